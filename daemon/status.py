@@ -1,0 +1,80 @@
+"""What the daemon reports. `dataclasses.asdict` gives the JSON of each value."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Literal
+
+from stages.outputs.protocol import OutputStatus
+
+Kind = Literal["text", "image", "speech", "moderation"]
+ModelState = Literal["loading", "healthy", "rebuilding", "fallback", "down"]
+
+
+def timestamp() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+@dataclass(frozen=True)
+class ModelStatus:
+    state: ModelState
+    backend: str
+    pid: int | None
+    rebuilds: int
+    model: str | None = None
+    detail: str = ""
+    """For people: progress while loading; otherwise what is wrong and what to do."""
+
+
+@dataclass(frozen=True)
+class ChannelStatus:
+    buffer_s: float
+    segments_aired: int
+    dead_air_s: float
+    viewers: int
+    paused: bool = False
+    title: str = ""
+    text: str = ""
+    """Of the segment on air."""
+    outputs: tuple[OutputStatus, ...] = ()
+
+
+@dataclass(frozen=True)
+class Status:
+    state: Literal["starting", "on_air", "degraded"]
+    models: dict[Kind, ModelStatus]
+    channels: dict[str, ChannelStatus]
+    warnings: tuple[str, ...] = ()
+    """Trouble outside the models, such as a full disk or a broker that is down."""
+
+
+@dataclass(frozen=True)
+class Incident:
+    id: str
+    at: str
+    model: Kind
+    backend: str
+    fault: str
+    detail: str
+    input: str
+    """The input that failed; empty if the model was idle."""
+    remedy: str
+    """The last one tried."""
+    remedies: tuple[str, ...] = ()
+    """All that were tried, in order."""
+    repair_s: float | None = None
+
+
+@dataclass(frozen=True)
+class SegmentReport:
+    """A segment that has aired."""
+
+    channel: str
+    seq: int
+    text: str
+    duration_s: float
+    aired_at: str
+    image_url: str | None
+    audio_url: str
+    image_backend: str | None
+    story: int
+    title: str

@@ -1,0 +1,1 @@
+"""Suggestions and moderator commands from Twitch chat."""

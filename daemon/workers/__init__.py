@@ -1,0 +1,1 @@
+"""Model processes and their supervision."""

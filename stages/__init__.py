@@ -1,0 +1,1 @@
+"""What a segment passes through. Nothing here imports the daemon."""

@@ -1,0 +1,136 @@
+"""Finds a model's files: in a folder, in the cache, or by download."""
+
+import hashlib
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from stages.faults import Cause, Fault
+
+Progress = Callable[[str], None]
+
+
+def _repo_folder(repo: str) -> Path:
+    from huggingface_hub import constants
+
+    return Path(constants.HF_HUB_CACHE) / f"models--{repo.replace('/', '--')}"
+
+
+def _size(folder: Path) -> int:
+    total = 0
+    for path in folder.glob("blobs/*"):
+        with suppress(OSError):  # A finished download is renamed.
+            total += path.stat().st_size
+    return total
+
+
+@contextmanager
+def _reporting_growth(repo: str, progress: Progress) -> Iterator[None]:
+    """Report only when bytes arrive, so that a stuck download meets its deadline."""
+    done = threading.Event()
+
+    def watch() -> None:
+        first = last = _size(_repo_folder(repo))
+        while not done.wait(0.5):
+            if (size := _size(_repo_folder(repo))) != last:
+                last = size
+                progress(f"downloading {repo}: {max(size - first, 0) / 1e6:.0f} MB")
+
+    thread = threading.Thread(target=watch, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join(5)
+
+
+def _download_failure(repo: str, error: BaseException) -> Fault:
+    if isinstance(error, OSError) and error.filename:
+        reason = f"{error.filename}: {error.strerror}. Point HF_HOME at a writable folder with room"
+    else:
+        response = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
+        status = getattr(response, "status_code", None)
+        reason = (
+            f"the hub answered {status}. Check the name and your access to the model"
+            if status
+            else "the hub cannot be reached. Check the name and the network"
+        )
+    return Fault(
+        "model_missing",
+        f"{repo} could not be downloaded: {reason}, then run `storycast fetch`; "
+        "or set `model` to a local copy",
+        Cause.UNAVAILABLE,
+    )
+
+
+def find_model(
+    name: str, allow: Sequence[str], progress: Progress, ignore: Sequence[str] = ()
+) -> Path:
+    """Return the folder of a model, downloading the files that match `allow` if need be.
+
+    A download that once finished is used with no network request.
+    """
+    local = Path(name).expanduser()
+    if local.is_dir():
+        return local
+    if name.startswith(("/", ".", "~")) or name.count("/") > 1:
+        raise Fault(
+            "model_missing",
+            f"the folder {local} does not exist; correct `model`",
+            Cause.UNAVAILABLE,
+        )
+
+    from huggingface_hub import snapshot_download
+
+    def snapshot(offline: bool) -> Path:
+        return Path(
+            snapshot_download(
+                name, allow_patterns=[*allow], ignore_patterns=[*ignore], local_files_only=offline
+            )
+        )
+
+    # The hub's cache cannot tell a finished download from an interrupted one.
+    wanted = hashlib.sha256(repr((tuple(allow), tuple(ignore))).encode()).hexdigest()[:16]
+    finished = _repo_folder(name) / f".storycast-{wanted}"
+    with suppress(OSError, ValueError):
+        folder = snapshot(offline=True)
+        if all((folder / file).exists() for file in finished.read_text().splitlines()):
+            return folder
+    try:
+        with _reporting_growth(name, progress):
+            folder = snapshot(offline=False)
+    except Exception as error:  # The hub client raises its HTTP library's errors as well.
+        raise _download_failure(name, error) from error
+    with suppress(OSError):
+        files = (path for path in folder.rglob("*") if path.is_file())
+        finished.write_text("\n".join(str(path.relative_to(folder)) for path in files))
+    return folder
+
+
+def _is_damaged(path: Path) -> bool:
+    """The cache names each file by its SHA-256, or by its git hash if it is small."""
+    expected = path.resolve().name
+    if not path.is_symlink() or len(expected) not in (40, 64):
+        return False
+    try:
+        with path.open("rb") as file:
+            header = f"blob {path.stat().st_size}\0".encode()
+            digest = hashlib.sha256() if len(expected) == 64 else hashlib.sha1(header)
+            return hashlib.file_digest(file, lambda: digest).hexdigest() != expected
+    except OSError:
+        return True
+
+
+def load_failure(name: str, folder: Path, error: Exception) -> Fault:
+    """Explain why a model did not load, naming a damaged file if there is one."""
+    for path in sorted(folder.rglob("*")):
+        if _is_damaged(path):
+            return Fault(
+                "damaged_file",
+                f"{path} is damaged. Delete {path.resolve()}, then run `storycast fetch`",
+                Cause.UNAVAILABLE,
+            )
+    reason = f"{type(error).__name__}: {error}"[:300]
+    return Fault("load_failed", f"{name} did not load from {folder}: {reason}", Cause.UNAVAILABLE)

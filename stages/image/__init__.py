@@ -1,0 +1,1 @@
+"""Image backends and their checks."""

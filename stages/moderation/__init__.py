@@ -1,0 +1,1 @@
+"""The gate that all text passes before it airs."""

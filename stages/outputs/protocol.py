@@ -1,0 +1,35 @@
+"""What an output is given, and what it must do."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Protocol
+
+from stages.playout.feed import Feed
+from stages.playout.settings import VideoSettings
+
+
+@dataclass(frozen=True)
+class OutputStatus:
+    name: str
+    """The destination, without its secrets."""
+    state: Literal["connecting", "live", "retrying", "stopped"]
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class OutputContext:
+    channel: str
+    feed: Feed
+    video: VideoSettings
+    folder: Path
+    """The channel's own folder under `state_dir`. It may not exist yet."""
+
+
+class Output(Protocol):
+    """Built as `Output(url, context)`, which does no I/O."""
+
+    @property
+    def status(self) -> OutputStatus: ...
+
+    async def run(self) -> None:
+        """Deliver until cancelled, reconnecting as needed. Never block the event loop."""

@@ -1,0 +1,1 @@
+"""WebRTC playback and publishing."""

@@ -1,0 +1,105 @@
+"""One channel's encoded media, shared out to its outputs. Use it on the event loop only."""
+
+import asyncio
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from enum import Enum
+
+from stages.segment import Aired
+
+VIDEO_RATE = 90_000
+
+
+class Track(Enum):
+    H264 = "h264"
+    """One Annex B access unit: Constrained Baseline, headers on each keyframe."""
+    OPUS = "opus"
+    """20 ms."""
+    PCM = "pcm"
+    """20 ms of the final mix: 16-bit little-endian mono at `SAMPLE_RATE`."""
+    YUV = "yuv"
+    """One raw I420 frame, in BT.709 limited range."""
+    SEGMENT = "segment"
+    """A segment starts: see `Packet.aired`. It comes before the media of that moment."""
+
+
+@dataclass(frozen=True)
+class Packet:
+    track: Track
+    pts: int
+    """Ticks of `VIDEO_RATE` for video, samples otherwise, from one origin. It never wraps."""
+    data: bytes = field(default=b"", repr=False)
+    keyframe: bool = False
+    aired: Aired | None = None
+
+
+class Subscription:
+    """A bounded queue of packets. One that overflows is emptied, and resumes at a keyframe."""
+
+    def __init__(self, feed: "Feed", tracks: frozenset[Track], limit: int) -> None:
+        self.tracks = tracks
+        self.dropped = 0
+        self._feed = feed
+        self._limit = limit
+        self._packets: deque[Packet] = deque()
+        self._arrived = asyncio.Event()
+        self._await_keyframe()
+
+    def _await_keyframe(self) -> None:
+        self._needs_keyframe = Track.H264 in self.tracks
+        if self._needs_keyframe:
+            self._feed.request_keyframe()
+
+    def offer(self, packet: Packet) -> None:
+        if len(self._packets) >= self._limit:
+            self.dropped += len(self._packets)
+            self._packets.clear()
+            self._await_keyframe()
+        if packet.track is Track.H264 and self._needs_keyframe:
+            if not packet.keyframe:
+                return
+            self._needs_keyframe = False
+        self._packets.append(packet)
+        self._arrived.set()
+
+    def __aiter__(self) -> "Subscription":
+        return self
+
+    async def __anext__(self) -> Packet:
+        while not self._packets:
+            self._arrived.clear()
+            await self._arrived.wait()
+        return self._packets.popleft()
+
+
+class Feed:
+    def __init__(self) -> None:
+        self._subscriptions: list[Subscription] = []
+        self.wanted: frozenset[Track] = frozenset()
+        """What anybody listens to. Playout reads this from its thread and skips the rest."""
+        self.keyframe_requests = 0
+        """Rises when somebody needs a keyframe. Playout reads this from its thread."""
+
+    def request_keyframe(self) -> None:
+        self.keyframe_requests += 1
+
+    @contextmanager
+    def subscribe(self, *tracks: Track, limit: int = 256) -> Iterator[Subscription]:
+        subscription = Subscription(self, frozenset(tracks), limit)
+        self._subscriptions.append(subscription)
+        self._update_wanted()
+        try:
+            yield subscription
+        finally:
+            self._subscriptions.remove(subscription)
+            self._update_wanted()
+
+    def _update_wanted(self) -> None:
+        self.wanted = frozenset(track for each in self._subscriptions for track in each.tracks)
+
+    def publish(self, packet: Packet) -> None:
+        for subscription in self._subscriptions:
+            if packet.track in subscription.tracks:
+                subscription.offer(packet)

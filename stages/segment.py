@@ -1,0 +1,85 @@
+"""The frozen values that flow between stages."""
+
+from dataclasses import dataclass, field
+
+SAMPLE_RATE = 48_000
+
+
+@dataclass(frozen=True)
+class Line:
+    """A stretch of spoken text in one voice. `None` is the speech backend's own voice."""
+
+    text: str
+    voice: str | None = None
+
+
+@dataclass(frozen=True)
+class Passage:
+    """The text of one segment, before it has sound or a picture."""
+
+    text: str
+    """What captions and transcripts show."""
+    lines: tuple[Line, ...]
+    """What is spoken. Empty when the text has only symbols."""
+    scene: str = ""
+    """What the picture should show, most important words first, without the channel's style."""
+    story: int = 0
+    """Rises by one with each story on the channel."""
+    title: str = ""
+    opens_story: bool = False
+    closes_story: bool = False
+
+
+@dataclass(frozen=True)
+class Word:
+    """A spoken word, timed from the start of its speech."""
+
+    text: str
+    start_s: float
+    end_s: float
+
+
+@dataclass(frozen=True)
+class Speech:
+    """Checked sound: 16-bit little-endian mono at `SAMPLE_RATE`, planned pauses included."""
+
+    pcm: bytes = field(repr=False)
+    words: tuple[Word, ...] = ()
+
+    @property
+    def samples(self) -> int:
+        return len(self.pcm) // 2
+
+    @property
+    def duration_s(self) -> float:
+        return self.samples / SAMPLE_RATE
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A checked picture, and the backend that made it."""
+
+    jpeg: bytes = field(repr=False)
+    backend: str
+
+
+@dataclass(frozen=True)
+class Segment:
+    """What playout airs. Without a picture, the one on screen is held."""
+
+    channel: str
+    seq: int
+    passage: Passage
+    speech: Speech
+    picture: Picture | None = None
+
+
+@dataclass(frozen=True)
+class Aired:
+    """A segment at the moment it starts to play."""
+
+    segment: Segment
+    at_sample: int
+    """Its start on the playout clock, in samples."""
+    on_screen: Picture | None
+    """Its own picture or a held one; `None` under a card."""

@@ -1,0 +1,1 @@
+"""Speech backends and their checks."""

@@ -1,0 +1,33 @@
+"""What a speech backend is asked, and what it gives."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from stages.backend import Floats, ModelSpec
+from stages.segment import Line, Word
+
+
+class SpeechSpec(ModelSpec):
+    """One entry of `models.speech`."""
+
+
+@dataclass(frozen=True)
+class SpeechJob:
+    lines: tuple[Line, ...]
+    speed: float = 1.0
+    pause_s: float = 0.35
+    """Silence added at the end."""
+
+
+@dataclass(frozen=True)
+class Waveform:
+    """Unchecked mono sound at the voice's own rate, nominally from -1 to 1."""
+
+    samples: Floats
+    rate: int
+    words: tuple[Word, ...] = ()
+
+
+class SpeechBackend(Protocol):
+    def speak(self, text: str, voice: str | None, speed: float) -> Waveform:
+        """Speak a bounded piece of text. `None` is the spec's own voice."""

@@ -1,0 +1,50 @@
+"""What a channel asks of the source of its story. All of it is synchronous, with no model call."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from stages.segment import Passage
+from stages.text.protocol import TextJob
+
+
+@dataclass(frozen=True)
+class Draft:
+    """Clean sentences that are not yet part of the story."""
+
+    sentences: tuple[str, ...]
+
+
+class Teller(Protocol):
+    """One turn is `next_job`, `read`, moderation, then `commit` or `give_up`.
+
+    Only the last two move the story, so the others can be repeated at no risk. `suggest`,
+    `set_fact` and `new_story` may come at any moment, also in the middle of a turn.
+    """
+
+    def next_job(self) -> TextJob | None:
+        """What to ask the text model. `None` if this turn needs no model; `read` then gets ''."""
+
+    def read(self, reply: str) -> Draft:
+        """Keep what is fit to air. Raise `Fault` if a model's reply has nothing new."""
+
+    def commit(self, draft: Draft, allowed: int) -> Sequence[Passage]:
+        """Take the first `allowed` sentences into the story, and return the finished passages.
+
+        Moderation refused the sentence after those, so what follows is to be written again.
+        """
+
+    def give_up(self) -> None:
+        """The job failed for good. Make the next one a different job."""
+
+    def suggest(self, text: str) -> bool:
+        """Queue moderated audience text. False if it cannot be taken."""
+
+    def set_fact(self, name: str, value: str) -> None:
+        """Note the latest moderated value of a live fact."""
+
+    def new_story(self) -> None:
+        """Drop the current story. The next passage opens a new one."""
+
+    def save(self) -> str:
+        """Bounded JSON, from which the constructor's `saved` argument resumes."""

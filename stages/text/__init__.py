@@ -1,0 +1,1 @@
+"""Text backends and their checks."""

@@ -1,0 +1,69 @@
+"""What a text backend is asked, and what it gives."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import Protocol
+
+from pydantic import Field
+
+from stages.backend import ModelSpec
+
+
+class TextSpec(ModelSpec):
+    """One entry of `models.text`."""
+
+    context_tokens: int = Field(default=2048, ge=128)
+    """The window for a prompt and its reply. The model's own limit applies if it is lower."""
+    starts_in_reasoning: bool = False
+    """Replies begin inside a reasoning block, with no opening tag."""
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """An earlier request, and the reply that was kept."""
+
+    request: str
+    reply: str
+
+
+@dataclass(frozen=True)
+class Sampling:
+    temperature: float = 0.8
+    """Zero is greedy."""
+    top_p: float = 0.95
+    top_k: int = 50
+    """Zero is off."""
+    min_p: float = 0.0
+    repetition_penalty: float = 1.0
+    no_repeat_ngram: int = 0
+    """Forbids a run of this many tokens that the story's replies already hold. Zero is off."""
+
+
+@dataclass(frozen=True)
+class TextJob:
+    """One turn of a story. It is complete in itself: a cache only makes it quicker.
+
+    To fit its window, a backend drops the oldest of `history`. Every string is plain text,
+    never chat-template tokens.
+    """
+
+    slot: str
+    """Whose cache to use: the channel's name."""
+    system: str
+    request: str
+    history: tuple[Exchange, ...] = ()
+    opening: str = ""
+    """Words that the reply should begin with. What a backend yields is the whole reply, so one
+    that can prefill yields these first, and one that cannot may just ask for them."""
+    target_tokens: int = 80
+    """The reply ends at the first sentence end after this many tokens."""
+    min_tokens: int = 0
+    """The end-of-text token is masked until then, where the backend can do that."""
+    max_tokens: int = 160
+    sampling: Sampling = Sampling()
+    seed: int = 0
+
+
+class TextBackend(Protocol):
+    def generate(self, job: TextJob) -> Generator[str, None, None]:
+        """Yield the reply in pieces of whole characters. The caller may close it early."""
