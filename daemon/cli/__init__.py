@@ -1,0 +1,50 @@
+"""The `storycast` command. Each subcommand is a module with `add_arguments` and `run`."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+from daemon.errors import Failure
+
+SUBCOMMANDS = {
+    "run": "run the daemon",
+    "check": "validate a config without loading a model",
+    "fetch": "download the models",
+    "render": "make an MP4 as fast as possible",
+    "segment": "cut a text file into segments",
+    "inspect": "run the output checks on pictures and WAV files",
+    "status": "show the state of a running daemon",
+    "send": "send a command to a running daemon",
+    "drill": "damage a model of a running daemon and watch the repair",
+    "export": "write a past story as an illustrated HTML book",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(
+        prog="storycast", description="An endless illustrated, spoken story."
+    )
+    subparsers = parser.add_subparsers(dest="subcommand", required=True, metavar="COMMAND")
+    for name, summary in SUBCOMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        # Only the chosen one is imported, so that each starts quickly.
+        if words[:1] == [name]:
+            module = importlib.import_module(f"daemon.cli.{name}")
+            module.add_arguments(subparser)
+            subparser.set_defaults(run=module.run)
+    arguments = parser.parse_args(words)
+    try:
+        status: int = arguments.run(arguments)
+        sys.stdout.flush()
+    except Failure as failure:
+        print(f"storycast: {failure}", file=sys.stderr)
+        return failure.exit_status
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return status
