@@ -10,6 +10,9 @@ from stages.segment import Line, Word
 class SpeechSpec(ModelSpec):
     """One entry of `models.speech`."""
 
+    voice: str | None = None
+    """The voice to ask a speech server for. A Piper voice is named by `model`."""
+
 
 @dataclass(frozen=True)
 class SpeechJob:
