@@ -1,8 +1,26 @@
 """What makes one channel's stories its own."""
 
-from pydantic import Field
+from typing import Annotated
+
+from pydantic import Field, StringConstraints, field_validator
 
 from stages.settings import Settings
+
+_Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
+_Sentence = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
+
+
+class Character(Settings):
+    """One of the cast."""
+
+    name: _Phrase
+    """As the story says it in mid-sentence: `Mira`, `the fox`."""
+    who: str = Field(default="", max_length=160)
+    """For the text model: `a lighthouse keeper who fears nothing`."""
+    look: str = Field(default="", max_length=120)
+    """For every picture of them: `a young woman in a yellow raincoat`."""
+    voice: str | None = None
+    """Speaks their dialogue. By default, the narrator does."""
 
 
 class Persona(Settings):
@@ -12,10 +30,48 @@ class Persona(Settings):
         max_length=2000,
     )
     """The world that every story on the channel is set in."""
+    system: str = Field(
+        default="You are a storyteller. You write scenes with action and dialogue, "
+        "in plain words, short sentences and the past tense.",
+        max_length=2000,
+    )
+    """The system prompt: who tells, and in what tone. The premise and cast are added to it."""
+    cast: tuple[Character, ...] = Field(default=(), max_length=12)
+    """The first is the hero. By default the cast is read from the premise."""
+    places: tuple[_Phrase, ...] = Field(default=(), max_length=64)
+    """Such as `the harbour`. The first is home. By default they come from the premise and model."""
+    things: tuple[_Phrase, ...] = Field(default=(), max_length=256)
+    """What stories turn on, such as `a brass key`. The model invents more."""
+    visitors: tuple[_Phrase, ...] = Field(default=(), max_length=256)
+    """Who turns up for one story, such as `a tired sailor`. The model invents more."""
+    events: tuple[_Sentence, ...] = Field(default=(), max_length=256)
+    """Whole sentences that interrupt a story, in place of the built-in ones."""
+    times: tuple[_Phrase, ...] = Field(default=(), max_length=16)
+    """The times of day that stories start at, such as `evening`."""
+    weather: tuple[_Phrase, ...] = Field(default=(), max_length=16)
+    """The weather that stories start in, as adjectives such as `rainy`."""
+    gentle: bool = False
+    """Leave out the plots with danger in them, and end every story in sleep."""
+    detours: int = Field(default=3, ge=0, le=40)
+    """Scenes added to a plot's own. Each makes a story about 20 seconds longer."""
+    openings: bool = True
+    """Write the first words of each scene for the model. Small models need this."""
     temperature: float = Field(default=0.8, ge=0, le=2)
     """Higher is more surprising; zero always takes the likeliest word."""
+    top_p: float = Field(default=0.95, gt=0, le=1)
+    """Choose among the likeliest words that together have this probability."""
+    top_k: int = Field(default=50, ge=0)
+    """Choose among this many words. Zero is off."""
+    min_p: float = Field(default=0.08, ge=0, le=1)
+    """Leave out words less than this fraction as likely as the best."""
+    repetition_penalty: float = Field(default=1.05, ge=1, le=2)
+    """Discourages words already used. One is off."""
+    no_repeat_ngram: int = Field(default=6, ge=0, le=64)
+    """Forbids a run of this many tokens that the story already holds. Zero is off."""
     language: str = "en"
     """The language of the story, as a code such as `en` or `de`."""
+    abbreviations: tuple[str, ...] = Field(default=(), max_length=256)
+    """Further words whose full stop ends no sentence, such as `Cmdr.`"""
     voice: str | None = None
     """The narrator. By default, the speech backend's own voice."""
     speed: float = Field(default=1.0, ge=0.5, le=2)
@@ -24,3 +80,16 @@ class Persona(Settings):
     """Added to every picture prompt."""
     negative: str = Field(default="", max_length=300)
     """What pictures should not show, for models that use guidance."""
+
+    @field_validator("cast")
+    @classmethod
+    def _distinct(cls, cast: tuple[Character, ...]) -> tuple[Character, ...]:
+        names = [character.name.casefold() for character in cast]
+        for name in names:
+            if names.count(name) > 1:
+                raise ValueError(f"two characters are called {name!r}; rename one")
+        return cast
+
+    def voices(self) -> set[str]:
+        """Every voice that is named."""
+        return {voice for voice in (self.voice, *(one.voice for one in self.cast)) if voice}
