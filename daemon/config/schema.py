@@ -1,12 +1,13 @@
 """Every key of the config file."""
 
+import re
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, SecretStr
+from pydantic import AfterValidator, Field, SecretStr, field_validator
 
 from daemon.http.settings import HttpSettings
-from daemon.mqtt.settings import MqttSettings
+from daemon.mqtt.settings import MqttSettings, TopicFilter
 from daemon.twitch.settings import TwitchSettings
 from stages.image.protocol import ImageSpec
 from stages.moderation.settings import ModerationSettings
@@ -16,6 +17,30 @@ from stages.settings import Settings
 from stages.speech.protocol import SpeechSpec
 from stages.story.persona import Persona
 from stages.text.protocol import TextSpec
+
+# A channel's name is the first part of its URLs and topics, where these are taken.
+_RESERVED = ("api", "static", "metrics", "healthz", "readyz", "availability", "status", "incident")
+
+
+def _check_channel_name(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}", name):
+        raise ValueError(
+            "a channel's name has up to 64 of a-z, A-Z, 0-9, - and _, and starts with a letter "
+            "or digit, because it is used in URLs, topics and folders"
+        )
+    if name.lower() in _RESERVED:
+        raise ValueError(f"this name is reserved; choose any but {', '.join(_RESERVED)}")
+    return name
+
+
+def _check_fact_name(name: str) -> str:
+    if not (0 < len(name.strip()) <= 40 and name.isprintable()):
+        raise ValueError("a fact's name has 1 to 40 printable characters")
+    return name
+
+
+_ChannelName = Annotated[str, AfterValidator(_check_channel_name)]
+_FactName = Annotated[str, AfterValidator(_check_fact_name)]
 
 
 class Models(Settings):
@@ -44,7 +69,7 @@ class ChannelSettings(Persona):
     """How far ahead to work. This is the time that a repair may take unnoticed."""
     video: VideoSettings = VideoSettings()
     music: MusicSettings | None = None
-    facts: dict[str, str] = Field(default_factory=dict, max_length=16)
+    facts: dict[_FactName, TopicFilter] = Field(default_factory=dict, max_length=16)
     """Live facts for the story: a name, and the MQTT topic that carries its value."""
     twitch: TwitchSettings | None = None
     outputs: tuple[SecretStr, ...] = Field(default=(), max_length=16)
@@ -53,6 +78,7 @@ class ChannelSettings(Persona):
 
 class Config(Settings):
     version: Literal[1] = 1
+    """The version of this format."""
     state_dir: Path | None = None
     """By default `$STATE_DIRECTORY`, else the user's state folder."""
     drills: bool = False
@@ -62,6 +88,17 @@ class Config(Settings):
     webrtc: WebrtcSettings = WebrtcSettings()
     moderation: ModerationSettings = ModerationSettings()
     models: Models = Models()
-    channels: dict[str, ChannelSettings] = Field(
+    channels: dict[_ChannelName, ChannelSettings] = Field(
         default_factory=lambda: {"main": ChannelSettings()}, min_length=1, max_length=256
     )
+
+    @field_validator("channels")
+    @classmethod
+    def _check_distinct(cls, channels: dict[str, ChannelSettings]) -> dict[str, ChannelSettings]:
+        seen: dict[str, str] = {}
+        for name in channels:
+            if (other := seen.setdefault(name.lower(), name)) != name:
+                raise ValueError(
+                    f"{other} and {name} would share a folder on some disks; rename one"
+                )
+        return channels

@@ -1,0 +1,53 @@
+# The built-in settings, written out. Copy this file and keep only what you change.
+# `storycast check -c FILE --json` shows every key; docs/configuration.md explains them.
+version: 1
+
+# Stories, incidents and recordings. null: $STATE_DIRECTORY, else the user's state folder.
+state_dir: null
+
+# true lets `storycast drill` damage a model on purpose.
+drills: false
+
+http:
+  listen: 127.0.0.1:8750
+  # Needed to listen beyond loopback. Take it from the environment: ${STORYCAST_TOKEN}
+  token: null
+
+mqtt:
+  # embedded, off, mqtt://HOST:PORT or mqtts://HOST:PORT
+  broker: embedded
+  # Where the embedded broker listens.
+  listen: 127.0.0.1:1883
+  prefix: storycast
+
+webrtc:
+  # null: every local address, loopback too.
+  addresses: null
+  # STUN and TURN servers, for viewers outside your network.
+  ice_servers: []
+
+moderation:
+  # Words and phrases that never air.
+  blocklist: []
+
+# Each list is in order of preference. The next entry stands in while one is broken.
+models:
+  text:
+    - backend: transformers
+      model: HuggingFaceTB/SmolLM2-360M-Instruct
+  image:
+    - backend: diffusers
+      model: IDKiro/sdxs-512-dreamshaper
+    # Paints landscapes with no model.
+    - backend: sketch
+  speech:
+    - backend: piper
+      model: en_US-ljspeech-medium
+
+# Each channel tells its own story. All share the models.
+channels:
+  main:
+    premise: Mira keeps a lighthouse, and a fox brings her letters.
+    temperature: 0.8
+    # Further destinations, such as rtmp://… or srt://…
+    outputs: []

@@ -1,0 +1,105 @@
+"""Reads a config file and its overrides, reporting every problem at once."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from daemon.config.overrides import apply_override
+from daemon.config.registered import check_section
+from daemon.config.schema import Config
+from daemon.config.tree import Key, Node, Origin, Problem, Section, Unreadable, parse
+from daemon.config.values import Reader
+from daemon.errors import UsageError
+from stages.textfile import TextFileError, read_text
+
+MAX_FILE_BYTES = 1_000_000
+_MAX_PROBLEMS = 50
+_PROFILES = Path(__file__).parents[2] / "configs"
+
+
+def load_config(path: Path | None, overrides: Sequence[str] = ()) -> Config:
+    """`path` is a file, the name of a shipped profile, or `None` for the defaults."""
+    problems: list[Problem] = []
+    try:
+        tree = _read(path, problems)
+    except Unreadable as error:
+        raise _report([*problems, error.problem]) from None
+    for override in overrides:
+        try:
+            tree = apply_override(tree, override, problems)
+        except Unreadable as error:
+            problems.append(error.problem)
+
+    reader = Reader(Config, problems)
+    data = reader.read(tree, Config)
+    found = [
+        ((*key, *inner), message)
+        for key, model, section in reader.sections
+        for inner, message in check_section(model, section)
+    ]
+    try:
+        config = Config.model_validate(data)
+    except ValidationError as error:
+        found += _explain(error)
+    for key, message in found:
+        # A value that could not be read has been reported, and would only confuse later checks.
+        if not any(key[:length] in reader.failed for length in range(len(key) + 1)):
+            problems.append(_locate(reader, key, message))
+    if problems:
+        raise _report(problems)
+    return config
+
+
+def _read(path: Path | None, problems: list[Problem]) -> Node:
+    if path is None:
+        return Section(Origin("defaults", Path.cwd()))
+    try:
+        path = _find(path)
+        text = read_text(path, MAX_FILE_BYTES)
+    except (TextFileError, OSError) as error:
+        raise UsageError(str(error)) from None
+    return parse(text, Origin(str(path), path.parent.resolve(), 1), problems)
+
+
+def _find(path: Path) -> Path:
+    if path.name != str(path) or (path.exists() and not path.is_dir()):
+        return path
+    profiles = {each.stem: each for each in sorted(_PROFILES.glob("*.yaml"))}
+    # `default.yaml` means a file of the user's; a shipped one must not stand in for it unnoticed.
+    if path.name not in profiles:
+        raise UsageError(f"{path}: no such file or profile; the profiles are {', '.join(profiles)}")
+    return profiles[path.name]
+
+
+def _explain(error: ValidationError) -> Iterator[tuple[Key, str]]:
+    for each in error.errors():
+        key = tuple(part for part in each["loc"] if part != "[key]")
+        message = each["msg"].removeprefix("Value error, ").removeprefix("Input ")
+        if each["type"] == "missing":
+            message = "this key is required"
+        elif each["type"] == "too_short":
+            if each["input"]:
+                continue  # Only because its items were refused.
+            message = "needs at least one entry"
+        elif each["type"] == "too_long":
+            message = f"may have at most {each['ctx']['max_length']} entries"
+        yield key, message
+
+
+def _locate(reader: Reader, key: Key, message: str) -> Problem:
+    for place, secret in reader.secrets.items():
+        if place[: len(key)] == key and len(secret) > 3 and secret != "embedded":
+            message = message.replace(secret, "***")
+    known = next(key[:n] for n in range(len(key), -1, -1) if key[:n] in reader.origins)
+    return Problem(reader.origins[known], key, message)
+
+
+def _report(problems: list[Problem]) -> UsageError:
+    problems.sort(key=lambda problem: problem.origin.line or MAX_FILE_BYTES)
+    lines = list(dict.fromkeys(map(str, problems)))
+    if len(lines) == 1:
+        return UsageError(lines[0])
+    more = [f"and {len(lines) - _MAX_PROBLEMS} more"] if len(lines) > _MAX_PROBLEMS else []
+    heading = f"{len(lines)} problems in the config:"
+    return UsageError("\n".join([heading, *lines[:_MAX_PROBLEMS], *more]))

@@ -1,0 +1,64 @@
+"""Checks names against the backends and outputs that exist, importing none of them."""
+
+import importlib
+import re
+from collections.abc import Iterator, Mapping
+
+from pydantic import BaseModel
+
+from daemon.config.schema import ChannelSettings
+from daemon.config.tree import Key
+from daemon.config.values import nearest
+from stages.image.protocol import ImageSpec
+from stages.moderation.settings import ClassifierSpec
+from stages.speech.protocol import SpeechSpec
+from stages.text.protocol import TextSpec
+
+_KINDS: dict[type[BaseModel], str] = {
+    TextSpec: "text",
+    ImageSpec: "image",
+    SpeechSpec: "speech",
+    ClassifierSpec: "moderation",
+}
+_NEEDS = {
+    "transformers": "model",
+    "diffusers": "model",
+    "piper": "model",
+    "openai": "url",
+    "automatic1111": "url",
+}
+_OWN_BACKEND = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)*:[^\W\d]\w*")
+
+
+def check_section(model: type[BaseModel], data: Mapping[str, object]) -> Iterator[tuple[Key, str]]:
+    """Yield problems by their key in the section. The data is not yet validated."""
+    if model in _KINDS:
+        yield from _check_backend(_KINDS[model], data)
+    elif model is ChannelSettings and isinstance(outputs := data.get("outputs"), list):
+        from stages.outputs.registry import check_output
+
+        for index, url in enumerate(outputs):
+            try:
+                if isinstance(url, str):
+                    check_output(url)
+                    if url in outputs[:index]:
+                        raise ValueError("this output is listed twice; keep one")
+            except ValueError as error:
+                yield ("outputs", index), str(error)
+
+
+def _check_backend(kind: str, data: Mapping[str, object]) -> Iterator[tuple[Key, str]]:
+    name, url = data.get("backend"), data.get("url")
+    if not isinstance(name, str) or _OWN_BACKEND.fullmatch(name):
+        return
+    try:
+        known = importlib.import_module(f"stages.{kind}.backends").BACKENDS
+    except ModuleNotFoundError:
+        known = [name]
+    if name not in known:
+        advice = f"{nearest(name, known)} (one of your own is written module:Class)"
+        yield ("backend",), f"unknown {kind} backend {name[:40]!r}; {advice}"
+    elif name in _NEEDS and not data.get(_NEEDS[name]):
+        yield (_NEEDS[name],), f"the {name} backend needs this key"
+    elif isinstance(url, str) and not re.match(r"(?i)https?://[^/\s]+\S*$", url):
+        yield ("url",), "expected an address that starts with http:// or https://"
