@@ -1,0 +1,129 @@
+"""Layers of distance from which the terrains are built. `near` runs from 0 (far) to 1."""
+
+import numpy as np
+
+from stages.image.sketch import _plants
+from stages.image.sketch._easel import Easel
+from stages.image.sketch._palette import mix, rgb
+from stages.image.sketch._shapes import Points, Shape, below, box, disc, place, wave
+
+_EVERGREEN = rgb("2c7358")
+
+
+def peaks(e: Easel, base: float, height: float, near: float, *, capped: bool) -> None:
+    p, rng = e.palette, e.rng
+    colour = mix(p.land(near), p.horizon, max(0, 0.2 - near))
+    foot = mix(colour, p.haze, 0.75)
+    count = max(2, round(e.width * 2.6))
+    spots = [(index + rng.uniform(-0.3, 0.3)) * e.width / (count - 1) for index in range(count)]
+    rng.shuffle(spots)
+    down = np.linspace(0, 1, 15)
+    for x in spots:
+        # Low under the sun, so that it still shows.
+        tall = height * rng.uniform(0.6, 1.1) * min(1, 0.5 + abs(x - e.sun[0]) * 1.4)
+        ys = base - tall * (1 - down)
+        rough = tall * 0.085 * np.minimum(1, down * 5)
+        left, spine, right = (
+            np.stack([x + lean * tall * down**1.2 + rough * wave(rng, down, 9), ys], 1)
+            for lean in (-rng.uniform(1.3, 2), rng.uniform(-0.4, 0.4), rng.uniform(1.3, 2))
+        )
+        e.canvas.fill([np.concatenate([left, right[::-1]])], colour, to=foot)
+        if capped:
+            hem = np.linspace(left[5], right[5], 11)
+            hem[1:-1, 1] += [tall * rng.uniform(0.02, 0.11) * (-1) ** i for i in range(9)]
+            e.canvas.fill([np.concatenate([left[:5], hem, right[4::-1]])], p.snow, 0.85)
+        shaded = right if x > e.sun[0] else left
+        shade = mix(p.land(near + 0.35), p.zenith, 0.3)
+        e.canvas.fill([np.concatenate([spine, shaded[::-1]])], shade, 0.55, fade=True)
+    e.canvas.fill(box(0, base - 0.002, e.width, base + 0.25), foot)
+
+
+def hill(e: Easel, ridge: Points, near: float, *, trees: int = 0, tall: float = 0.05) -> None:
+    if trees:
+        copse(e, ridge, near, trees, tall)
+    colour, top, low = e.soil(near), float(ridge.min()), float(ridge.max())
+    foot = mix(colour, e.palette.haze, 0.45) if near < 0.45 else e.soil(min(1, near + 0.2))
+    shape = below(e.xs, ridge, 1.01 if near > 0.4 else low + 0.26)
+    e.canvas.fill(shape, colour, to=foot, span=(top, low + 0.12), rim=mix(colour, e.rim, 0.6))
+
+
+def copse(e: Easel, ridge: Points, near: float, count: int, tall: float) -> None:
+    """Trees in loose groups along a ridge, leaving the landmark in view."""
+    p, rng = e.palette, e.rng
+    groups = [e.anywhere() for _ in range(4)]
+    firs: Shape = []
+    others: Shape = []
+    for _ in range(count):
+        x, size = rng.gauss(rng.choice(groups), tall * 1.1), tall * rng.uniform(0.55, 1.25)
+        y = e.height_at(ridge, x) + size * 0.05
+        if e.scene.terrain == "desert":
+            others += place(_plants.CACTUS, x, y, size * 0.8, rng.choice([-1, 1]))
+        elif e.scene.season == "winter" or e.scene.terrain == "mountains" or rng.random() < 0.45:
+            firs += _plants.pine(rng, x, y, size * 1.25)
+        else:
+            others += _plants.round_tree(rng, x, y, size)
+    e.canvas.fill(firs, p.land(near + 0.1, _EVERGREEN))
+    e.canvas.fill(others, p.land(near + 0.04, p.leaves), to=p.land(near + 0.12, p.leaves))
+
+
+def treeline(
+    e: Easel, ridge: Points, near: float, tall: float, bottom: float | None = None
+) -> None:
+    """Unbroken forest, lower towards the sun."""
+    shape = below(e.xs, ridge, bottom or float(ridge.max()) + 0.26)
+    x = 0.0
+    while x < e.width:
+        size = tall * e.rng.uniform(0.55, 1.2) * min(1, 0.45 + abs(x - e.sun[0]) * 1.3)
+        shape += _plants.pine(e.rng, x, e.height_at(ridge, x) + size * 0.2, size * 1.2)
+        x += max(0.008, size * e.rng.uniform(0.14, 0.36))
+    colour = e.palette.land(near, _EVERGREEN)
+    span = (float(ridge.mean()) - tall * 0.5, float(ridge.mean()) + 0.08)
+    e.canvas.fill(shape, colour, to=mix(colour, e.palette.haze, 0.5), span=span)
+
+
+def mesas(e: Easel, base: float, height: float, near: float) -> None:
+    rock = e.ridge(0, 1, 4.5, 3)
+    steps = np.clip((rock - 0.2) * 9, 0, 1) * 0.6 + np.clip(rock + 0.35, 0, 0.7) * 0.55
+    colour = e.palette.land(near, rgb("d0643c"))
+    shape = below(e.xs, base - height * steps + e.ridge(0, 0.003, 40), base + 0.25)
+    foot = mix(colour, e.palette.haze, 0.65)
+    e.canvas.fill(shape, colour, to=foot, span=(base - height, base + 0.03), rim=e.rim)
+
+
+def spires(e: Easel, base: float, height: float, near: float) -> None:
+    ridge = e.ridge(base, 0.018, 5, 4)
+    for _ in range(9):
+        x, girth = e.anywhere(), e.rng.uniform(0.012, 0.04)
+        ridge -= height * e.rng.uniform(0.2, 1) * np.exp(-((abs(e.xs - x) / girth) ** 1.2))
+    colour = e.palette.land(near)
+    foot = mix(colour, e.palette.haze, 0.55)
+    span = (base - height * 0.5, base + 0.08)
+    e.canvas.fill(below(e.xs, ridge, base + 0.25), colour, to=foot, span=span, rim=e.rim)
+
+
+def water(e: Easel, line: float) -> None:
+    p, rng, canvas = e.palette, e.rng, e.canvas
+    sheet = box(0, line, e.width, 1.01)
+    canvas.fill(sheet, p.sky)
+    canvas.reflect(line, 0.9)
+    deep = mix(p.zenith, p.middle, 0.55)
+    canvas.fill(sheet, mix(p.sky, deep, 0.6), 0.42, to=mix(deep, p.ink, 0.6))
+    ripples: Shape = []
+    glints: Shape = []
+    for _ in range(110):
+        down = rng.random() ** 1.7
+        y, long = line + 0.003 + down * (1 - line), rng.uniform(0.3, 1) * (0.02 + down * 0.07)
+        ripples += disc(e.anywhere(), y, long, 0.0005 + down * 0.0016)
+        x = rng.gauss(e.sun[0], 0.022 + down * 0.08)
+        glints += disc(x, y, long * 0.65, 0.0006 + down * 0.002)
+    canvas.fill(ripples, p.horizon, 0.3)
+    if e.scene.weather not in ("rain", "storm", "fog"):
+        canvas.fill(glints, p.light, 0.8, fade=True)
+
+
+def swell(e: Easel, y: float, near: float, height: float) -> None:
+    phase = e.xs * (26 - 17 * near) + e.ridge(0, 1.6, 2.5)
+    crests = y + height * np.abs(np.sin(phase / 2)) + e.ridge(0, height * 0.6, 2)
+    colour = mix(e.palette.land(near), e.palette.zenith, 0.4)
+    deep = mix(colour, e.palette.ink, 0.4)
+    e.canvas.fill(below(e.xs, crests), colour, 0.8, to=deep, rim=e.palette.snow)

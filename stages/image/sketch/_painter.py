@@ -1,0 +1,42 @@
+"""The `sketch` backend: one picture, painted from back to front."""
+
+import random
+
+from stages.backend import Context, Floats
+from stages.image.protocol import ImageJob, ImageSpec
+from stages.image.sketch._canvas import Canvas
+from stages.image.sketch._easel import Easel
+from stages.image.sketch._palette import choose_palette
+from stages.image.sketch._scene import Scene, read_scene
+from stages.image.sketch._sky import paint_sky
+from stages.image.sketch._terrain import paint_terrain
+
+
+class Sketch:
+    def __init__(self, spec: ImageSpec, context: Context) -> None:
+        self._size = (spec.width or 1280, spec.height or 720)
+
+    def paint(self, job: ImageJob) -> Floats:
+        rng = random.Random(f"{job.scene}\n{job.style}\n{job.seed}".encode(errors="replace"))
+        return paint_scene(read_scene(job), rng, *self._size)
+
+
+def paint_scene(scene: Scene, rng: random.Random, columns: int, rows: int) -> Floats:
+    easel = _compose(scene, rng, Canvas(columns, rows, rng.getrandbits(64)))
+    paint_sky(easel)
+    paint_terrain(easel)
+    return easel.canvas.finish()
+
+
+def _compose(scene: Scene, rng: random.Random, canvas: Canvas) -> Easel:
+    side = rng.choice([-1, 1])
+    horizon = rng.uniform(0.5, 0.6)
+    site = canvas.width * (0.5 + side * rng.uniform(0.13, 0.25))
+    stage = canvas.width * (0.5 - side * rng.uniform(0.13, 0.24))
+    low = scene.time in ("dawn", "sunset") and scene.terrain != "space"
+    sun = (
+        canvas.width * (0.5 - side * rng.uniform(-0.04, 0.2)),
+        horizon - rng.uniform(0.1, 0.2) if low else rng.uniform(0.14, 0.27),
+    )
+    canvas.light = sun
+    return Easel(canvas, scene, choose_palette(scene, rng), rng, horizon, site, stage, sun)
