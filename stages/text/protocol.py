@@ -16,6 +16,14 @@ class TextSpec(ModelSpec):
     """The window for a prompt and its reply. The model's own limit applies if it is lower."""
     starts_in_reasoning: bool = False
     """Replies begin inside a reasoning block, with no opening tag."""
+    reasoning_tokens: int = Field(default=0, ge=0)
+    """Extra tokens for each reply, for a model that reasons before it writes."""
+    cache_tokens: int = Field(default=16384, ge=0)
+    """Tokens that all channels' caches may hold together. Past this, the idlest is evicted."""
+    cache_slots: int = Field(default=8, ge=1, le=1024)
+    """How many channels keep a cache at one time."""
+    prefill_chunk: int = Field(default=128, ge=1)
+    """Prompt tokens read in one step. More is quicker on a GPU and takes more memory."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +56,7 @@ class TextJob:
     """
 
     slot: str
-    """Whose cache to use: the channel's name."""
+    """Whose cache to use: the channel's name. An empty name keeps no cache."""
     system: str
     request: str
     history: tuple[Exchange, ...] = ()

@@ -1,0 +1,1 @@
+"""The `transformers` backend. Import its modules in workers only."""
