@@ -6,6 +6,9 @@ from typing import Protocol
 from stages.backend import Floats, ModelSpec
 from stages.segment import Line, Word
 
+UNSPEAKABLE = "unspeakable"
+"""The name of the fault for text that a voice has no sounds for. That piece is left out."""
+
 
 class SpeechSpec(ModelSpec):
     """One entry of `models.speech`."""

@@ -1,0 +1,70 @@
+"""Turns a speech job into checked sound that is ready to air."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from stages.backend import Context, ModelSpec
+from stages.faults import Cause, Fault
+from stages.segment import SAMPLE_RATE, Line, Speech, Word
+from stages.speech.checks import check_sound
+from stages.speech.mastering import master
+from stages.speech.pieces import speakable_pieces
+from stages.speech.protocol import UNSPEAKABLE, SpeechBackend, SpeechJob, Waveform
+from stages.speech.timing import estimate_words
+
+PROBE = SpeechJob((Line("The lamp is lit."),), pause_s=0.0)
+
+_MAX_CHARACTERS = 20_000
+_GAP_S = 0.15
+
+
+def _silence(seconds: float) -> bytes:
+    return bytes(2 * round(max(seconds, 0) * SAMPLE_RATE))
+
+
+def _in_order(words: Sequence[Word], duration_s: float) -> bool:
+    starts = [0.0, *(word.start_s for word in words)]
+    inside = all(word.start_s <= word.end_s <= duration_s + 0.01 for word in words)
+    return bool(words) and inside and all(a <= b for a, b in pairwise(starts))
+
+
+class Checked:
+    def __init__(self, backend: SpeechBackend, spec: ModelSpec, context: Context) -> None:
+        self._backend = backend
+        self._context = context
+
+    def run(self, job: SpeechJob) -> Speech:
+        if (length := sum(len(line.text) for line in job.lines)) > _MAX_CHARACTERS:
+            detail = f"{length:,} characters are over the limit of {_MAX_CHARACTERS:,}"
+            raise Fault("oversize_text", detail, Cause.INPUT)
+        pcm = bytearray()
+        words: list[Word] = []
+        for waveform in self._waveforms(job):
+            if pcm:
+                pcm += _silence(_GAP_S / job.speed)
+            offset_s = len(pcm) / 2 / SAMPLE_RATE
+            words += (
+                Word(word.text, offset_s + word.start_s, offset_s + word.end_s)
+                for word in waveform.words
+            )
+            pcm += master(waveform.samples, waveform.rate)
+        return Speech(bytes(pcm) + _silence(job.pause_s), tuple(words))
+
+    def _waveforms(self, job: SpeechJob) -> Iterator[Waveform]:
+        for line in job.lines:
+            for text in speakable_pieces(line.text):
+                try:
+                    waveform = self._backend.speak(text, line.voice, job.speed)
+                except Fault as fault:
+                    if fault.name == UNSPEAKABLE:
+                        continue
+                    raise
+                samples, rate = np.asarray(waveform.samples, np.float32), int(waveform.rate)
+                check_sound(samples, rate, text, job.speed)
+                words = waveform.words
+                if not _in_order(words, len(samples) / rate):
+                    words = estimate_words(text, samples, rate)
+                self._context.progress("spoke a piece")
+                yield Waveform(samples, rate, words)

@@ -1,0 +1,108 @@
+"""The `piper` backend: local voices, on the CPU."""
+
+import logging
+import os
+import time
+from typing import TYPE_CHECKING
+
+from stages.backend import Context, Floats, ModelSpec
+from stages.canary import check_canary
+from stages.faults import Fault
+from stages.hub import Progress
+from stages.speech.piper_files import find_voice
+from stages.speech.protocol import Waveform
+
+if TYPE_CHECKING:
+    from stages.speech.piper_voice import Voice
+
+log = logging.getLogger(__name__)
+
+_DEFAULT_VOICE = "en_US-ljspeech-medium"
+_MAX_EXTRA_VOICES = 4
+_MAX_MISSING = 256
+_RETRY_MISSING_S = 1800.0
+
+
+def _load(name: str, context: Context) -> "Voice":
+    path = find_voice(name, context.progress)
+    context.progress(f"loading {path.stem}")
+    # onnxruntime reads this as it is imported.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    from stages.speech.piper_voice import Voice
+
+    return Voice(path, context)
+
+
+class Piper:
+    def __init__(self, spec: ModelSpec, context: Context) -> None:
+        self._context = context
+        self._name = spec.model or _DEFAULT_VOICE
+        self._own = _load(self._name, context)
+        self._extras: dict[str, Voice] = {}  # The least recently used comes first.
+        self._unchecked: set[str] = set()
+        self._retry_at: dict[str, float] = {}
+
+    @staticmethod
+    def fetch(spec: ModelSpec, progress: Progress) -> None:
+        find_voice(spec.model or _DEFAULT_VOICE, progress)
+
+    def speak(self, text: str, voice: str | None, speed: float) -> Waveform:
+        extra = self._extra(voice) if voice and voice != self._name else None
+        return (extra or self._own).speak(text, speed)
+
+    def canary(self) -> Floats:
+        """The answer of the spec's own voice. Others that spoke since are compared here."""
+        for name in sorted(self._unchecked):
+            self._check(name)
+        return self._own.canary()
+
+    def reclone(self) -> None:
+        """An extra voice that has not passed its canary is dropped, and loads again when used."""
+        for name in self._unchecked:
+            del self._extras[name]
+        self._unchecked.clear()
+        for voice in (self._own, *self._extras.values()):
+            voice.reclone()
+
+    def damage(self, fault: str) -> None:
+        from stages.speech.piper_damage import DAMAGE
+
+        if fault not in DAMAGE:
+            raise ValueError(f"piper has no drill {fault!r}; it has {', '.join(DAMAGE)}")
+        for voice in (self._own, *self._extras.values()):
+            voice.damage(DAMAGE[fault])
+            self._context.progress("changed a voice")
+
+    def _check(self, name: str) -> None:
+        voice = self._extras[name]
+        try:
+            check_canary(voice.canary(), voice.recorded)
+        except Fault as fault:
+            raise Fault(fault.name, f"voice {name}: {fault.detail}", fault.cause) from None
+        self._unchecked.discard(name)
+
+    def _extra(self, name: str) -> "Voice | None":
+        voice = self._extras.pop(name, None) or self._try_loading(name)
+        if voice is None:
+            return None
+        self._extras[name] = voice
+        self._unchecked.add(name)
+        while len(self._extras) > _MAX_EXTRA_VOICES:
+            oldest = next(iter(self._extras))
+            if oldest in self._unchecked:
+                self._check(oldest)
+            del self._extras[oldest]
+        return voice
+
+    def _try_loading(self, name: str) -> "Voice | None":
+        if name in self._retry_at and time.monotonic() < self._retry_at[name]:
+            return None
+        try:
+            return _load(name, self._context)
+        except Fault as fault:
+            if name not in self._retry_at:
+                log.warning("%s speaks in place of %r: %s", self._name, name, fault.detail)
+            self._retry_at[name] = time.monotonic() + _RETRY_MISSING_S
+            if len(self._retry_at) > _MAX_MISSING:
+                del self._retry_at[next(iter(self._retry_at))]
+            return None
