@@ -11,7 +11,7 @@ _HEAD_LIMIT = 200
 # A line's kind is known at its first character that is not one of these.
 _MARKS = frozenset(" \t#>-*+•_=|:`~.)[]xX0123456789—–─━")
 _RULE = re.compile(r"[-*_=|:~#—–─━+ \t]*")
-_FENCE = re.compile(r"```|~~~")
+_FENCE = re.compile(r" *(?:`{3,}|~{3,})[a-z]{0,12} ?")
 _HEADING = re.compile(r"#{1,6}[ \t]+|#{2,6}")
 _BULLET = re.compile(r"(?:[-*+•][ \t]+)+(?:\[[ xX]\][ \t]+)?")
 _NUMBER = re.compile(r"([0-9]{1,3})[.)][ \t]+")
@@ -37,7 +37,11 @@ class Blocks:
         if self._head is None:
             return self._body(char)
         self._head += char
-        if char in _MARKS and len(self._head) < _HEAD_LIMIT:
+        if len(self._head) < _HEAD_LIMIT:
+            if char in _MARKS or _FENCE.fullmatch(self._head):
+                return ""
+        elif _RULE.fullmatch(self._head):
+            self._head = self._head[:-1]
             return ""
         head, self._head = self._head, None
         return self._open(head)
@@ -46,11 +50,8 @@ class Blocks:
         line = head.lstrip(" \t>")
         previous = self._kind
         number = _NUMBER.match(line)
-        if _RULE.fullmatch(line):
+        if _RULE.fullmatch(line) or _FENCE.fullmatch(line):
             self._kind = "blank"
-            return "\n"
-        if _FENCE.match(line) and line.count("`") <= 3:
-            self._kind = "fence"
             return "\n"
         if mark := _HEADING.match(line):
             self._kind, line = "heading", line[mark.end() :]
@@ -75,8 +76,6 @@ class Blocks:
         return "" if hyphenated or unspaced else " "
 
     def _body(self, text: str) -> str:
-        if self._kind == "fence":
-            return ""
         if self._kind == "row":
             return text.replace("|", CELL)
         self._last = (self._last + text)[-2:]

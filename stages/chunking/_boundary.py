@@ -44,7 +44,16 @@ _SPEAKER = regex.compile(
     r"|muttered|murmured|demanded|gasped|snapped|screamed|wondered|added|hissed|roared)\W"
 )
 _CONTINUES = regex.compile(r" ?[,;:，、；：]|(?<=[」』”）])(?:と|って)|(?<=[\"”]) ?(?:라고|하고)")
-_TITLES = ("capt", "cpt", "sgt", "lt", "col", "gen", "prof", "rev", "mr", "mrs", "ms", "dr")
+# sentencex cuts after these, although a name always follows.
+_TITLES = {
+    "en": ("capt", "cpt", "sgt", "lt", "cmdr", "prof", "mr", "mrs", "dr"),
+    "fr": ("mme", "mlle"),
+    "hi": ("डॉ", "प्रो", "पं"),
+    "ar": ("د",),
+}
+_GERMAN_ORDINAL = regex.compile(
+    r"(?ri)\b(?:de[rmns]|die|das|[aiz]m|vom|zu[mr]|beim|(?:ihr|sein|mein)(?:e[mnrs]?)?) \d{1,3}$"
+)
 
 
 def in_quotation(text: str) -> bool:
@@ -56,7 +65,7 @@ class Boundary:
         code = regex.match(r"[a-z]*", language.strip().lower())
         self._language = (code and code[0]) or "en"
         own = (word.strip().rstrip(".").casefold() for word in abbreviations)
-        self._abbreviations = frozenset((*own, *(_TITLES if self._language == "en" else ())))
+        self._abbreviations = frozenset((*own, *_TITLES.get(self._language, ())))
 
     def judge(self, text: str, at: int, final: bool) -> tuple[bool | None, int]:
         """Does the mark at `at` end a sentence, and where? `None` asks for more text."""
@@ -89,6 +98,11 @@ class Boundary:
         last = _LAST_WORD.search(before)
         token = last[0].lstrip("'’.") if last else ""
         if token.casefold() in self._abbreviations:
+            return False
+        if self._language == "de" and _GERMAN_ORDINAL.search(before):
+            return False
+        # In English sentencex tells an initial from "plan B." by itself.
+        if self._language != "en" and len(token) == 1 and token.isupper():
             return False
         # What follows a day of the month or an initial can be judged only as a whole word.
         if not whole and len(token) <= 2:

@@ -1,0 +1,5 @@
+"""The built-in classifier backends."""
+
+BACKENDS: dict[str, str] = {
+    "transformers": "stages.moderation.transformers_backend:TransformersClassifier",
+}

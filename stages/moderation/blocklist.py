@@ -1,0 +1,60 @@
+"""Finds blocked words and phrases in assembled text."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from stages.moderation._default_list import default_list
+from stages.moderation._words import Words, entry_words, readings
+from stages.moderation.settings import ModerationSettings
+
+_BEFORE_CHARACTERS = 1000
+
+
+class _Phrases:
+    def __init__(self, entries: Iterable[Words]) -> None:
+        self._entries = frozenset(entries)
+        self._sizes: dict[str, set[int]] = {}
+        for entry in self._entries:
+            self._sizes.setdefault(entry[0], set()).add(len(entry))
+
+    def spans(self, words: Words) -> Iterator[range]:
+        for start, word in enumerate(words):
+            for size in self._sizes.get(word, ()):
+                if start + size <= len(words) and words[start : start + size] in self._entries:
+                    yield range(start, start + size)
+
+
+class Blocklist:
+    """`language` adds that language's default list to the English one."""
+
+    def __init__(self, settings: ModerationSettings, language: str = "en") -> None:
+        blocked = set(map(entry_words, settings.blocklist))
+        allowed = set(map(entry_words, settings.allow))
+        # Kept apart, so that the default list's exceptions never excuse the user's own entries.
+        self._lists = [(_Phrases(blocked), _Phrases(allowed - blocked))]
+        if settings.default_blocklist:
+            default, ordinary = default_list(re.split(r"[-_]", language.strip().lower())[0])
+            self._lists.append((_Phrases(default), _Phrases(allowed | ordinary)))
+
+    def blocks(self, text: str) -> bool:
+        return self.first_blocked([text]) is not None
+
+    def first_blocked(self, sentences: Sequence[str], before: str = "") -> int | None:
+        """The first sentence in which an entry ends. It may begin earlier, even in `before`."""
+        refused = []
+        texts = (before[-_BEFORE_CHARACTERS:], *sentences)
+        for reading in zip(*map(readings, texts), strict=True):
+            words = tuple(word for part in reading for word in part)
+            owners = [index for index, part in enumerate(reading, -1) for _ in part]
+            refused += [owners[last] for last in self._match_ends(words) if owners[last] >= 0]
+        return min(refused, default=None)
+
+    def _match_ends(self, words: Words) -> Iterator[int]:
+        for blocked, allowed in self._lists:
+            excused_to: dict[int, int] = {}
+            for span in allowed.spans(words):
+                for at in span:
+                    excused_to[at] = max(excused_to.get(at, 0), span.stop)
+            for span in blocked.spans(words):
+                if excused_to.get(span.start, 0) < span.stop:
+                    yield span[-1]
