@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from stages.settings import Settings
+
+_FONT_MARKS = (b"\0\1\0\0", b"OTTO", b"ttcf", b"true")
 
 
 class VideoSettings(Settings):
@@ -15,9 +17,31 @@ class VideoSettings(Settings):
     """The most that the video may use."""
     captions: bool = True
     """Draw captions into the picture."""
+    motion: bool = True
+    """Drift slowly across each picture."""
+    crossfade_s: float = Field(default=1.2, ge=0, le=10)
+    """How long one picture takes to become the next. 0 cuts."""
+    font: Path | None = None
+    """A TrueType or OpenType file, tried before the built-in fonts."""
+
+    @field_validator("font")
+    @classmethod
+    def _is_a_font(cls, font: Path | None) -> Path | None:
+        if font is None:
+            return None
+        font = font.expanduser()
+        try:
+            with font.open("rb") as file:
+                mark = file.read(4)
+        except OSError as error:
+            raise ValueError(f"{font}: {error.strerror}; give the path of a font file") from None
+        if mark not in _FONT_MARKS:
+            raise ValueError(f"{font} is not a font; give a .ttf, .otf or .ttc file")
+        return font
 
 
 class MusicSettings(Settings):
     folder: Path
     """Audio files to play under the voice."""
     volume: float = Field(default=0.25, ge=0, le=1)
+    """The music's level between words, where 1 is as recorded."""

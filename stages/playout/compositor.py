@@ -1,0 +1,109 @@
+"""Turns each moment into a frame."""
+
+from concurrent.futures import Executor
+from functools import partial
+
+from stages.playout.artwork import Artwork
+from stages.playout.captions import Captions
+from stages.playout.cards import Card, draw_card, draw_notice, draw_pause_mark, draw_title
+from stages.playout.feed import VIDEO_RATE
+from stages.playout.planes import Frame, mix
+from stages.playout.programme import NOTICE_S, TITLE_S, Moment
+from stages.playout.settings import VideoSettings
+from stages.playout.stills import Still, prepare_still
+
+_BLANK = Card("")
+
+
+def _ease(share: float) -> float:
+    share = min(1.0, max(0.0, share))
+    return share * share * (3 - 2 * share)
+
+
+class Compositor:
+    """With an executor, `draw` never waits: what is not ready yet joins a later frame."""
+
+    def __init__(self, video: VideoSettings, executor: Executor | None = None) -> None:
+        self._video = video
+        self._pictures = Artwork("a picture", partial(prepare_still, video=video), executor, 4)
+        self._cards = Artwork("a card", partial(draw_card, video=video), executor, 3)
+        self._captions = Artwork("a caption", partial(Captions, video=video), executor, 3)
+        self._titles = Artwork("a title", partial(draw_title, video=video), executor, 2)
+        self._notices = Artwork("a notice", partial(draw_notice, video=video), executor, 1)
+        self._marks = Artwork("the pause mark", draw_pause_mark, executor, 1)
+        self._frame = Frame(video.width, video.height)
+        self._scratch = Frame(video.width, video.height)
+        night = Frame(video.width, video.height)
+        for plane, level in zip(night.planes, (26, 132, 126), strict=True):
+            plane[:] = level
+        self._night = self._shown = self._leaving = Still(night)
+        self._picture: Still | None = None
+        self._shown_age_s = self._leaving_age_s = 0.0
+        self._fade_left_s = 0.0
+        self._last_pts: int | None = None
+
+    def draw(self, moment: Moment, motion: bool = True) -> Frame:
+        """The frame is valid until the next call."""
+        step_s = 0.0 if self._last_pts is None else (moment.pts - self._last_pts) / VIDEO_RATE
+        self._last_pts = moment.pts
+        self._fade_left_s -= step_s
+        if motion and not moment.paused:
+            # Capped, so that the drift does not leap over frames that were not drawn.
+            drift_s = min(step_s, 3 / self._video.fps)
+            self._shown_age_s += drift_s
+            self._leaving_age_s += drift_s
+        self._change_to(self._backdrop(moment), cut=step_s > 2)
+        self._draw_backdrop(self._frame)
+        self._draw_overlays(moment)
+        self._look_ahead(moment)
+        return self._frame
+
+    def _backdrop(self, moment: Moment) -> Still:
+        if moment.picture:
+            self._picture = self._pictures.get(moment.picture.jpeg) or self._picture
+        if self._picture and (moment.playing or not moment.card):
+            return self._picture
+        # A story's title takes the place of the card's words.
+        card = moment.card if moment.card and not moment.title else _BLANK
+        return self._cards.get(card) or self._shown
+
+    def _change_to(self, still: Still, cut: bool) -> None:
+        if still is self._shown:
+            return
+        if self._fade_left_s > 0:
+            # A fade that is cut short goes on from how it looks now.
+            blend = Frame(self._video.width, self._video.height)
+            self._draw_backdrop(blend)
+            leaving = Still(blend)
+        else:
+            leaving = self._shown
+        # The first viewer gets a picture at once, not a fade from something nobody saw.
+        cut = cut or self._shown is self._night
+        self._leaving, self._leaving_age_s = leaving, self._shown_age_s
+        self._shown, self._shown_age_s = still, 0.0
+        self._fade_left_s = 0.0 if cut else self._video.crossfade_s
+
+    def _draw_backdrop(self, frame: Frame) -> None:
+        self._shown.draw(frame, self._shown_age_s)
+        if self._fade_left_s > 0:
+            self._leaving.draw(self._scratch, self._leaving_age_s)
+            mix(frame.data, self._scratch.data, _ease(self._fade_left_s / self._video.crossfade_s))
+
+    def _draw_overlays(self, moment: Moment) -> None:
+        frame = self._frame
+        if (cue := moment.title) and (title := self._titles.get(cue.text)):
+            title.draw(frame, _ease(min(cue.age_s - 0.5, TITLE_S - cue.age_s) / 0.9))
+        speaking = moment.playing if self._video.captions else None
+        if speaking and (captions := self._captions.get(speaking)):
+            captions.draw(frame, moment.position_s, fade=not moment.paused)
+        if (cue := moment.notice) and (notice := self._notices.get(cue.text)):
+            notice.draw(frame, _ease(min(cue.age_s, NOTICE_S - cue.age_s) / 0.35))
+        if moment.paused and (mark := self._marks.get(self._video)):
+            mark.draw(frame)
+
+    def _look_ahead(self, moment: Moment) -> None:
+        for segment in moment.upcoming:
+            if segment.picture:
+                self._pictures.get(segment.picture.jpeg)
+        if moment.upcoming and self._video.captions:
+            self._captions.get(moment.upcoming[0])

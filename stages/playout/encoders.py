@@ -1,0 +1,94 @@
+"""H.264 and Opus, as WebRTC needs them."""
+
+from fractions import Fraction
+
+import av
+import numpy as np
+from av.video.codeccontext import VideoCodecContext
+from av.video.frame import PictureType
+
+from stages.playout.feed import VIDEO_RATE, Packet, Track
+from stages.playout.planes import Frame
+from stages.playout.settings import VideoSettings
+from stages.segment import SAMPLE_RATE
+
+_KEYFRAME_EVERY = 2 * VIDEO_RATE
+_KEYFRAME_GAP = VIDEO_RATE // 2
+_BURST_S = 0.3
+"""The largest frame, as time at full bitrate. WebRTC sends a frame unpaced."""
+_BT709 = 1
+_LIMITED_RANGE = 1
+
+
+def set_up_x264(codec: VideoCodecContext, video: VideoSettings, burst_s: float) -> None:
+    codec.width, codec.height, codec.pix_fmt = video.width, video.height, "yuv420p"
+    codec.time_base, codec.framerate = Fraction(1, VIDEO_RATE), Fraction(video.fps)
+    codec.colorspace = codec.color_primaries = codec.color_trc = _BT709
+    codec.color_range = _LIMITED_RANGE
+    codec.thread_count = 1
+    codec.options = {
+        "preset": "ultrafast",
+        "tune": "zerolatency",
+        "crf": "20",
+        "maxrate": f"{video.bitrate_kbps}k",
+        "bufsize": f"{round(video.bitrate_kbps * max(burst_s, 1 / video.fps))}k",
+        "forced-idr": "1",
+        # The drift moves by quarter pixels, which the preset alone does not search for.
+        "x264-params": f"keyint={2 * video.fps}:scenecut=0:subme=1:deblock=-1,-1",
+    }
+
+
+def video_frame(frame: Frame, pts: int) -> av.VideoFrame:
+    rows = frame.data.reshape(-1, frame.width)
+    picture = av.VideoFrame.from_numpy_buffer(rows, format="yuv420p")
+    picture.pts, picture.time_base = pts, Fraction(1, VIDEO_RATE)
+    return picture
+
+
+def audio_frame(pcm: bytes, pts: int) -> av.AudioFrame:
+    samples = np.frombuffer(pcm, "<i2", len(pcm) // 2)
+    frame = av.AudioFrame.from_ndarray(samples[None, :], format="s16", layout="mono")
+    frame.sample_rate, frame.pts, frame.time_base = SAMPLE_RATE, pts, Fraction(1, SAMPLE_RATE)
+    return frame
+
+
+class H264Encoder:
+    """One frame in, one access unit out."""
+
+    def __init__(self, video: VideoSettings) -> None:
+        self._codec = av.CodecContext.create("libx264", "w")
+        set_up_x264(self._codec, video, _BURST_S)
+        self._codec.options["profile"] = "baseline"
+        self._frame_ticks = VIDEO_RATE // video.fps
+        self._keyframe_pts: int | None = None
+        self._requests_met = 0
+
+    def _wants_keyframe(self, pts: int, requests: int) -> bool:
+        if self._keyframe_pts is None:
+            return True
+        since = pts - self._keyframe_pts
+        asked = requests != self._requests_met and since >= _KEYFRAME_GAP
+        return asked or since + self._frame_ticks > _KEYFRAME_EVERY
+
+    def encode(self, frame: Frame, pts: int, keyframe_requests: int) -> list[Packet]:
+        picture = video_frame(frame, pts)
+        if self._wants_keyframe(pts, keyframe_requests):
+            picture.pict_type = PictureType.I
+            self._keyframe_pts, self._requests_met = pts, keyframe_requests
+        units = self._codec.encode(picture)
+        return [Packet(Track.H264, pts, bytes(unit), unit.is_keyframe) for unit in units]
+
+
+class OpusEncoder:
+    """One block in, one packet out."""
+
+    def __init__(self) -> None:
+        self._codec = av.CodecContext.create("libopus", "w")
+        self._codec.sample_rate, self._codec.layout, self._codec.format = SAMPLE_RATE, "mono", "s16"
+        self._codec.time_base = Fraction(1, SAMPLE_RATE)
+        self._codec.bit_rate = 64_000
+        self._codec.options = {"frame_duration": "20", "compression_level": "5"}
+
+    def encode(self, pcm: bytes, pts: int) -> list[Packet]:
+        packets = self._codec.encode(audio_frame(pcm, pts))
+        return [Packet(Track.OPUS, pts, bytes(packet)) for packet in packets]

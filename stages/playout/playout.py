@@ -1,0 +1,143 @@
+"""One channel on air: a clock in its own thread, which never waits for a model or a viewer."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from time import monotonic
+
+from stages.playout.cards import Card
+from stages.playout.feed import Feed, Packet, Track
+from stages.playout.handover import Handover
+from stages.playout.mixer import Mixer
+from stages.playout.music import ReadAhead
+from stages.playout.pacing import Pacer
+from stages.playout.programme import Programme
+from stages.playout.renderer import Renderer
+from stages.playout.settings import MusicSettings, VideoSettings
+from stages.segment import Aired, Picture, Segment
+
+_STOP_S = 2.0
+_PACKETS_PER_TURN = 16
+
+
+class Playout:
+    """Call it from the event loop. Its lock is never held while anything is drawn or encoded."""
+
+    def __init__(
+        self,
+        feed: Feed,
+        video: VideoSettings,
+        music: MusicSettings | None,
+        on_aired: Callable[[Aired], None],
+        start_sample: int = 0,
+    ) -> None:
+        self._feed = feed
+        self._video = video
+        self._music = music
+        self._on_aired = on_aired
+        self._programme = Programme(video.fps, start_sample)
+        self._schedule = self._programme.schedule
+        self._lock = threading.Lock()
+
+    @property
+    def now(self) -> int:
+        """The clock, in samples. It stands still if the thread does."""
+        return self._schedule.now
+
+    @property
+    def buffer_s(self) -> float:
+        return self._schedule.buffer_s
+
+    @property
+    def dead_air_s(self) -> float:
+        return self._schedule.dead_air_s
+
+    @property
+    def paused(self) -> bool:
+        return self._schedule.paused
+
+    @property
+    def playing(self) -> Segment | None:
+        with self._lock:
+            return self._schedule.playing
+
+    def add(self, segment: Segment) -> None:
+        with self._lock:
+            self._schedule.add(segment)
+
+    def illustrate(self, seq: int, picture: Picture) -> None:
+        with self._lock:
+            self._schedule.illustrate(seq, picture)
+
+    def pause(self) -> None:
+        with self._lock:
+            self._schedule.pause()
+
+    def resume(self) -> None:
+        with self._lock:
+            self._schedule.resume()
+
+    def skip(self) -> None:
+        with self._lock:
+            self._schedule.skip()
+
+    def show_card(self, card: Card | None) -> None:
+        """Shown while nothing plays or there is no picture yet. `None` holds the last picture."""
+        with self._lock:
+            self._programme.card = card
+
+    def announce(self, text: str) -> None:
+        """Show `text` in a corner for a few seconds."""
+        with self._lock:
+            self._programme.announce(text)
+
+    async def run(self) -> None:
+        """Until cancelled. An exception in the clock's thread or in `on_aired` is raised here."""
+        handover, stop = Handover(), threading.Event()
+        clock = threading.Thread(
+            target=self._run_clock, args=(handover, stop), name="playout", daemon=True
+        )
+        clock.start()
+        try:
+            while True:
+                for count, packet in enumerate(await handover.take(), 1):
+                    self._feed.publish(packet)
+                    if packet.aired:
+                        self._on_aired(packet.aired)
+                    if count % _PACKETS_PER_TURN == 0:
+                        await asyncio.sleep(0)  # A backlog must not overflow healthy subscribers.
+        finally:
+            stop.set()
+            deadline = monotonic() + _STOP_S
+            while clock.is_alive() and monotonic() < deadline:  # noqa: ASYNC110
+                await asyncio.sleep(0.005)
+
+    def _run_clock(self, handover: Handover, stop: threading.Event) -> None:
+        try:
+            with ExitStack() as stack:
+                artist = ThreadPoolExecutor(1, "artwork")
+                stack.callback(artist.shutdown, wait=False, cancel_futures=True)
+                mixer = Mixer()
+                if self._music:
+                    music = stack.enter_context(closing(ReadAhead(self._music.folder)))
+                    mixer = Mixer(music, self._music.volume)
+                self._tick(Renderer(self._feed, self._video, mixer, artist), handover, stop)
+        except BaseException as error:
+            handover.fail(error)
+
+    def _tick(self, renderer: Renderer, handover: Handover, stop: threading.Event) -> None:
+        pacer = Pacer(monotonic(), self.now, self._video.fps)
+        while not stop.wait(max(0.0, -pacer.late_s(monotonic(), self.now))):
+            with self._lock:
+                block = self._programme.step()
+            handover.put(
+                [Packet(Track.SEGMENT, each.at_sample, aired=each) for each in block.aired]
+            )
+            handover.put(renderer.audio(block))
+            for moment in block.moments:
+                start_s = monotonic()
+                if handover.has_room_for_video and pacer.affords_frame(start_s, block.at_sample):
+                    handover.put(renderer.video(moment, pacer.affords_motion(start_s)))
+                    pacer.frame_took(start_s, monotonic())

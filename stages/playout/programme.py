@@ -1,0 +1,105 @@
+"""What is seen and heard in each 20 ms block. Live playout and films share it. No I/O."""
+
+from collections import deque
+from dataclasses import dataclass
+
+from stages.playout.cards import Card
+from stages.playout.feed import VIDEO_RATE
+from stages.playout.schedule import Schedule, Span
+from stages.segment import SAMPLE_RATE, Aired, Picture, Segment
+
+BLOCK = SAMPLE_RATE // 50
+TITLE_S = 5.5
+NOTICE_S = 5.0
+_NOTICES = 6
+_NOTICE_CHARACTERS = 500
+
+
+@dataclass(frozen=True)
+class Cue:
+    """Text that has been up for `age_s`."""
+
+    text: str
+    age_s: float
+
+
+@dataclass(frozen=True)
+class Moment:
+    """All that one video frame shows."""
+
+    pts: int
+    picture: Picture | None
+    card: Card | None
+    playing: Segment | None
+    position_s: float
+    upcoming: tuple[Segment, ...]
+    paused: bool
+    title: Cue | None
+    notice: Cue | None
+
+
+@dataclass(frozen=True)
+class Block:
+    at_sample: int
+    aired: list[Aired]
+    spans: list[Span]
+    paused: bool
+    moments: list[Moment]
+
+
+class Programme:
+    def __init__(self, fps: int, start_sample: int = 0) -> None:
+        self.schedule = Schedule(start_sample)
+        self.card: Card | None = None
+        self._fps = fps
+        self._title = ("", 0)
+        self._notices: deque[tuple[str, int]] = deque()
+
+    def announce(self, text: str) -> None:
+        """Notices take turns. One that would wait half a minute is not shown."""
+        if text.strip() and len(self._notices) < _NOTICES:
+            free = self._notices[-1][1] + round(NOTICE_S * SAMPLE_RATE) if self._notices else 0
+            self._notices.append((text[:_NOTICE_CHARACTERS], max(free, self.schedule.now)))
+
+    def step(self) -> Block:
+        schedule = self.schedule
+        start = schedule.now
+        aired: list[Aired] = []
+        spans: list[Span] = []
+        moments = []
+
+        def play_until(sample: int) -> None:
+            started, heard = schedule.play(sample - schedule.now)
+            aired.extend(started)
+            spans.extend(heard)
+            for each in started:
+                if each.segment.passage.opens_story:
+                    self._title = (each.segment.passage.title.strip(), each.at_sample)
+
+        first, last = (-(-at * self._fps // SAMPLE_RATE) for at in (start, start + BLOCK))
+        for frame in range(first, last):
+            play_until(frame * SAMPLE_RATE // self._fps)
+            moments.append(self._moment(frame * VIDEO_RATE // self._fps))
+        play_until(start + BLOCK)
+        return Block(start, aired, spans, schedule.paused, moments)
+
+    def _cue(self, text: str, start: int, length_s: float) -> Cue | None:
+        age_s = (self.schedule.now - start) / SAMPLE_RATE
+        return Cue(text, age_s) if text and age_s < length_s else None
+
+    def _moment(self, pts: int) -> Moment:
+        schedule = self.schedule
+        notice = None
+        while self._notices and not (notice := self._cue(*self._notices[0], NOTICE_S)):
+            self._notices.popleft()
+        return Moment(
+            pts=pts,
+            picture=schedule.picture,
+            card=self.card,
+            playing=schedule.playing,
+            position_s=schedule.position / SAMPLE_RATE,
+            upcoming=schedule.upcoming(2),
+            paused=schedule.paused,
+            title=self._cue(*self._title, TITLE_S),
+            notice=notice,
+        )

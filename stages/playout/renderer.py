@@ -1,0 +1,50 @@
+"""Turns blocks into the packets that somebody wants, and does no other work."""
+
+from concurrent.futures import Executor
+
+from stages.playout.compositor import Compositor
+from stages.playout.encoders import H264Encoder, OpusEncoder
+from stages.playout.feed import Feed, Packet, Track
+from stages.playout.mixer import Mixer
+from stages.playout.programme import Block, Moment
+from stages.playout.settings import VideoSettings
+
+
+class Renderer:
+    def __init__(
+        self, feed: Feed, video: VideoSettings, mixer: Mixer, executor: Executor | None = None
+    ) -> None:
+        self._feed = feed
+        self._video = video
+        self._mixer = mixer
+        self._compositor = Compositor(video, executor)
+        self._h264: H264Encoder | None = None
+        self._opus: OpusEncoder | None = None
+
+    def audio(self, block: Block) -> list[Packet]:
+        wanted = self._feed.wanted
+        if Track.OPUS not in wanted:
+            self._opus = None
+            if Track.PCM not in wanted:
+                return []
+        pcm = self._mixer.mix(block)
+        packets = [Packet(Track.PCM, block.at_sample, pcm)] if Track.PCM in wanted else []
+        if Track.OPUS in wanted:
+            self._opus = self._opus or OpusEncoder()
+            packets += self._opus.encode(pcm, block.at_sample)
+        return packets
+
+    def video(self, moment: Moment, motion: bool = True) -> list[Packet]:
+        wanted = self._feed.wanted
+        if Track.H264 not in wanted:
+            self._h264 = None
+            if Track.YUV not in wanted:
+                return []
+        frame = self._compositor.draw(moment, motion)
+        packets = []
+        if Track.H264 in wanted:
+            self._h264 = self._h264 or H264Encoder(self._video)
+            packets += self._h264.encode(frame, moment.pts, self._feed.keyframe_requests)
+        if Track.YUV in wanted:
+            packets.append(Packet(Track.YUV, moment.pts, frame.data.tobytes()))
+        return packets

@@ -1,0 +1,119 @@
+"""The ready buffer, and what plays when. No I/O and no clock of its own."""
+
+from collections import deque
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from stages.segment import SAMPLE_RATE, Aired, Picture, Segment
+
+_EARLY_PICTURES = 32
+
+
+@dataclass(frozen=True)
+class Span:
+    """`samples` of a segment's speech from `offset` on, heard at `at_sample` on the clock."""
+
+    segment: Segment
+    offset: int
+    samples: int
+    at_sample: int
+
+
+class Schedule:
+    """Segments play back to back in the order added. The producer bounds it by `buffer_s`."""
+
+    def __init__(self, start_sample: int = 0) -> None:
+        self.now = start_sample
+        self.paused = False
+        self.playing: Segment | None = None
+        self.position = 0
+        """Samples of `playing` that have been heard."""
+        self.picture: Picture | None = None
+        """The newest picture whose segment has started."""
+        self._picture_seq = 0
+        self._started_seq: int | None = None
+        self._waiting: deque[Segment] = deque()
+        self._early: dict[int, Picture] = {}
+        self._unplayed = 0
+        self._dead_air = 0
+
+    @property
+    def buffer_s(self) -> float:
+        return self._unplayed / SAMPLE_RATE
+
+    @property
+    def dead_air_s(self) -> float:
+        return self._dead_air / SAMPLE_RATE
+
+    def upcoming(self, count: int) -> tuple[Segment, ...]:
+        return tuple(islice(self._waiting, count))
+
+    def add(self, segment: Segment) -> None:
+        early = self._early.pop(segment.seq, None)
+        if early and segment.picture is None:
+            segment = replace(segment, picture=early)
+        self._waiting.append(segment)
+        self._unplayed += segment.speech.samples
+
+    def illustrate(self, seq: int, picture: Picture) -> None:
+        """Give a segment its picture, whether it is yet to be added, waiting, playing or over."""
+        for index, segment in enumerate(self._waiting):
+            if segment.seq == seq:
+                self._waiting[index] = replace(segment, picture=picture)
+                return
+        if self._started_seq is None or seq > self._started_seq:
+            self._early[seq] = picture
+            if len(self._early) > _EARLY_PICTURES:
+                del self._early[next(iter(self._early))]
+        elif self.picture is None or seq >= self._picture_seq:
+            self.picture, self._picture_seq = picture, seq
+
+    def pause(self) -> None:
+        self.paused = True
+
+    def resume(self) -> None:
+        self.paused = False
+
+    def skip(self) -> None:
+        """End the playing segment. One that has not started is never skipped."""
+        if self.playing:
+            self._unplayed -= self.playing.speech.samples - self.position
+            self.playing, self.position = None, 0
+
+    def advance(self, samples: int) -> list[Aired]:
+        """Move the clock on, and return the segments that started, up to the new `now`."""
+        return self.play(samples)[0]
+
+    def play(self, samples: int) -> tuple[list[Aired], list[Span]]:
+        """`advance`, and also say what was heard."""
+        if samples < 0:
+            raise ValueError(f"the clock cannot go back: samples is {samples}")
+        aired: list[Aired] = []
+        spans: list[Span] = []
+        end = self.now + samples
+        while not self.paused:
+            if self.playing is None:
+                if not self._waiting:
+                    if self._started_seq is not None:
+                        self._dead_air += end - self.now
+                    break
+                aired.append(self._start(self._waiting.popleft()))
+                continue
+            left = self.playing.speech.samples - self.position
+            heard = min(left, end - self.now)
+            if heard:
+                spans.append(Span(self.playing, self.position, heard, self.now))
+            self.now += heard
+            self.position += heard
+            self._unplayed -= heard
+            if heard < left:
+                break
+            self.playing, self.position = None, 0
+        self.now = end
+        return aired, spans
+
+    def _start(self, segment: Segment) -> Aired:
+        self.playing, self._started_seq = segment, segment.seq
+        if segment.picture:
+            self.picture, self._picture_seq = segment.picture, segment.seq
+        return Aired(segment, self.now, self.picture)
