@@ -39,12 +39,13 @@ class Ending:
 
     def feed(self, piece: str, tokens: int = 1) -> str:
         """Return what may be passed on. Spaces wait for the word after them."""
+        if self.reached:
+            return ""
         before = self._story.text
         self._story.feed(piece)
         self._text += piece
         end = len(self._text.rstrip())
         if self._story.text != before or (before and piece.isspace()):
-            # A piece of several tokens may hold both the target and the end after it.
             due = self.tokens + tokens > self._target
             if due and (found := self._sentence_end()) is not None:
                 self.reached, end = True, found
