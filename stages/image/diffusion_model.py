@@ -1,0 +1,183 @@
+"""A loaded diffusers pipeline: its template, its clone and its canary."""
+
+import json
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import diffusers
+import numpy as np
+import torch
+import transformers
+
+from stages.backend import Context, Floats
+from stages.devices import pick_device, pick_dtype
+from stages.faults import Cause, Fault
+from stages.hub import load_failure
+from stages.image.diffusion_clone import Clone, Pipeline, denoiser
+from stages.image.diffusion_damage import DAMAGE
+from stages.image.diffusion_files import ModelFiles
+from stages.image.diffusion_safety import SafetyChecker
+from stages.image.prompts import build_prompt, plain, trim
+from stages.image.protocol import ImageJob, ImageSpec
+
+log = logging.getLogger(__name__)
+
+_DEVICE_WORDS = ("cuda", "cublas", "cudnn", "hip error", "out of memory", "can't allocate memory")
+
+
+class _CanaryPlan(NamedTuple):
+    pixels: int | None
+    tokens: int | None
+    steps: int | None
+
+
+def _device_fault(error: Exception) -> Fault | None:
+    text = f"{type(error).__name__}: {error}"
+    if isinstance(error, MemoryError | torch.OutOfMemoryError | torch.AcceleratorError) or (
+        isinstance(error, RuntimeError) and any(word in text.lower() for word in _DEVICE_WORDS)
+    ):
+        name = "out_of_memory" if "memory" in text.lower() else "device_error"
+        return Fault(name, text[:300], Cause.PROCESS)
+    return None
+
+
+def _load(files: ModelFiles, device: torch.device, dtype: torch.dtype) -> Pipeline:
+    dtypes = {"default": dtype}
+    vae_config = files.folder / "vae/config.json"
+    # Such a VAE overflows float16, and gives black pictures.
+    fragile = vae_config.exists() and json.loads(vae_config.read_bytes()).get("force_upcast", True)
+    if dtype == torch.float16 and fragile:
+        dtypes["vae"] = torch.float32
+    pipeline = diffusers.DiffusionPipeline.from_pretrained(
+        str(files.folder), dtype=dtypes, variant=files.variant, local_files_only=True
+    )
+    pipeline.set_progress_bar_config(disable=True)
+    return pipeline.to(device)
+
+
+def _smallest_side(pipeline: Pipeline) -> int:
+    """The deepest layer gets 2 × 2 cells: over one cell, attention ignores half its weights."""
+    config = getattr(denoiser(pipeline), "config", {})
+    halvings = max(len(config.get("block_out_channels", ())), 2)
+    return max(int(getattr(pipeline, "vae_scale_factor", 8)) << halvings, 16)
+
+
+class Model:
+    def __init__(self, files: ModelFiles, spec: ImageSpec, context: Context) -> None:
+        torch.set_num_threads(context.threads)
+        for library in (diffusers, transformers):
+            library.utils.logging.set_verbosity_error()
+            library.utils.logging.disable_progress_bar()
+        self._context = context
+        self._recipe = files.recipe
+        self._checker: SafetyChecker | None = None
+        context.progress(f"loading {files.name}")
+        try:
+            device = pick_device(spec)
+            dtype = pick_dtype(spec, context, device)
+            self.template = _load(files, device, dtype)
+            self._take_checker()
+            if files.safety_checker:
+                self._checker = SafetyChecker.load(files.safety_checker, device, dtype)
+            if spec.slicing and not context.safe_precision:
+                self.template.enable_attention_slicing()
+            self.reclone()
+        except Exception as error:  # Each library fails in its own way.
+            raise _device_fault(error) or load_failure(files.name, files.folder, error) from error
+        self._plan, parts = self._plan_canary()
+        # Each network's part of the answer counts alike, however small its numbers are.
+        self._scales = [max(float(part.std()), 1e-3) for part in parts]
+
+    def _take_checker(self) -> None:
+        """The checker moves out of the pipeline, where it would run on every canary too."""
+        network = getattr(self.template, "safety_checker", None)
+        if type(network).__name__ == "StableDiffusionSafetyChecker":
+            self._checker = SafetyChecker(network, self.template.feature_extractor)
+            self.template.safety_checker = None
+
+    def reclone(self) -> None:
+        self.clone = Clone(self.template, self._context.progress)
+
+    @contextmanager
+    def _calling(self) -> Iterator[None]:
+        """A call that fails may leave the scheduler in mid-step, so its clone is thrown away."""
+        try:
+            yield
+        except Fault:
+            self.reclone()
+            raise
+        except Exception as error:  # Each library fails in its own way.
+            if fault := _device_fault(error):
+                raise fault from error
+            self.reclone()
+            raise Fault("render_failed", f"{type(error).__name__}: {error}"[:300]) from error
+
+    def paint(self, job: ImageJob) -> Floats:
+        with self._calling():
+            pixels = self.clone.call(
+                build_prompt(job, self.clone.fits),
+                job.seed,
+                negative_prompt=trim(plain(job.negative), self.clone.fits) or None,
+                num_inference_steps=self._recipe.steps,
+                guidance_scale=self._recipe.guidance,
+                # Some pipelines ignore one of the two unless both are given.
+                width=self._recipe.width or self._recipe.height,
+                height=self._recipe.height or self._recipe.width,
+            )
+            if self._checker and np.isfinite(pixels).all():
+                self._context.progress("checking the picture")
+                self._checker.check(pixels)
+        return pixels
+
+    def canary(self) -> Floats:
+        try:
+            parts = self._run_canary(self._plan)
+        except Fault as fault:
+            if fault.cause is not Cause.NUMERIC:
+                raise
+            return np.full(1, np.nan, np.float32)
+        scaled = [part / scale for part, scale in zip(parts, self._scales, strict=False)]
+        return np.concatenate(scaled, dtype=np.float32)
+
+    def damage(self, fault: str) -> None:
+        if fault not in DAMAGE:
+            raise ValueError(f"diffusers has no drill {fault!r}; it has {', '.join(DAMAGE)}")
+        with torch.no_grad():
+            DAMAGE[fault](self.template)
+
+    def _run_canary(self, plan: _CanaryPlan) -> list[Floats]:
+        with (
+            self._calling(),
+            self.clone.short_prompts(plan.tokens),
+            self.clone.recording() as parts,
+        ):
+            pixels = self.clone.call(
+                "a lighthouse at night",
+                seed=0,
+                num_inference_steps=plan.steps,
+                guidance_scale=1.0,
+                width=plan.pixels,
+                height=plan.pixels,
+                max_sequence_length=plan.tokens,
+                use_resolution_binning=False,
+            )
+        return [*parts, pixels.ravel()]
+
+    def _plan_canary(self) -> tuple[_CanaryPlan, list[Floats]]:
+        """The cheapest call that this pipeline accepts. Some need their full size or prompt."""
+        side = _smallest_side(self.template)
+        for plan in (
+            _CanaryPlan(side, 8, 1),
+            _CanaryPlan(side, None, 4),
+            _CanaryPlan(256, None, 4),
+        ):
+            try:
+                return plan, self._run_canary(plan)
+            except Fault as fault:
+                if fault.cause in (Cause.PROCESS, Cause.NUMERIC):
+                    raise
+        log.warning("this pipeline accepts no small picture, so its canary is as slow as a job")
+        plan = _CanaryPlan(self._recipe.width, None, self._recipe.steps)
+        return plan, self._run_canary(plan)
