@@ -60,7 +60,7 @@ class MqttSettings(Settings):
     keepalive_s: int = Field(default=30, ge=5, le=3600)
     """A silent connection is given up after about twice this time."""
     image: bool = False
-    """Publish each new picture as JPEG. Needs an outside broker."""
+    """Publish each segment's picture as JPEG. Needs an outside broker."""
     audio: bool = False
     """Publish each segment's speech as Ogg Opus. Needs an outside broker."""
     home_assistant: bool = False

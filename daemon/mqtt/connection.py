@@ -1,0 +1,172 @@
+"""One connection to a broker, with a deadline on every wait."""
+
+import asyncio
+import math
+import socket
+import ssl
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+import aiomqtt
+from paho.mqtt.packettypes import PacketTypes
+from paho.mqtt.properties import Properties
+from paho.mqtt.subscribeoptions import SubscribeOptions
+
+from daemon.mqtt.outbox import Message
+from daemon.mqtt.settings import MqttSettings, split_listen
+
+TIMEOUT_S = 15.0
+_MAX_INCOMING_BYTES = 256 * 1024
+
+
+def broker_address(settings: MqttSettings) -> tuple[str, int]:
+    url = urlsplit(settings.broker.get_secret_value())
+    if not url.hostname:
+        return split_listen(settings.listen)
+    return url.hostname, url.port or (8883 if url.scheme == "mqtts" else 1883)
+
+
+def _tls_context(settings: MqttSettings) -> ssl.SSLContext:
+    key = "mqtt.ca_file"
+    try:
+        context = ssl.create_default_context(cafile=settings.ca_file)
+        key = "mqtt.cert_file or mqtt.key_file"
+        if settings.cert_file:
+            # Without a password here, an encrypted key would wait for one at the terminal.
+            context.load_cert_chain(settings.cert_file, settings.key_file, password="")
+    except OSError as error:
+        raise OSError(f"{key} cannot be loaded: {error.strerror}") from None
+    return context
+
+
+class Connection:
+    """Good for one use. Call `close` whatever happens.
+
+    It reaches into aiomqtt, which has no way to hang up without cancelling the will, leaves the
+    socket open after a failed handshake, and connects on a thread that would delay our exit.
+    """
+
+    def __init__(
+        self,
+        settings: MqttSettings,
+        identifier: str,
+        will: Message,
+        receive: Callable[[Message], None],
+    ) -> None:
+        url = urlsplit(settings.broker.get_secret_value())
+        password = settings.password.get_secret_value() if settings.password else None
+        self._settings = settings
+        self._tls = url.scheme == "mqtts"
+        self._v5 = bool(url.hostname) and settings.protocol == "5"
+        self._receive = receive
+        self._loop = asyncio.get_running_loop()
+        self._dialled: asyncio.Future[Exception | None] = self._loop.create_future()
+        self._refusal = ""
+        limits: Any = Properties(PacketTypes.CONNECT)  # type: ignore[no-untyped-call]
+        limits.MaximumPacketSize = _MAX_INCOMING_BYTES
+        self._client = aiomqtt.Client(
+            *broker_address(settings),
+            username=settings.username or unquote(url.username or "") or None,
+            password=password or unquote(url.password or "") or None,
+            identifier=identifier,
+            protocol=aiomqtt.ProtocolVersion.V5 if self._v5 else aiomqtt.ProtocolVersion.V311,
+            will=aiomqtt.Will(will.topic, will.payload, qos=1, retain=will.retain),
+            keepalive=settings.keepalive_s,
+            properties=limits if self._v5 else None,
+            # Its own deadlines use wait_for, which can swallow a cancellation.
+            timeout=math.inf,
+        )
+        self._paho = self._client._client
+        self._paho.on_message = self._on_message
+        self._paho.on_publish = self._on_publish
+        self._paho.on_disconnect = self._on_disconnect
+        self._paho.on_socket_register_write = self._on_socket_register_write
+
+    async def open(self) -> None:
+        threading.Thread(target=self._dial, name="mqtt-connect", daemon=True).start()
+        async with asyncio.timeout(TIMEOUT_S):
+            if error := await asyncio.shield(self._dialled):
+                raise error
+            await asyncio.shield(self._client._connected)
+
+    def _dial(self) -> None:
+        failure = None
+        try:
+            if self._tls:
+                self._paho.tls_set_context(_tls_context(self._settings))
+            self._client._client_connect()
+        except Exception as error:
+            failure = error
+        with suppress(RuntimeError):  # The loop may be gone by now.
+            self._loop.call_soon_threadsafe(self._dialled.set_result, failure)
+
+    def _on_message(self, _client: object, _data: object, message: Any) -> None:
+        self._receive(Message(message.topic, message.payload, bool(message.retain)))
+
+    def _on_publish(self, client: Any, data: object, mid: int, reason: Any, extra: Any) -> None:
+        self._refusal = str(reason) if reason.is_failure else ""
+        self._client._on_publish(client, data, mid, reason, extra)
+
+    def _on_disconnect(self, *details: Any) -> None:
+        if not self._client._connected.done():
+            hung_up = aiomqtt.MqttError("it hung up; check the port, TLS and mqtt.protocol")
+            self._client._connected.set_exception(hung_up)
+        self._client._on_disconnect(*details)
+
+    def _on_socket_register_write(self, client: Any, data: object, sock: Any) -> None:
+        def register() -> None:
+            if sock.fileno() >= 0:  # It can close before the loop gets here.
+                self._loop.add_writer(sock.fileno(), self._paho.loop_write)
+
+        self._loop.call_soon_threadsafe(register)
+
+    async def publish(self, message: Message) -> str:
+        """Return the broker's reason if it refuses the message, else nothing."""
+        properties: Any = None
+        if self._v5 and message.media_type:
+            properties = Properties(PacketTypes.PUBLISH)  # type: ignore[no-untyped-call]
+            properties.ContentType = message.media_type
+            properties.UserProperty = ("seq", str(message.seq))
+        async with asyncio.timeout(TIMEOUT_S):
+            await self._client.publish(
+                message.topic, message.payload, 1, message.retain, properties
+            )
+        return self._refusal
+
+    async def subscribe(self, topic: str) -> bool:
+        async with asyncio.timeout(TIMEOUT_S):
+            codes: Any = await (
+                # So that a command sent with the retain flag is known as such, even live.
+                self._client.subscribe(topic, options=SubscribeOptions(1, retainAsPublished=True))
+                if self._v5
+                else self._client.subscribe(topic, 1)
+            )
+        return not codes[0].is_failure
+
+    async def unsubscribe(self, topic: str) -> None:
+        async with asyncio.timeout(TIMEOUT_S):
+            await self._client.unsubscribe(topic)
+
+    async def watch(self) -> None:
+        """Raise as soon as the connection is lost."""
+        await asyncio.wait([self._client._disconnected])
+        raise aiomqtt.MqttError("the connection was lost")
+
+    async def leave(self) -> None:
+        """Disconnect in good order, which cancels the will."""
+        self._paho.disconnect()
+        await asyncio.wait([self._client._disconnected], timeout=TIMEOUT_S)
+
+    def close(self) -> None:
+        """Hang up at once. Unless we left in good order, the broker publishes the will."""
+        if not self._dialled.done():
+            self._dialled.add_done_callback(lambda _: self.close())
+            return
+        if isinstance(self._paho.socket(), socket.socket):
+            self._paho._sock_close()
+        for future in (self._client._connected, self._client._disconnected):
+            if future.done():
+                future.exception()  # Or asyncio would log it as never retrieved.
