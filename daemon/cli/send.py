@@ -1,0 +1,54 @@
+"""`storycast send`: one command to a running daemon."""
+
+import argparse
+import json
+from typing import get_args
+
+from daemon.cli.client import Client, add_client_arguments
+from daemon.commands import Refused, parse_command
+from daemon.errors import UsageError
+from daemon.status import Kind
+
+# The key that each action's TEXT fills.
+_TEXT_KEYS = {
+    "suggest": "text",
+    "pause": None,
+    "resume": None,
+    "skip": None,
+    "new_story": None,
+    "rebuild": "model",
+    "drill": "fault",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("action", choices=_TEXT_KEYS, metavar="ACTION", help=", ".join(_TEXT_KEYS))
+    parser.add_argument(
+        "text", nargs="?", metavar="TEXT", help="the suggestion, the model to rebuild, or the fault"
+    )
+    parser.add_argument("--model", choices=get_args(Kind), help="for rebuild and drill")
+    add_client_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    payload = {"action": args.action}
+    key = _TEXT_KEYS[args.action]
+    if args.model:
+        if key not in ("model", "fault"):
+            raise UsageError(f"{args.action} takes no --model")
+        payload["model"] = args.model
+    if args.text is not None:
+        if key is None or key in payload:
+            raise UsageError(f"{args.action} takes no TEXT here")
+        payload[key] = args.text
+    if key and key not in payload:
+        raise UsageError(
+            f"{args.action} needs its {key}: storycast send {args.action} {key.upper()}"
+        )
+    try:
+        parse_command(json.dumps(payload).encode())
+    except Refused as refused:
+        raise UsageError(refused.error) from None
+    Client.from_arguments(args).command(payload)
+    print(json.dumps({"ok": True}))
+    return 0

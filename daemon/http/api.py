@@ -1,0 +1,96 @@
+"""The routes for status, commands and recent media."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import asdict
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from daemon.commands import MAX_COMMAND_BYTES, Refused, Suggest, parse_command
+from daemon.control import Control
+from daemon.http.guards import Guards, sender
+from daemon.http.limits import Rate, read_body
+from stages.playout.feed import Feed
+
+
+def find_channel(control: Control, request: web.Request) -> tuple[str, Feed]:
+    """The channel that the path names."""
+    name = request.match_info["channel"]
+    if (feed := control.feed(name)) is None:
+        raise Refused(f"there is no channel {name[:64]!r}; /api/status lists them", 404)
+    return name, feed
+
+
+def routes(control: Control, guards: Guards) -> list[web.RouteDef]:
+    commands = Rate("commands", burst=100, per_s=10)
+    ok = {"ok": True}
+
+    async def healthz(request: web.Request) -> web.Response:
+        if not control.alive():
+            raise Refused("a playout clock has stopped; restart the daemon", 503)
+        return web.json_response(ok)
+
+    async def readyz(request: web.Request) -> web.Response:
+        if control.status().state == "starting":
+            raise Refused("not on air yet; /api/status shows the progress", 503)
+        return web.json_response(ok)
+
+    async def metrics(request: web.Request) -> web.Response:
+        kind = "text/plain; version=0.0.4; charset=utf-8"
+        return web.Response(body=control.metrics(), headers={"Content-Type": kind})
+
+    async def status(request: web.Request) -> web.Response:
+        return web.json_response(asdict(control.status()))
+
+    async def incidents(request: web.Request) -> web.Response:
+        guards.require_operator(request)
+        return web.json_response([asdict(incident) for incident in control.incidents()])
+
+    async def access(request: web.Request) -> web.Response:
+        operate = guards.is_operator(request)
+        return web.json_response(
+            {
+                "watch": operate or guards.settings.public_watch,
+                "suggest": operate or guards.settings.public_suggest,
+                "operate": operate,
+            }
+        )
+
+    async def recent(request: web.Request) -> web.Response:
+        channel, _ = find_channel(control, request)
+        return web.json_response([asdict(report) for report in control.recent(channel)])
+
+    def media(fetch: Callable[[str, int], Awaitable[bytes | None]], kind: str) -> Handler:
+        async def handle(request: web.Request) -> web.Response:
+            channel, _ = find_channel(control, request)
+            seq = int(request.match_info["seq"])
+            if (body := await fetch(channel, seq)) is None:
+                raise Refused(f"segment {seq} has no such media; only recent ones are kept", 404)
+            return web.Response(body=body, content_type=kind)
+
+        return guards.watch(handle)
+
+    async def command(request: web.Request) -> web.Response:
+        guards.require_own_site(request)
+        commands.spend(sender(request))
+        if not guards.settings.public_suggest:
+            guards.require_operator(request)
+        channel, _ = find_channel(control, request)
+        parsed = parse_command(await read_body(request, "a command", MAX_COMMAND_BYTES))
+        if not isinstance(parsed, Suggest):
+            guards.require_operator(request)
+        await control.command(channel, parsed, f"http:{sender(request)}")
+        return web.json_response(ok)
+
+    return [
+        web.get("/healthz", healthz),
+        web.get("/readyz", readyz),
+        web.get("/metrics", guards.watch(metrics)),
+        web.get("/api/status", guards.watch(status)),
+        web.get("/api/incidents", incidents),
+        web.get("/api/access", access),
+        web.get("/{channel}/recent", guards.watch(recent)),
+        web.get("/{channel}/media/{seq:[0-9]{1,18}}.jpg", media(control.image, "image/jpeg")),
+        web.get("/{channel}/media/{seq:[0-9]{1,18}}.ogg", media(control.audio, "audio/ogg")),
+        web.post("/{channel}/command", command),
+    ]

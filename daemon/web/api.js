@@ -1,0 +1,60 @@
+// Requests to the daemon. Paths are relative, so the page works under a proxy's prefix.
+
+const TIMEOUT_MS = 10_000;
+let token = "";
+
+export function setToken(value) {
+  token = value;
+  try {
+    sessionStorage.setItem("token", value);
+  } catch {
+    // Storage is refused in some frames; the token then lasts until a reload.
+  }
+}
+
+export const hasToken = () => token !== "";
+
+try {
+  token = sessionStorage.getItem("token") ?? "";
+} catch {
+  // As above.
+}
+
+const given = /^#token=([!-~]+)$/.exec(location.hash);
+if (given) {
+  try {
+    setToken(decodeURIComponent(given[1]));
+  } catch {
+    setToken(given[1]);
+  }
+  history.replaceState(null, "", location.pathname + location.search);
+}
+
+/** Rejects with a message for people, and with `status` if the daemon answered. */
+export async function request(path, { headers, ...options } = {}) {
+  let response;
+  try {
+    response = await fetch(path, {
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+      headers: { ...(token && { Authorization: `Bearer ${token}` }), ...headers },
+      ...options,
+    });
+  } catch {
+    throw new Error("the daemon is not answering");
+  }
+  if (response.ok) return response;
+  const body = await response.json().catch(() => ({}));
+  const error = new Error(body.error ?? `the server answered ${response.status}`);
+  throw Object.assign(error, { status: response.status });
+}
+
+export const getJson = async (path) => (await request(path)).json();
+
+export const inChannel = (channel, path) => `${encodeURIComponent(channel)}/${path}`;
+
+export const command = (channel, payload) =>
+  request(inChannel(channel, "command"), {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(payload),
+  });

@@ -1,0 +1,126 @@
+"""The real server, viewers and playout, with a scripted daemon behind them."""
+
+import asyncio
+import itertools
+from contextlib import AsyncExitStack, asynccontextmanager
+
+import aiohttp
+
+from daemon.http.server import serve
+from daemon.http.settings import HttpSettings
+from daemon.status import ChannelStatus, ModelStatus, SegmentReport, Status, timestamp
+from stages.outputs.webrtc.settings import WebrtcSettings
+from stages.outputs.webrtc.viewers import Viewers
+from stages.playout.feed import Feed
+from tests.playout.media import SMALL, running_playout, tone_segment
+
+TOKEN = "open-sesame-0451"
+BEARER = {"Authorization": f"Bearer {TOKEN}"}
+
+
+class Station:
+    """A `Control` whose answers are its attributes."""
+
+    def __init__(self, channels, webrtc):
+        self.viewers = Viewers(WebrtcSettings(**webrtc))
+        self.feeds = {name: Feed() for name in channels}
+        self.state = "on_air"
+        self.ticking = True
+        self.paused = False
+        self.models = {
+            kind: ModelStatus("healthy", backend, 71, 0)
+            for kind, backend in dict(text="transformers", image="sketch", speech="piper").items()
+        }
+        self.warnings = ()
+        self.outputs = ()
+        self.incident_log = []
+        self.reports = {name: [] for name in channels}
+        self.pictures = {}
+        self.commands = []
+        self.refusal = None
+
+    def air(self, text, jpeg=None, channel="main", title="The Fox at the Door"):
+        seq = len(self.reports[channel])
+        self.pictures[channel, seq] = jpeg
+        image = jpeg and f"/{channel}/media/{seq}.jpg"
+        self.reports[channel].append(
+            SegmentReport(channel, seq, text, 1.0, timestamp(), image, "", "sketch", 0, title)
+        )
+
+    def status(self):
+        channels = {
+            name: ChannelStatus(
+                44.1,
+                len(aired),
+                0.0,
+                self.viewers.count(name),
+                self.paused,
+                aired[-1].title if aired else "",
+                aired[-1].text if aired else "",
+                self.outputs,
+            )
+            for name, aired in self.reports.items()
+        }
+        return Status(self.state, self.models, channels, self.warnings)
+
+    def alive(self):
+        return self.ticking
+
+    def incidents(self):
+        return self.incident_log
+
+    def metrics(self):
+        return b"storycast_up 1\n"
+
+    def feed(self, channel):
+        return self.feeds.get(channel)
+
+    def recent(self, channel):
+        return self.reports[channel]
+
+    async def image(self, channel, seq):
+        return self.pictures.get((channel, seq))
+
+    async def audio(self, channel, seq):
+        return b"OggS" if (channel, seq) in self.pictures else None
+
+    async def command(self, channel, command, sender):
+        if self.refusal:
+            raise self.refusal
+        self.commands.append((channel, command, sender))
+        if command.action in ("pause", "resume"):
+            self.paused = command.action == "pause"
+
+
+async def keep_filled(playout, segments):
+    for seq in itertools.count():
+        while playout.buffer_s > 3:  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
+        for segment in segments(seq):
+            playout.add(segment)
+
+
+@asynccontextmanager
+async def playing(feed, segments=lambda seq: [tone_segment(seq)], video=SMALL, **options):
+    """A playout that never runs out."""
+    async with running_playout(feed, video, **options) as playout:
+        filler = asyncio.create_task(keep_filled(playout, segments))
+        try:
+            yield playout
+        finally:
+            filler.cancel()
+            await asyncio.wait([filler])
+
+
+@asynccontextmanager
+async def serving(channels=("main",), play=False, webrtc=None, **http):
+    """Yields a `Station` with its `url`, and `http`, a client for paths under it."""
+    station = Station(channels, webrtc or {})
+    settings = HttpSettings(**{"listen": "127.0.0.1:0", **http})
+    async with AsyncExitStack() as stack:
+        for feed in station.feeds.values() if play else ():
+            await stack.enter_async_context(playing(feed))
+        stack.push_async_callback(station.viewers.close)
+        station.url = await stack.enter_async_context(serve(station, station.viewers, settings))
+        station.http = await stack.enter_async_context(aiohttp.ClientSession(station.url))
+        yield station
