@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field, SecretStr, field_validator
 
 from daemon.http.settings import HttpSettings
 from daemon.mqtt.settings import MqttSettings, TopicFilter
+from daemon.store.settings import HistorySettings
 from daemon.twitch.settings import TwitchSettings
 from stages.image.protocol import ImageSpec
 from stages.moderation.settings import ModerationSettings
@@ -87,6 +88,7 @@ class Config(Settings):
     mqtt: MqttSettings = MqttSettings()
     webrtc: WebrtcSettings = WebrtcSettings()
     moderation: ModerationSettings = ModerationSettings()
+    history: HistorySettings = HistorySettings()
     models: Models = Models()
     channels: dict[_ChannelName, ChannelSettings] = Field(
         default_factory=lambda: {"main": ChannelSettings()}, min_length=1, max_length=256

@@ -1,0 +1,1 @@
+"""One channel: from the story to the air."""

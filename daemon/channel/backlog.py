@@ -1,0 +1,61 @@
+"""The passages that have been written and have not aired, and which to work on next."""
+
+from collections import deque
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from stages.chunking.grouping import speech_seconds
+from stages.segment import Passage, Picture, Speech
+
+
+@dataclass
+class Item:
+    seq: int
+    passage: Passage
+    speech: Speech | None = None
+    picture: Picture | None = None
+    wants_picture: bool = True
+    released: bool = False
+    """Handed to playout."""
+
+    @property
+    def duration_s(self) -> float:
+        return self.speech.duration_s if self.speech else speech_seconds(self.passage.text)
+
+
+class Backlog:
+    """It begins with the segment on air, whose picture may still come."""
+
+    def __init__(self, resumed: Iterable[Item] = ()) -> None:
+        self._items = deque(resumed)
+        self._next_seq = self._items[-1].seq + 1 if self._items else 1
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def extend(self, passages: Sequence[Passage]) -> list[Item]:
+        items = [Item(self._next_seq + index, each) for index, each in enumerate(passages)]
+        self._next_seq += len(items)
+        self._items.extend(items)
+        return items
+
+    def on_air(self, seq: int) -> None:
+        while self._items and self._items[0].seq < seq:
+            self._items.popleft()
+
+    @property
+    def unreleased_s(self) -> float:
+        return sum(item.duration_s for item in self._items if not item.released)
+
+    def next_to_release(self) -> Item | None:
+        return next((item for item in self._items if not item.released), None)
+
+    def next_to_paint(self, buffer_s: float, takes_s: float) -> Item | None:
+        """The first whose picture can be ready before it is half over, else the last of all."""
+        ends_in_s = buffer_s - sum(item.duration_s for item in self._items if item.released)
+        for item in self._items:
+            ends_in_s += item.duration_s
+            in_time = ends_in_s - item.duration_s / 2 >= takes_s
+            if item.wants_picture and (in_time or item is self._items[-1]):
+                return item
+        return None

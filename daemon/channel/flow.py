@@ -1,0 +1,110 @@
+"""The flow of a channel: write, speak and paint ahead of playout, within the buffer's bound."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from daemon.channel.backlog import Backlog, Item
+from daemon.channel.studio import Studio
+from daemon.tasks import Bell
+from stages.segment import Picture, Segment
+from stages.story.protocol import Teller
+
+# The bound in seconds would admit any number of very short segments.
+_MAX_BACKLOG = 256
+
+
+class Player(Protocol):
+    @property
+    def buffer_s(self) -> float: ...
+
+    def add(self, segment: Segment) -> None: ...
+
+    def illustrate(self, seq: int, picture: Picture) -> None: ...
+
+
+class Record(Protocol):
+    async def wrote(self, teller: str, items: Sequence[Item]) -> None: ...
+
+    def voiced(self, segment: Segment) -> None: ...
+
+    def painted(self, seq: int, picture: Picture) -> None: ...
+
+
+class Flow:
+    def __init__(
+        self,
+        channel: str,
+        teller: Teller,
+        studio: Studio,
+        player: Player,
+        record: Record,
+        backlog: Backlog,
+        target_s: float,
+    ) -> None:
+        self.teller = teller
+        self.target_s = target_s
+        self.next_teller: Callable[[str], Teller] | None = None
+        """Set on reload. It takes over between two turns, from the old teller's saved state."""
+        self._channel = channel
+        self._studio = studio
+        self._player = player
+        self._record = record
+        self._backlog = backlog
+        self._bell = Bell()
+
+    def on_air(self, seq: int) -> None:
+        self._backlog.on_air(seq)
+        self._bell.ring()
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._write())
+            tasks.create_task(self._speak())
+            tasks.create_task(self._paint())
+
+    async def _write(self) -> None:
+        while True:
+            await self._until_room(lambda: self._player.buffer_s + self._backlog.unreleased_s)
+            if self.next_teller:
+                self.teller, self.next_teller = self.next_teller(self.teller.save()), None
+            items = self._backlog.extend(await self._studio.write(self.teller))
+            await self._record.wrote(self.teller.save(), items)
+            self._bell.ring()
+            while len(self._backlog) >= _MAX_BACKLOG:
+                await self._bell.wait()
+
+    async def _speak(self) -> None:
+        while True:
+            while (item := self._backlog.next_to_release()) is None:
+                await self._bell.wait()
+            is_new = item.speech is None
+            if item.speech is None:
+                await self._until_room(lambda: self._player.buffer_s)
+                item.passage = await self._studio.vet_title(item.passage)
+                item.speech = await self._studio.speak(item.passage)
+            segment = Segment(self._channel, item.seq, item.passage, item.speech, item.picture)
+            if is_new:
+                self._record.voiced(segment)
+            item.released = True
+            self._player.add(segment)
+
+    async def _paint(self) -> None:
+        clock = asyncio.get_running_loop().time
+        takes_s = 0.0
+        while True:
+            while (item := self._backlog.next_to_paint(self._player.buffer_s, takes_s)) is None:
+                await self._bell.wait()
+            began = clock()
+            item.picture = await self._studio.paint(item.passage)
+            item.wants_picture = False
+            # One long wait, for loading or a repair, says little about the next picture.
+            takes_s = min(clock() - began, 2 * takes_s + 2)
+            if item.picture:
+                self._record.painted(item.seq, item.picture)
+                if item.released:
+                    self._player.illustrate(item.seq, item.picture)
+
+    async def _until_room(self, ahead_s: Callable[[], float]) -> None:
+        while (excess_s := ahead_s() - self.target_s) >= 0:
+            await self._bell.wait(excess_s + 0.25)

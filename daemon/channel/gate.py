@@ -1,0 +1,35 @@
+"""The one moderation gate, for the story, its titles, suggestions and live facts."""
+
+from collections.abc import Sequence
+
+from daemon.healing.jobs import SetAside
+from daemon.healing.model import Model
+from daemon.metrics import Metrics
+from stages.moderation.blocklist import Blocklist
+from stages.moderation.protocol import ScreenJob
+
+
+class Gate:
+    """It fails shut: while the classifier is broken, every caller waits."""
+
+    def __init__(self, blocklist: Blocklist, classifier: Model | None, metrics: Metrics) -> None:
+        self.blocklist = blocklist
+        self.classifier = classifier
+        self._metrics = metrics
+
+    async def allowed(self, sentences: Sequence[str], source: str, before: str = "") -> int:
+        """How many sentences pass before the first that does not."""
+        blocked = self.blocklist.first_blocked(sentences, before)
+        count = len(sentences) if blocked is None else blocked
+        if self.classifier and count:
+            try:
+                refused = await self.classifier.submit(ScreenJob(tuple(sentences[:count])))
+            except SetAside:
+                refused = (True,)
+            count = refused.index(True) if True in refused else count
+        if count < len(sentences):
+            self._metrics.moderated.labels(source).inc()
+        return count
+
+    async def passes(self, text: str, source: str) -> bool:
+        return await self.allowed([text], source) == 1

@@ -1,0 +1,19 @@
+"""Chooses a channel's source of story."""
+
+import random
+
+from daemon.config.schema import ChannelSettings
+from daemon.errors import UsageError
+from stages.story.protocol import Teller
+from stages.story.reader import Reader
+from stages.story.teller import Storyteller
+from stages.textfile import TextFileError
+
+
+def make_teller(channel: str, settings: ChannelSettings, saved: str | None = None) -> Teller:
+    if settings.read is None:
+        return Storyteller(channel, settings, saved, random.randrange(2**31))
+    try:
+        return Reader(settings.read, settings, saved)
+    except TextFileError as error:
+        raise UsageError(f"channels.{channel}.read: {error}") from None

@@ -1,0 +1,46 @@
+"""`storycast fetch`: downloads the models."""
+
+import argparse
+import os
+from collections.abc import Iterator
+
+from daemon.cli.options import add_config_arguments, config_from
+from daemon.cli.progress import ProgressLine
+from daemon.cli.startup import prepare
+from daemon.config.schema import Config
+from daemon.healing.roster import wanted_models
+from daemon.status import Kind
+from daemon.workers.kinds import backend_class
+from stages.backend import ModelSpec
+from stages.faults import Fault
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_config_arguments(parser)
+
+
+def _downloads(config: Config) -> Iterator[tuple[Kind, ModelSpec]]:
+    for kind, specs in wanted_models(config).items():
+        yield from ((kind, spec) for spec in specs)
+    # A channel's voices are named as the preferred speech backend knows them.
+    preferred = config.models.speech[0]
+    voices = {voice for channel in config.channels.values() for voice in channel.voices()}
+    for voice in sorted(voices - {preferred.model}):
+        yield "speech", preferred.model_copy(update={"model": voice})
+
+
+def run(args: argparse.Namespace) -> int:
+    prepare(args)
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    line = ProgressLine()
+    failed = False
+    for kind, spec in _downloads(config_from(args)):
+        try:
+            if fetch := getattr(backend_class(kind, spec.backend), "fetch", None):
+                line.update(f"{kind}: looking for {spec.model}")
+                fetch(spec, line.update)
+                line.say(f"{kind}: {spec.model} is ready")
+        except Fault as fault:
+            line.say(f"{kind}: {fault.detail}")
+            failed = True
+    return int(failed)

@@ -1,0 +1,143 @@
+"""Chooses the remedy for a broken model. It does no I/O and reads no clock."""
+
+from collections import deque
+from dataclasses import dataclass
+from enum import StrEnum
+
+from daemon.workers.protocol import Abilities
+from stages.backoff import Backoff
+from stages.faults import Cause, Fault
+
+
+class Remedy(StrEnum):
+    RETRY = "retry"
+    CLONE = "clone"
+    RELOAD = "reload"
+    RESTART = "restart"
+    NEXT_BACKEND = "next_backend"
+    SET_ASIDE = "set_aside"
+
+
+_LADDER = (Remedy.RETRY, Remedy.CLONE, Remedy.RELOAD, Remedy.RESTART, Remedy.NEXT_BACKEND)
+# A fault that comes a third time within this many jobs was not cured by its last remedy.
+_RELAPSE_JOBS = 12
+# With another backend at hand, a server is not waited for longer than this.
+_PATIENCE_S = 5.0
+
+
+@dataclass(frozen=True)
+class Step:
+    remedy: Remedy
+    delay_s: float = 0.0
+
+
+@dataclass(frozen=True)
+class _Cure:
+    fault: str
+    remedy: Remedy
+    at_job: int
+
+
+class Healer:
+    """One model's place on the ladder, which it leaves only when real work succeeds."""
+
+    def __init__(self, backends: int, backend: int = 0) -> None:
+        self.backend = backend
+        self.down = False
+        """Every backend has been tried since the model last worked."""
+        self._backends = backends
+        self._safe: set[int] = set()
+        self._not_before = [0.0] * backends
+        self._tried: Remedy | None = None
+        self._fault = ""
+        self._numeric = False
+        self._given_up = 0
+        self._jobs = 0
+        self._switched_at_job = 0
+        self._cures: deque[_Cure] = deque(maxlen=8)
+        self._down_backoff = Backoff(1, 30)
+        self._return_backoff = Backoff(5, 300)
+
+    def safe_precision(self, backend: int) -> bool:
+        return backend in self._safe
+
+    def choose(self, fault: Fault, worker: Abilities | None, now: float) -> Step:
+        """`worker` is `None` if there is no live one."""
+        self._numeric |= fault.cause is Cause.NUMERIC
+        self._not_before[self.backend] = now + fault.retry_after_s
+        if self._tried is None:
+            self._fault = fault.name
+            self._tried = self._failed_cure(fault.name)
+        above = _LADDER[_LADDER.index(self._tried) + 1 :] if self._tried else _LADDER
+        remedy = next(
+            (each for each in above if self._may_help(each, fault, worker)), Remedy.NEXT_BACKEND
+        )
+        if remedy is Remedy.NEXT_BACKEND:
+            return self.leave_backend(now)
+        self._tried = remedy
+        if remedy is Remedy.RESTART and self._numeric:
+            self._safe.add(self.backend)
+        return Step(remedy, max(fault.retry_after_s, 1.0) if remedy is Remedy.RETRY else 0.0)
+
+    def _may_help(self, remedy: Remedy, fault: Fault, worker: Abilities | None) -> bool:
+        if fault.cause is Cause.UNAVAILABLE:
+            soon = fault.retry_after_s <= _PATIENCE_S or self._backends == 1
+            if remedy is Remedy.RETRY:
+                return worker is not None and soon
+            # A reload can fail for what the old model left behind, such as device memory.
+            return remedy is Remedy.RESTART and self._tried is Remedy.RELOAD
+        if worker is None or fault.cause is Cause.PROCESS:
+            return remedy is Remedy.RESTART
+        return remedy is not Remedy.RETRY and (remedy is not Remedy.CLONE or worker.clones)
+
+    def _failed_cure(self, fault: str) -> Remedy | None:
+        recent = [
+            cure.remedy
+            for cure in self._cures
+            if cure.fault == fault and self._jobs - cure.at_job < _RELAPSE_JOBS
+        ]
+        return recent[-1] if len(recent) >= 2 else None
+
+    def leave_backend(self, now: float) -> Step:
+        self._given_up += 1
+        self._switch((self.backend + 1) % self._backends)
+        self.down = self._given_up >= self._backends
+        lap_done = self._given_up % self._backends == 0
+        delay_s = self._down_backoff.next_s() if lap_done else 0.0
+        return Step(Remedy.NEXT_BACKEND, max(delay_s, self._not_before[self.backend] - now))
+
+    def _switch(self, backend: int) -> None:
+        self.backend = backend
+        self._switched_at_job = self._jobs
+        self._tried = None
+        self._numeric = False
+        self._cures.clear()
+
+    def returned_to(self, backend: int) -> None:
+        self._switch(backend)
+
+    def blame_job(self) -> None:
+        """The trouble lay with a job that has been set aside, so it counts for nothing."""
+        self._tried = None
+
+    def cured(self) -> None:
+        """The last remedy has done its work, as far as anyone can tell yet."""
+        if self._tried:
+            self._cures.append(_Cure(self._fault, self._tried, self._jobs))
+        self._tried = None
+        self._numeric = False
+
+    def worked(self) -> None:
+        """A real job has succeeded."""
+        self.cured()
+        self._jobs += 1
+        self.down = False
+        self._given_up = 0
+        self._down_backoff.reset()
+        # Only a lasting return counts, or a flapping backend would be tried every few seconds.
+        if self.backend == 0 and self._jobs - self._switched_at_job > _RELAPSE_JOBS:
+            self._return_backoff.reset()
+
+    def return_delay_s(self, now: float) -> float:
+        """How long to wait before the better backends are probed again."""
+        return max(self._return_backoff.next_s(), self._not_before[0] - now)

@@ -1,0 +1,81 @@
+"""The record of what broke and how it was repaired."""
+
+import asyncio
+import logging
+import uuid
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from daemon.healing.healer import Remedy
+from daemon.metrics import Metrics
+from daemon.status import Incident, Kind, timestamp
+from stages.faults import Fault
+
+log = logging.getLogger(__name__)
+
+KEPT_INCIDENTS = 500
+_KEPT_REMEDIES = 16
+
+
+class Incidents:
+    """`report` gets an incident at each remedy, and again when it is repaired."""
+
+    def __init__(self, metrics: Metrics, report: Callable[[Incident], None]) -> None:
+        self.metrics = metrics
+        self._report = report
+        self._by_id: dict[str, Incident] = {}
+
+    def restore(self, past: Iterable[Incident]) -> None:
+        self._by_id = {incident.id: incident for incident in past}
+
+    def all(self) -> list[Incident]:
+        return list(self._by_id.values())
+
+    def open(self, model: Kind, backend: str, fault: Fault, failed_input: str = "") -> "Case":
+        self.metrics.faults.labels(model, fault.name).inc()
+        shown = f"; input: {failed_input}" if failed_input else ""
+        log.warning("%s model (%s): %s%s", model, backend, fault, shown)
+        incident = Incident(
+            id=uuid.uuid4().hex[:12],
+            at=timestamp(),
+            model=model,
+            backend=backend,
+            fault=fault.name,
+            detail=fault.detail,
+            input=failed_input,
+            remedy="",
+        )
+        return Case(self, incident)
+
+    def put(self, incident: Incident) -> None:
+        self._by_id[incident.id] = incident
+        if len(self._by_id) > KEPT_INCIDENTS:
+            del self._by_id[next(iter(self._by_id))]
+        self._report(incident)
+
+
+class Case:
+    """An incident that is still open."""
+
+    def __init__(self, incidents: Incidents, incident: Incident) -> None:
+        self._incidents = incidents
+        self._incident = incident
+        self._began = asyncio.get_running_loop().time()
+
+    def trying(self, remedy: Remedy) -> None:
+        incident = self._incident
+        self._incidents.metrics.remedies.labels(incident.model, remedy.value).inc()
+        remedies = (*incident.remedies, remedy.value)[-_KEPT_REMEDIES:]
+        self._incident = replace(incident, remedy=remedy.value, remedies=remedies)
+        if self._incident != incident:
+            self._incidents.put(self._incident)
+
+    def close(self) -> None:
+        repair_s = round(asyncio.get_running_loop().time() - self._began, 2)
+        incident = replace(self._incident, repair_s=repair_s)
+        self._incidents.metrics.repair_seconds.labels(incident.model).observe(repair_s)
+        log.info(
+            "%s model: %s dealt with in %.1f s by %s",
+            *(incident.model, incident.fault, repair_s, ", then ".join(incident.remedies)),
+        )
+        self._incidents.put(incident)

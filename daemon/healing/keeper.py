@@ -1,0 +1,249 @@
+"""Keeps one healthy worker for a model: applies the healer's remedies, and swaps in successors."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from daemon.healing.healer import Healer, Remedy, Step
+from daemon.healing.incidents import Case, Incidents
+from daemon.status import Kind, ModelState, ModelStatus
+from daemon.tasks import Bell, cancel
+from daemon.workers.protocol import Launcher, Listener, Load, Reclone, Reload, Verify, Worker
+from stages.backend import ModelSpec
+from stages.backoff import Backoff
+from stages.faults import Fault
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class _Successor:
+    worker: Worker
+    spec: ModelSpec
+
+
+def _now() -> float:
+    return asyncio.get_running_loop().time()
+
+
+def _name(spec: ModelSpec) -> str:
+    return f"{spec.backend} ({spec.model})" if spec.model else spec.backend
+
+
+class Keeper:
+    """Its coroutines are for the model's own task; `wake` asks that task to call `tend`."""
+
+    def __init__(
+        self,
+        kind: Kind,
+        specs: Sequence[ModelSpec],
+        launch: Launcher,
+        incidents: Incidents,
+        wake: Callable[[], None],
+    ) -> None:
+        self.healer = Healer(len(specs))
+        self.worker: Worker | None = None
+        self._kind = kind
+        self._specs = self._wanted = tuple(specs)
+        self._launch = launch
+        self._incidents = incidents
+        self._wake = wake
+        self._reconfigured = Bell()
+        self._search: asyncio.Task[_Successor] | None = None
+        self._searched_for = self._wanted
+        self._rebuilds = 0
+        self._ever_loaded = False
+        self._ready = False
+        self._progress = "starting"
+        self._trouble = ""
+        self._preferred_trouble = ""
+
+    @property
+    def spec(self) -> ModelSpec:
+        return self._specs[self.healer.backend]
+
+    def status(self) -> ModelStatus:
+        state: ModelState
+        if self._ready and self.healer.backend:
+            state, detail = "fallback", self._fallback_detail()
+        elif self._ready:
+            swapping = (
+                f"the new config's model is not ready: {self._preferred_trouble or 'loading'}"
+            )
+            state, detail = "healthy", swapping if self._wanted != self._specs else ""
+        elif self.healer.down:
+            state, detail = "down", f"no backend works; still trying. {self._trouble}"
+        elif self._ever_loaded:
+            state, detail = "rebuilding", self._trouble
+        else:
+            state, detail = "loading", self._progress
+        pid = self.worker.pid if self.worker else None
+        return ModelStatus(state, self.spec.backend, pid, self._rebuilds, self.spec.model, detail)
+
+    def _fallback_detail(self) -> str:
+        return (
+            f"the {_name(self.spec)} fallback is in use instead of {_name(self._specs[0])}: "
+            f"{self._preferred_trouble or 'that is still loading'}"
+        )
+
+    def reconfigure(self, specs: Sequence[ModelSpec]) -> None:
+        if tuple(specs) != self._wanted:
+            self._wanted = tuple(specs)
+            self._preferred_trouble = ""
+            self._reconfigured.ring()
+            self._wake()
+
+    async def close(self) -> None:
+        await self._end_search()
+        await self._stop_worker()
+
+    async def tend(self) -> Worker:
+        """Return a worker that is fit for a job, however long that takes."""
+        while True:
+            if self.worker is None:
+                await self._first_load()
+            elif self.worker.death:
+                await self.repair(self.worker.death)
+            elif not await self._follow_config():
+                return self.worker
+
+    async def _first_load(self) -> None:
+        try:
+            await self._start_worker()
+        except Fault as fault:
+            await self.repair(fault)
+        else:
+            self._mark_ready()
+
+    async def repair(self, fault: Fault, first: Step | None = None) -> None:
+        """Heal a fault that belongs to no job, as an incident of its own."""
+        case = self._incidents.open(self._kind, self.spec.backend, fault)
+        await self.heal(fault, case, first)
+        # No job failed, so the checks just passed are all the proof that is due.
+        self.healer.cured()
+        case.close()
+
+    async def heal(self, fault: Fault, case: Case, step: Step | None = None) -> None:
+        """Climb the ladder until a worker passes its checks."""
+        self._ready = False
+        rebuilt = False
+        while True:
+            self._note(fault)
+            alive = self.worker.abilities if self.worker and not self.worker.death else None
+            step = step or self.healer.choose(fault, alive, _now())
+            case.trying(step.remedy)
+            rebuilt |= step.remedy is not Remedy.RETRY
+            try:
+                await self._apply(step)
+                break
+            except Fault as again:
+                fault, step = again, None
+        self._rebuilds += rebuilt and self._ever_loaded
+        self._mark_ready()
+
+    def _note(self, fault: Fault) -> None:
+        if self._trouble and self._trouble != fault.detail:
+            log.warning("%s model (%s): %s", self._kind, self.spec.backend, fault)
+        self._trouble = fault.detail
+        if self.healer.backend == 0:
+            self._preferred_trouble = fault.detail
+
+    def _mark_ready(self) -> None:
+        self._ready = self._ever_loaded = True
+        self._trouble = ""
+        if self.healer.backend:
+            log.warning("%s model: %s", self._kind, self._fallback_detail())
+        else:
+            log.info("%s model: %s is ready", self._kind, _name(self.spec))
+
+    async def _apply(self, step: Step) -> None:
+        in_place = step.remedy in (Remedy.RETRY, Remedy.CLONE, Remedy.RELOAD)
+        if self.worker and in_place:
+            await asyncio.sleep(step.delay_s)
+            if step.remedy is not Remedy.RETRY:
+                await self.worker.call(Reclone() if step.remedy is Remedy.CLONE else Reload())
+            await self.worker.call(Verify())
+            return
+        await self._stop_worker()
+        if step.remedy is Remedy.NEXT_BACKEND:
+            await self._end_search()
+            if step.delay_s:
+                await self._reconfigured.wait(step.delay_s)
+            if self._wanted != self._specs:
+                self._adopt(0)
+        await self._start_worker()
+
+    async def _start_worker(self) -> None:
+        def progress(message: str) -> None:
+            self._progress = message
+
+        load = Load(self._kind, self.spec, self.healer.safe_precision(self.healer.backend))
+        self.worker = await self._launch(load, Listener(progress, self._wake))
+
+    async def _stop_worker(self) -> None:
+        worker, self.worker = self.worker, None
+        if worker:
+            await worker.stop()
+
+    def _adopt(self, backend: int) -> None:
+        self._specs = self._wanted
+        self.healer = Healer(len(self._specs), backend)
+
+    async def _follow_config(self) -> bool:
+        """Move towards the best backend that is wanted. Say whether anything had to be awaited."""
+        if self._search and self._searched_for != self._wanted:
+            await self._end_search()
+            return True
+        if self._search and self._search.done():
+            search, self._search = self._search, None
+            await self._promote(search.result())
+            return True
+        if self._wanted != self._specs and self.spec in self._wanted:
+            self._adopt(self._wanted.index(self.spec))
+        if self._search is None and (self._wanted != self._specs or self.healer.backend):
+            self._searched_for = self._wanted
+            self._search = asyncio.create_task(self._find_successor())
+            self._search.add_done_callback(lambda _: self._wake())
+        return False
+
+    async def _promote(self, successor: _Successor) -> None:
+        backend = self._wanted.index(successor.spec)
+        if self._wanted != self._specs:
+            self._adopt(backend)
+        else:
+            self.healer.returned_to(backend)
+        old, self.worker = self.worker, successor.worker
+        self._mark_ready()
+        if old:
+            await old.stop()
+
+    async def _find_successor(self) -> _Successor:
+        """Load better backends beside the working one, until one of them passes its checks."""
+        swapping = self._wanted != self._specs
+        candidates = self._wanted if swapping else self._specs[: self.healer.backend]
+        listener = Listener(lambda _: None, self._wake)
+        swap_backoff = Backoff(5, 300)
+        if self._preferred_trouble and not swapping:
+            await asyncio.sleep(self.healer.return_delay_s(_now()))
+        while True:
+            retry_after_s = 0.0
+            for backend, spec in enumerate(candidates):
+                safe = not swapping and self.healer.safe_precision(backend)
+                try:
+                    return _Successor(
+                        await self._launch(Load(self._kind, spec, safe), listener), spec
+                    )
+                except Fault as fault:
+                    retry_after_s = max(retry_after_s, fault.retry_after_s)
+                    if backend == 0 and fault.detail != self._preferred_trouble:
+                        self._preferred_trouble = fault.detail
+                        log.warning("%s model (%s): %s", self._kind, spec.backend, fault)
+            delay_s = swap_backoff.next_s() if swapping else self.healer.return_delay_s(_now())
+            await asyncio.sleep(max(delay_s, retry_after_s))
+
+    async def _end_search(self) -> None:
+        search, self._search = self._search, None
+        await cancel(search)
+        if search and not search.cancelled():
+            await search.result().worker.stop()

@@ -1,0 +1,1 @@
+"""What survives a restart: story, position, segments and incidents, in SQLite."""

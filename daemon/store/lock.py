@@ -1,0 +1,32 @@
+"""Keeps a second daemon out of a state folder."""
+
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from daemon.errors import Failure
+
+
+@contextmanager
+def claim(state_dir: Path) -> Iterator[None]:
+    """The folder itself is locked: that needs no free space, and ends with the process."""
+    try:
+        state_dir.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(state_dir, os.O_RDONLY | os.O_DIRECTORY)
+    except OSError as error:
+        raise Failure(
+            f"the state folder {state_dir} cannot be used: {error.strerror}. Set `state_dir`"
+        ) from None
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise Failure(
+                f"another storycast is already running on the state folder {state_dir}. "
+                "Stop it, or set another `state_dir`"
+            ) from None
+        yield
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,145 @@
+"""Inside a worker: holds one backend, and lets no result out before a later canary has passed."""
+
+import gc
+import time
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import urlsplit
+
+import numpy as np
+
+from daemon.workers import sabotage
+from daemon.workers.kinds import backend_class, threads_for
+from daemon.workers.protocol import (
+    Abilities,
+    Damage,
+    Done,
+    Load,
+    Reclone,
+    Reload,
+    Request,
+    Run,
+    Verify,
+)
+from daemon.workers.system import trim_heap
+from stages.backend import Canaried, Cloning, Closing, Context, Drillable, Floats, Reloading
+from stages.canary import check_canary
+from stages.faults import Cause, Fault
+from stages.plugins import import_named
+
+
+class Host:
+    def __init__(self, load: Load, progress: Callable[[str], None]) -> None:
+        self._load = load
+        self._context = Context(threads_for(load.kind, load.spec), load.safe_precision, progress)
+        self._backend: Any = None
+        self._checked: Any = None
+        self._recorded: Floats | None = None
+        self._before_job: Callable[[], None] | None = None
+
+    def answer(self, request: Request) -> Done | Fault:
+        try:
+            return self._carry_out(request)
+        except Fault as fault:
+            # A copy, so that the traceback does not keep a damaged model's tensors alive.
+            return Fault(fault.name, self._scrub(fault.detail), fault.cause, fault.retry_after_s)
+        except MemoryError:
+            return Fault("out_of_memory", "the worker ran out of memory", Cause.PROCESS)
+        except Exception as error:
+            detail = self._scrub(f"{type(error).__name__}: {error}")[:500]
+            if isinstance(request, Load | Reload):
+                return Fault("load_failed", detail, Cause.UNAVAILABLE)
+            if "CUDA error" in detail or "device-side assert" in detail:
+                return Fault("device_error", detail, Cause.PROCESS)
+            return Fault("exception", detail)
+
+    def _carry_out(self, request: Request) -> Done:
+        match request:
+            case Run(job):
+                return self._run(job)
+            case Load():
+                self._build()
+                self._verify()
+                backend = self._backend
+                return Done(Abilities(isinstance(backend, Cloning), isinstance(backend, Canaried)))
+            case Verify():
+                self._verify()
+            case Reclone():
+                self._backend.reclone()
+                self._wrap()
+            case Reload():
+                self._reload()
+            case Damage(fault):
+                self._damage(fault)
+        return Done()
+
+    def _wrap(self) -> None:
+        checked = import_named(f"stages.{self._load.kind}.checked:Checked")
+        self._checked = checked(self._backend, self._load.spec, self._context)
+
+    def _build(self) -> None:
+        spec = self._load.spec
+        self._context.progress(f"loading {spec.model or spec.backend}")
+        self._backend = backend_class(self._load.kind, spec.backend)(spec, self._context)
+        self._wrap()
+        # The first record stands for the life of the process: a reload must match it too.
+        if self._recorded is None and isinstance(self._backend, Canaried):
+            self._recorded = np.array(self._backend.canary(), dtype=np.float32)
+        self._context.progress(f"checking {spec.model or spec.backend}")
+
+    def _reload(self) -> None:
+        if isinstance(self._backend, Reloading):
+            self._backend.reload()
+            self._wrap()
+            return
+        if isinstance(self._backend, Closing):
+            self._backend.close()
+        # The damaged model goes first: there may be no room for two.
+        self._backend = self._checked = None
+        gc.collect()
+        self._build()
+        trim_heap()
+
+    def _check_canary(self) -> None:
+        if self._recorded is not None:
+            check_canary(np.asarray(self._backend.canary(), dtype=np.float32), self._recorded)
+
+    def _verify(self) -> None:
+        self._check_canary()
+        self._checked.run(import_named(f"stages.{self._load.kind}.checked:PROBE"))
+
+    def _run(self, job: object) -> Done:
+        if self._before_job:
+            self._before_job()
+        began = time.monotonic()
+        value = self._checked.run(job)
+        worked = time.monotonic()
+        self._check_canary()
+        done = Done(value, worked - began, time.monotonic() - worked)
+        trim_heap()
+        return done
+
+    def _damage(self, fault: str) -> None:
+        if fault == "hang":
+            self._before_job = sabotage.deadlock
+        elif fault == "crash":
+            self._before_job = sabotage.abort
+        elif fault == "leak":
+            sabotage.start_leaking()
+        else:
+            try:
+                if not isinstance(self._backend, Drillable):
+                    raise ValueError("it has no weights here")
+                self._backend.damage(fault)
+            except ValueError as error:
+                detail = f"the {self._load.spec.backend} backend has no {fault} drill: {error}"
+                raise Fault("no_such_drill", detail, Cause.INPUT) from None
+
+    def _scrub(self, text: str) -> str:
+        """A backend of the user's own may put anything in its exceptions."""
+        spec = self._load.spec
+        url = urlsplit(spec.url.get_secret_value() if spec.url else "")
+        for secret in (spec.api_key and spec.api_key.get_secret_value(), url.password, url.query):
+            if secret:
+                text = text.replace(secret, "***")
+        return text

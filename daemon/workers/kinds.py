@@ -1,0 +1,34 @@
+"""Finds the code for each kind of model, and its share of the machine."""
+
+import os
+from typing import Any
+
+from daemon.status import Kind
+from stages.backend import ModelSpec
+from stages.faults import Cause, Fault
+from stages.plugins import import_named
+
+# Playout stays at 0. Then comes what the voice waits for; pictures can be held.
+NICENESS: dict[Kind, int] = {"speech": 4, "moderation": 4, "text": 6, "image": 12}
+
+
+def threads_for(kind: Kind, spec: ModelSpec) -> int:
+    """Text and pictures run side by side, so they split what playout leaves."""
+    if spec.threads:
+        return spec.threads
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    spare = (cores or 1) - 1
+    return max(1, min(spare // 2, 8) if kind in ("text", "image") else min(spare // 4, 2))
+
+
+def backend_class(kind: Kind, name: str) -> Any:
+    target = import_named(f"stages.{kind}.backends:BACKENDS").get(name, name)
+    try:
+        return import_named(target)
+    except (ImportError, AttributeError) as error:
+        raise Fault(
+            "backend_missing",
+            f"the {kind} backend {name} cannot be imported: {error}. "
+            "Install it, or put its module beside the config file",
+            Cause.UNAVAILABLE,
+        ) from error

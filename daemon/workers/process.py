@@ -1,0 +1,188 @@
+"""A worker in a process of its own, watched for exit, silence, freezing and growth."""
+
+import asyncio
+import os
+import signal
+import socket
+import sys
+from contextlib import suppress
+
+import psutil
+
+from daemon.tasks import cancel
+from daemon.workers import wire
+from daemon.workers.kinds import threads_for
+from daemon.workers.limits import Limits
+from daemon.workers.protocol import Abilities, Done, Listener, Load, Progress, Request, Worker
+from stages.faults import Cause, Fault
+
+_WATCH_S = 0.5
+_FROZEN_S = 1.5
+_EXIT_S = 3.0
+_LONGEST_JOB_S = 3600.0
+
+
+def _environment(load: Load) -> dict[str, str]:
+    threads = str(threads_for(load.kind, load.spec))
+    quiet = {
+        "HF_HUB_DISABLE_PROGRESS_BARS": "1",
+        "TRANSFORMERS_VERBOSITY": "error",
+        "DIFFUSERS_VERBOSITY": "error",
+        "TOKENIZERS_PARALLELISM": "false",
+    }
+    return {
+        **quiet,
+        **os.environ,
+        **dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), threads),
+        "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
+    }
+
+
+def _exit_fault(status: int) -> Fault:
+    if status == -signal.SIGKILL:
+        detail = "the worker got SIGKILL, from a person or from the out-of-memory killer"
+        return Fault("worker_killed", detail, Cause.PROCESS)
+    how = signal.strsignal(-status) if status < 0 else f"status {status}"
+    return Fault("worker_exit", f"the worker ended: {how}", Cause.PROCESS)
+
+
+class ProcessWorker:
+    abilities: Abilities
+
+    def __init__(
+        self,
+        process: asyncio.subprocess.Process,
+        streams: tuple[asyncio.StreamReader, asyncio.StreamWriter],
+        limits: Limits,
+        listener: Listener,
+    ) -> None:
+        self.pid = process.pid
+        self.death: Fault | None = None
+        self._process = process
+        self._reader, self._writer = streams
+        self._limits = limits
+        self._listener = listener
+        self._answer: asyncio.Future[Done | Fault] | None = None
+        self._heard_at = 0.0
+        self._longest_gap_s = 0.0
+        self._tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._watch())]
+
+    async def load(self, load: Load) -> None:
+        abilities = (await self.call(load)).value
+        assert isinstance(abilities, Abilities)
+        self.abilities = abilities
+        with suppress(psutil.Error):
+            self._limits.loaded(psutil.Process(self.pid).memory_info().rss)
+
+    async def call(self, request: Request) -> Done:
+        if self.death:
+            raise self.death
+        loop = asyncio.get_running_loop()
+        self._answer = answer = loop.create_future()
+        self._heard_at = began = loop.time()
+        self._longest_gap_s = 0.0
+        self._writer.write(wire.pack(request))
+        silence_s = self._limits.silence_s(request)
+        while not answer.done():
+            await asyncio.wait([answer], timeout=_WATCH_S)
+            if loop.time() - self._heard_at > silence_s:
+                self._die(Fault("hang", f"no progress for {silence_s:.0f} s", Cause.PROCESS))
+            elif loop.time() - began > _LONGEST_JOB_S and not isinstance(request, Load):
+                self._die(Fault("hang", "one call has taken an hour", Cause.PROCESS))
+        result = answer.result()
+        if isinstance(result, Fault):
+            raise result
+        self._limits.finished(request, self._longest_gap_s)
+        return result
+
+    async def stop(self) -> None:
+        """A worker holds nothing worth saving, so it is simply killed."""
+        self._kill()
+        await cancel(*self._tasks)
+        self._writer.transport.abort()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_EXIT_S):
+                await self._process.wait()
+
+    def _kill(self) -> None:
+        if self._process.returncode is None:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.pid, signal.SIGKILL)
+
+    def _die(self, fault: Fault) -> None:
+        if self.death is None:
+            self.death = fault
+            self._kill()
+            self._settle(fault)
+            self._listener.died()
+
+    def _settle(self, answer: Done | Fault) -> None:
+        if self._answer and not self._answer.done():
+            self._answer.set_result(answer)
+
+    async def _listen(self) -> None:
+        loop = asyncio.get_running_loop()
+        with suppress(EOFError, ConnectionError):
+            while True:
+                answer = await wire.receive(self._reader)
+                self._longest_gap_s = max(self._longest_gap_s, loop.time() - self._heard_at)
+                self._heard_at = loop.time()
+                if not isinstance(answer, Progress):
+                    self._settle(answer)
+                elif answer.message:
+                    self._listener.progress(answer.message)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_EXIT_S):
+                await self._process.wait()
+        self._die(_exit_fault(self._process.returncode or 0))
+
+    async def _watch(self) -> None:
+        frozen_s = 0.0
+        with suppress(psutil.Error):
+            process = psutil.Process(self.pid)
+            while self.death is None:
+                await asyncio.sleep(_WATCH_S)
+                frozen_s = frozen_s + _WATCH_S if process.status() == psutil.STATUS_STOPPED else 0
+                if frozen_s >= _FROZEN_S:
+                    self._die(Fault("frozen", "a signal has stopped the worker", Cause.PROCESS))
+                limit, resident = self._limits.memory_bytes, process.memory_info().rss
+                if limit and resident > limit:
+                    detail = (
+                        f"the worker grew to {resident >> 20} MB, past its limit of {limit >> 20};"
+                        " raise `memory_limit_mb` if the model needs that much"
+                    )
+                    self._die(Fault("memory_limit", detail, Cause.PROCESS))
+
+
+async def launch_process(load: Load, listener: Listener) -> Worker:
+    try:
+        worker = await _spawn(load, listener)
+    except OSError as error:
+        raise Fault("spawn_failed", f"no worker could start: {error}", Cause.PROCESS) from error
+    try:
+        await worker.load(load)
+    except BaseException:
+        await worker.stop()
+        raise
+    return worker
+
+
+async def _spawn(load: Load, listener: Listener) -> ProcessWorker:
+    ours, theirs = socket.socketpair()
+    with theirs:
+        streams = await asyncio.open_unix_connection(sock=ours)
+        try:
+            process = await asyncio.create_subprocess_exec(
+                *(sys.executable, "-P", "-m", "daemon.workers", load.kind),
+                *(str(theirs.fileno()), str(os.getpid())),
+                stdin=asyncio.subprocess.DEVNULL,
+                stdout=2,
+                pass_fds=[theirs.fileno()],
+                env=_environment(load),
+                # Out of reach of the terminal's Ctrl-C, and killable with its own children.
+                process_group=0,
+            )
+        except BaseException:
+            streams[1].transport.abort()
+            raise
+    return ProcessWorker(process, streams, Limits(load.spec), listener)

@@ -1,0 +1,100 @@
+"""What the daemon and a worker say to each other."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from daemon.status import Kind
+from stages.backend import ModelSpec
+from stages.faults import Fault
+
+
+@dataclass(frozen=True)
+class Load:
+    """Build the backend, record its canary and try it. Answered with `Abilities`."""
+
+    kind: Kind
+    spec: ModelSpec
+    safe_precision: bool = False
+
+
+@dataclass(frozen=True)
+class Run:
+    """Do a job, check the result, then check the canary."""
+
+    job: object
+
+
+@dataclass(frozen=True)
+class Verify:
+    """Check the canary and do the kind's probe job."""
+
+
+@dataclass(frozen=True)
+class Reclone:
+    pass
+
+
+@dataclass(frozen=True)
+class Reload:
+    pass
+
+
+@dataclass(frozen=True)
+class Damage:
+    fault: str
+
+
+Request = Load | Run | Verify | Reclone | Reload | Damage
+
+
+@dataclass(frozen=True)
+class Abilities:
+    clones: bool
+    has_canary: bool
+
+
+@dataclass(frozen=True)
+class Progress:
+    message: str
+
+
+@dataclass(frozen=True)
+class Done:
+    value: object = None
+    work_s: float = 0.0
+    canary_s: float = 0.0
+
+
+Answer = Progress | Done | Fault
+
+
+class Worker(Protocol):
+    """A loaded backend, somewhere else. It takes one call at a time."""
+
+    @property
+    def pid(self) -> int | None: ...
+
+    @property
+    def abilities(self) -> Abilities: ...
+
+    @property
+    def death(self) -> Fault | None:
+        """Why the worker is gone, if it is."""
+
+    async def call(self, request: Request) -> Done:
+        """Raise `Fault` on failure, and at the latest when the call's deadline passes."""
+
+    async def stop(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Listener:
+    """How a worker reaches its owner between answers."""
+
+    progress: Callable[[str], None]
+    died: Callable[[], None]
+
+
+Launcher = Callable[[Load, Listener], Awaitable[Worker]]
+"""Gives a worker that has passed its checks, or raises `Fault` and leaves nothing behind."""
