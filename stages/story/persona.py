@@ -5,9 +5,9 @@ from typing import Annotated
 from pydantic import Field, StringConstraints, field_validator
 
 from stages.settings import Settings
+from stages.story.plots import Beat, Plot
 
 _Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
-_Sentence = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
 
 
 class Character(Settings):
@@ -31,8 +31,8 @@ class Persona(Settings):
     )
     """The world that every story on the channel is set in."""
     system: str = Field(
-        default="You are a storyteller. You write scenes with action and dialogue, "
-        "in plain words, short sentences and the past tense.",
+        default="You are a novelist. You write scenes with action and dialogue, "
+        "in plain words and the past tense.",
         max_length=2000,
     )
     """The system prompt: who tells, and in what tone. The premise and cast are added to it."""
@@ -44,15 +44,17 @@ class Persona(Settings):
     """What stories turn on, such as `a brass key`. The model invents more."""
     visitors: tuple[_Phrase, ...] = Field(default=(), max_length=256)
     """Who turns up for one story, such as `a tired sailor`. The model invents more."""
-    events: tuple[_Sentence, ...] = Field(default=(), max_length=256)
-    """Whole sentences that interrupt a story, in place of the built-in ones."""
+    plots: tuple[Plot, ...] = Field(default=(), max_length=256)
+    """The channel's own plots, which take turns with the built-in ones."""
+    events: tuple[Beat, ...] = Field(default=(), max_length=256)
+    """The channel's own detours: scenes that fit into the middle of any plot."""
     times: tuple[_Phrase, ...] = Field(default=(), max_length=16)
     """The times of day that stories start at, such as `evening`."""
     weather: tuple[_Phrase, ...] = Field(default=(), max_length=16)
     """The weather that stories start in, as adjectives such as `rainy`."""
     gentle: bool = False
     """Leave out the plots with danger in them, and end every story in sleep."""
-    detours: int = Field(default=3, ge=0, le=40)
+    detours: int = Field(default=2, ge=0, le=40)
     """Scenes added to a plot's own. Each makes a story about 20 seconds longer."""
     openings: bool = True
     """Write the first words of each scene for the model. Small models need this."""
@@ -78,6 +80,8 @@ class Persona(Settings):
     """The pace of speech."""
     style: str = Field(default="storybook illustration, soft light", max_length=300)
     """Added to every picture prompt."""
+    scenery: str = Field(default="", max_length=80)
+    """What lies behind every scene, such as `outer space`."""
     negative: str = Field(default="", max_length=300)
     """What pictures should not show, for models that use guidance."""
 

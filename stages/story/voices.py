@@ -51,8 +51,13 @@ def _closes(before: str, after: str) -> bool:
     return bool(before.strip()) and not after.strip()
 
 
-def quote_is_open(text: str) -> bool:
-    return bool(_split(text, "")[-1][1])
+def open_mark(text: str) -> str:
+    """The mark of a quotation that `text` leaves open, if any."""
+    return _split(text, "")[-1][1]
+
+
+def narration(text: str) -> str:
+    return " ".join(part.strip() for part, mark in _split(text, "") if not mark).strip()
 
 
 def _subject(sentence: str, names: list[str]) -> str | None:

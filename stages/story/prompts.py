@@ -1,0 +1,85 @@
+"""The words that go to the text model, other than a scene's own."""
+
+import regex
+
+from stages.story.persona import Persona
+from stages.story.phrases import noun_phrases
+from stages.story.state import State
+from stages.story.words import capital, indefinite, one_line, word_set
+from stages.story.world import World, is_english
+from stages.text.protocol import Sampling
+
+# A model follows the name of a language far better than its code.
+_LANGUAGES = dict(
+    pair.split(":")
+    for pair in word_set("""
+        ar:Arabic bg:Bulgarian ca:Catalan cs:Czech cy:Welsh da:Danish de:German el:Greek es:Spanish
+        fa:Persian fi:Finnish fr:French he:Hebrew hi:Hindi hu:Hungarian id:Indonesian is:Icelandic
+        it:Italian ja:Japanese ko:Korean nb:Norwegian nl:Dutch no:Norwegian pl:Polish pt:Portuguese
+        ro:Romanian ru:Russian sk:Slovak sl:Slovenian sr:Serbian sv:Swedish sw:Swahili th:Thai
+        tr:Turkish uk:Ukrainian vi:Vietnamese zh:Chinese
+    """)
+)
+
+# A small model cannot answer a question in a fixed form, but it can finish a sentence.
+INVENTIONS = {
+    "thing": ("Describe an unusual object from this world.", "In the drawer lay a"),
+    "visitor": ("Describe a new person from this world by their job.", "At the door stood a"),
+    "place": ("Describe another place in this world.", "The next day they visited the"),
+}
+TITLE_REQUEST = "Give this story a title of two to five words. Answer with the title only."
+
+
+def in_language(request: str, persona: Persona) -> str:
+    if is_english(persona):
+        return request
+    code = regex.split(r"[-_]", persona.language.lower())[0]
+    name = _LANGUAGES.get(code, f"the language with the code {persona.language}")
+    return f"{request} Write only in {name}."
+
+
+def system_prompt(persona: Persona, world: World, state: State) -> str:
+    """Within a story this changes only when its history is trimmed, so caches stay good."""
+    lines = [in_language(persona.system, persona), persona.premise]
+    lines += [f"{capital(one.name)} is {one.who.rstrip('.')}." for one in world.cast if one.who]
+    if state.chronicle:
+        lines.append(f"Earlier stories: {'; '.join(state.chronicle)}.")
+    if state.current and state.current.summary:
+        lines.append(f"So far: {' '.join(state.current.summary)}")
+    return "\n".join(filter(None, lines))
+
+
+def sampling(persona: Persona) -> Sampling:
+    return Sampling(
+        temperature=persona.temperature,
+        top_p=persona.top_p,
+        top_k=persona.top_k,
+        min_p=persona.min_p,
+        repetition_penalty=persona.repetition_penalty,
+        no_repeat_ngram=persona.no_repeat_ngram,
+    )
+
+
+def read_invention(kind: str, reply: str) -> str:
+    """The noun phrase that follows the opening, or nothing if it is not a plain one."""
+    opening = INVENTIONS[kind][1]
+    if not reply.startswith(f"{opening} "):
+        return ""
+    rest = reply.removeprefix(opening)
+    # "small, carved box": the noun comes after the last comma between adjectives.
+    rest = regex.sub(r"^(?: [\p{L}-]+,)+(?= (?!an? |the |his |her |its |wh))", "", rest)
+    phrases = noun_phrases(f"the{rest}")
+    if not phrases or not (found := regex.match(rf" ({regex.escape(phrases[0][4:])})", rest)):
+        return ""
+    ended = regex.match(r"[.,]| (?:with|that|who|where|wearing|holding)\b", rest[found.end() :])
+    if not ended or not regex.fullmatch(r"[a-z-]+(?: [a-z-]+){1,2}(?<!s)", found[1]):
+        return ""
+    return f"the {found[1]}" if kind == "place" else indefinite(found[1])
+
+
+def read_title(reply: str) -> str:
+    lines = [
+        line for line in reply.splitlines() if line.strip() and not line.rstrip().endswith(":")
+    ]
+    title = one_line(lines[0].rpartition(": ")[2] if lines else "", 200).strip('#*_"“”„«»《》. ')
+    return title if len(title) <= 60 and len(title.split()) <= 8 else ""

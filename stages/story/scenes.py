@@ -1,0 +1,83 @@
+"""Follows who is in view, where and when, and words that as a picture prompt."""
+
+import regex
+
+from stages.story.persona import Character, Persona
+from stages.story.phrases import noun_phrases
+from stages.story.state import Story, View
+from stages.story.voices import narration
+from stages.story.words import bare, mentions, named_in, word_set
+from stages.story.world import World, is_english
+
+_MOST_WORDS = 45
+_TIMES = {
+    "dawn": "dawn|sunrise|daybreak",
+    "morning": "morning",
+    "afternoon": "afternoon|noon|midday",
+    "evening": "evening|sunset|dusk|twilight|supper",
+    "night": "night|midnight|moonlight|moon rose",
+}
+_WEATHER = {
+    "sunny": "sunny|sunshine|sun came out",
+    "rainy": "rain(?:y|ed|ing)?|drizzle",
+    "foggy": "fog(?:gy)?|misty?",
+    "snowy": "snow(?:y|ed|ing|flakes)?|blizzard",
+    "stormy": "stormy?|thunder|lightning",
+    "clear": "(?:rain|snow|storm) (?:had )?(?:stopped|passed)|(?:fog|mist) (?:had )?lifted",
+}
+_UNSEEN = word_set("""
+    air answer bit chance day end hour idea kind lot minute moment plan rest side sort sound
+    thing time voice way week while word words world year
+""")
+
+
+def _latest(text: str, table: dict[str, str], current: str) -> str:
+    found = [
+        (match.end(), name)
+        for name, pattern in table.items()
+        for match in regex.finditer(rf"\b(?:{pattern})\b", text, regex.I)
+    ]
+    return max(found)[1] if found else current
+
+
+def _in_view(story: Story, world: World) -> list[Character]:
+    return [*world.cast, Character(name=story.visitor[:80], look=story.visitor[:120])]
+
+
+def follow(text: str, story: Story, world: World) -> View:
+    """What characters only talk about moves nothing."""
+    told, view = narration(text), story.view
+    places = mentions(told, list(dict.fromkeys((*story.places, *world.places))))
+    people = [one.name for one in named_in(told, _in_view(story, world))]
+    return View(
+        place=places[-1][2] if places else view.place,
+        time=_latest(told, _TIMES, view.time),
+        weather=_latest(told, _WEATHER, view.weather),
+        people=people[:3] or view.people,
+    )
+
+
+def describe(text: str, story: Story, world: World, persona: Persona) -> str:
+    view = story.view
+    looks = {one.name: one.look for one in _in_view(story, world) if one.look}
+    people = [looks[name] for name in view.people if name in looks]
+    setting = [f"at {view.place}", persona.scenery, f"{view.weather} {view.time}"]
+    if is_english(persona):
+        things = [story.thing] if mentions(text, [story.thing]) else []
+        said = " ".join([*people, *setting, *things, *view.people])
+        things += [
+            bare(phrase)
+            for phrase in noun_phrases(narration(text))
+            if phrase != bare(phrase) and (head := phrase.split()[-1]) not in _UNSEEN
+            if head not in said
+        ][:3]
+    else:
+        things = [" ".join(text.split()[:20])[:120]]
+    # The setting is reserved first, so that long looks cannot crowd it out.
+    room = _MOST_WORDS - len(" ".join(setting).split())
+    shown, details = [], []
+    for part in dict.fromkeys((*people, *things)):
+        if (size := len(part.split()) + 1) <= room:
+            (shown if part in people else details).append(part)
+            room -= size
+    return ", ".join(filter(None, (" and ".join(shown), *setting, *details)))

@@ -1,0 +1,270 @@
+# Story ingredients that suit any world. A small model follows an opening far more closely than a
+# request, so each opening states the event, then stops where the model has something to invent.
+names: [Ada, Bram, Cleo, Dario, Edda, Felix, Greta, Hugo, Ines, Jonas, Kira, Leo, Nadia, Otto]
+colours: [yellow, red, green, blue, white, grey, orange, violet]
+clothes: [coat, jacket, scarf, hat]
+times: [morning, afternoon, evening, night]
+weather: [sunny, foggy, rainy, windy, snowy, cloudy, clear, stormy]
+places: [the market, the old bridge, the tower, the garden, the workshop, the hilltop, the station,
+         the library, the ruins, the river, the great hall, the cave]
+things: [a brass key, a torn map, a silver bell, a music box, a glass bottle, a red notebook,
+         a pocket watch, a small lantern, a gold ring, a broken compass, a wooden flute,
+         a blue stone, a tiny mirror, a black feather, an old coin, a painted mask, a tin whistle,
+         a locked chest, a faded portrait, a copper kettle, a green umbrella, a toy boat,
+         a little telescope, a paper kite, a chess piece, a velvet purse, an iron crown]
+visitors: [an old sailor, a young messenger, a tall stranger, a tired doctor, a nervous cook,
+           a lost child, an old woman, a proud merchant, a shy painter, a grumpy guard,
+           a travelling musician, a retired captain, a clever tailor, a muddy gardener,
+           a famous explorer, a quiet clockmaker, a cheerful mechanic, a worried teacher]
+
+plots:
+  - title: "[{thing}|Who Lost {thing}?|{hero} and {thing}]"
+    beats:
+      - what: "{hero} finds {a_thing} and looks at it closely."
+        opening: "[Something lay|Someone had left something] [by the door|on the step|in a corner]. It was {a_thing}. {hero} [picked it up and|turned it over and|knelt down and]"
+      - what: "{hero} and {friend} wonder who lost {thing}."
+        opening: '{hero} showed {thing} to {friend}. "[Who|Where did|Have you ever]'
+        pause: true
+      - what: "They go to {place} to look for the owner."
+        opening: "[To find the owner, they carried {thing} to {place}|They decided to ask about it at {place}]. [On the way,|When they got there,]"
+        pause: true
+      - what: "Nobody knows the owner, but they find a clue."
+        opening: 'Nobody there knew whose it was. Then {friend} [noticed|spotted|found] tiny words on {thing}. They said, "'
+      - what: "The clue leads to {visitor}, who owns {thing}."
+        opening: 'The words led them to {far}, where {a_visitor} [sat alone|was searching the ground]. "[That is mine|You found it]!" cried {visitor}. "I'
+      - what: "{visitor} tells why {thing} matters so much."
+        opening: '"Why does it mean so much to you?" asked {hero}. {visitor} [smiled|sighed]. "[Long ago, my|It was a gift from my|When I was small,]'
+      - what: "{hero} gives {thing} back, and gets a present in return."
+        opening: "{hero} [handed over|gave back] {thing}. [In return|To say thank you], {visitor} gave {hero} a"
+  - title: "[The Theft of {thing}|Who Took {thing}?|The Thief at {home}]"
+    gentle: false
+    beats:
+      - what: "{hero} discovers that {thing} has been stolen."
+        opening: '{hero} kept {a_thing} [on a high shelf|in a locked drawer], but now it was gone. "[Someone has|Who would|We have been]'
+      - what: "{hero} and {friend} search for clues."
+        opening: "{hero} and {friend} searched for clues. [Under the window|Behind the door|On the floor], the thief had dropped a"
+        pause: true
+      - what: "They follow the trail to {place}."
+        opening: "The trail led to {place}. They [crept closer and|hid in the shadows and|waited there until]"
+        pause: true
+      - what: "They see {visitor} with {thing}, and give chase."
+        opening: '[Out came|There stood] {a_visitor}, holding {thing}. "Stop!" shouted {hero}. {visitor} [ran|turned and|jumped]'
+      - what: "They corner {visitor}, who confesses."
+        opening: 'They cornered {visitor} at {far}. "[All right, I took it|I am no thief]," {visitor} [panted|said]. "I [only needed it to|took it because]'
+      - what: "{hero} gets {thing} back and makes a deal."
+        opening: '{hero} took {thing} back and thought for a moment. "[Here is what we will do|I will let you go, on one condition]. You'
+  - title: "[The Way Home|{visitor}|A Knock at the Door]"
+    beats:
+      - what: "{a_visitor} arrives, lost, and asks for help."
+        opening: 'There was a knock, and in came {a_visitor}. "[I am lost|Please help me find my way home]," said {visitor}. "I'
+      - what: "{visitor} describes home."
+        opening: '"What does your home look like?" asked {friend}. {visitor} [thought hard|sat down]. "[It has a|From my window I can see]'
+        pause: true
+      - what: "They try {place}, but it is the wrong place."
+        opening: 'First they tried {place}, but {visitor} [frowned|looked around sadly]. "[No, this is not it|This is all wrong].'
+        pause: true
+      - what: "{visitor} shows them {a_thing} from home, and {hero} has an idea."
+        opening: '{visitor} took out {a_thing}. "This is all I have from home." {hero} stared at it. "[I have seen|I know where]'
+      - what: "They hurry to {far} and find the house."
+        opening: "They hurried to {far}, and there at last was the right door. [It flew open, and out ran|{visitor} knocked, and]"
+      - what: "They share a meal and say goodbye."
+        opening: "{visitor} made them stay for supper. [They ate|On the table there was|There were bowls of]"
+  - title: "[The Long Dark|Trouble at {place}|The Rescue of {visitor}]"
+    gentle: false
+    beats:
+      - what: "An alarm sounds, and {friend} brings bad news."
+        opening: 'An alarm [rang out|began to wail]. {friend} rushed in. "{a_visitor} is trapped at {place}! [The|We have to]'
+      - what: "{hero} packs quickly and they set out."
+        opening: "{hero} grabbed a rope and {a_thing}, and they [ran|raced] for {place}. [Ahead of them,|Halfway there,]"
+        pause: true
+      - what: "They hear {visitor} calling for help."
+        opening: 'A faint voice came from [below|behind a fallen wall]. "Help!" called {visitor}. "[My|I cannot|The]'
+      - what: "Their first try fails."
+        opening: "{hero} threw the rope, but it [snapped|was too short]. [{friend} tried to|The ground shook, and]"
+        pause: true
+      - what: "{hero} uses {thing} in a clever way."
+        opening: 'Then {hero} remembered {thing}. "I have a plan. [If we|We can use this to]'
+      - what: "They pull {visitor} to safety."
+        opening: "[It worked|With one last heave, it was done]. {visitor} crawled out, [covered in|shaking, and]"
+  - title: "[The Sound at {place}|What {friend} Heard|The Strange Noise]"
+    beats:
+      - what: "{hero} hears a strange sound."
+        opening: "Then {hero} heard a strange [humming|tapping|whistling] from far away. It sounded like"
+      - what: "{hero} and {friend} guess what it could be."
+        opening: '{friend} had heard it too. "[Maybe it is a|I think it must be a|What if it is a]'
+        pause: true
+      - what: "They follow the sound to {place}, but find something else."
+        opening: "They followed the sound to {place} and [peeked inside|looked all around]. But all they found was a"
+        pause: true
+      - what: "The sound comes again, from {far}."
+        opening: "The sound came again, louder now, from {far}. {hero} [tiptoed|took a deep breath and]"
+      - what: "It is only {a_visitor} with {a_thing}."
+        opening: 'It was only {a_visitor}, trying to mend {a_thing}. "[Sorry about the noise|I hope I did not frighten you]," said {visitor}. "I'
+      - what: "They help to mend {thing}, and the noise stops."
+        opening: "{friend} held {thing} still while {hero} fixed it with a"
+  - title: "[A Surprise for {friend}|The Present|The Secret Party]"
+    beats:
+      - what: "{hero} has forgotten the birthday of {friend}."
+        opening: 'Then {hero} remembered. It was {friend}''s birthday, and there was no present! "[Oh no|Think]," {hero} whispered. "'
+      - what: "{hero} tries to make a cake, and it goes wrong."
+        opening: "{hero} tried to bake a cake in secret, but [the oven|the flour|it came out]"
+      - what: "At {place}, {hero} meets {a_visitor} who has {a_thing}."
+        opening: 'So {hero} went to {place}, where {a_visitor} had {a_thing} for sale. "[I want no money|Keep your coins]," said {visitor}. "But you must'
+      - what: "{hero} works hard to earn {thing}."
+        opening: "{hero} set to work at once. [First,|The hardest part was]"
+      - what: "{friend} nearly finds out."
+        opening: 'Back at {home}, {friend} was waiting. "What are you hiding behind your back?" {hero} [blushed|coughed]. "'
+      - what: "{hero} gives {thing} to {friend}."
+        opening: '"Happy birthday!" said {hero}, and held out {thing}. {friend} [gasped and|stared at it, and then]'
+  - title: "[The Race to {far}|The Wager|First to {far}]"
+    beats:
+      - what: "{a_visitor} boasts and challenges {hero} to a race."
+        opening: 'Along came {a_visitor}, boasting loudly. "Race me to {far}, and the winner gets {a_thing}! [Nobody has ever|I am faster than]'
+      - what: "{hero} and {friend} make a plan."
+        opening: '"[We can never win|We are too slow]," said {friend}. {hero} grinned. "[I know a|We will take the]'
+        pause: true
+      - what: "The race begins, and {visitor} takes the lead."
+        opening: "The race began. {visitor} shot ahead, past the"
+        pause: true
+      - what: "At {place}, they find {visitor} in trouble."
+        opening: 'At {place} they found {visitor}, stuck fast. "[Wait|Do not leave me]!" cried {visitor}. "My'
+      - what: "They stop to help."
+        opening: "{hero} could have won easily, but turned back. Together, {hero} and {friend} [pulled|pushed]"
+      - what: "They finish together, and {visitor} gives them {thing}."
+        opening: 'They reached {far} side by side. {visitor} held out {thing}. "[This is yours|You have earned this].'
+  - title: "[The Message in {thing}|The Hidden Door|The Riddle of {far}]"
+    beats:
+      - what: "A parcel arrives with {a_thing} and a riddle."
+        opening: 'A parcel arrived with no name on it. In it were {a_thing} and a note. {hero} read it aloud: "[Look for|Bring this to|Find the]'
+      - what: "{hero} and {friend} puzzle over the note."
+        opening: '"What can it mean?" asked {hero}. {friend} [read it twice|thought about it]. "[It must be|Perhaps]'
+        pause: true
+      - what: "At {place}, {a_visitor} gives them a hint."
+        opening: 'At {place} they showed the note to {a_visitor}. "Try {far}," whispered {visitor}. "But [watch out for|whatever you do, do not]'
+        pause: true
+      - what: "They find a hidden door at {far}."
+        opening: "At {far} they found a little door, hidden behind a"
+        pause: true
+      - what: "{thing} opens the door."
+        opening: "{hero} held up {thing}, and the door swung open. [Inside, they saw|The room was full of]"
+      - what: "They learn who sent the parcel."
+        opening: '{visitor} stepped in behind them. "It was I who sent the parcel. I [wanted you to|needed someone to]'
+  - title: "[The Quarrel|The Broken Promise|Sorry, Said {hero}]"
+    beats:
+      - what: "{hero} breaks {a_thing} that belongs to {friend}."
+        opening: "{friend} had one treasure, {a_thing}. {hero} only meant to look at it, but it slipped and"
+      - what: "They quarrel."
+        opening: '"You broke it!" cried {friend}. "[You never|That was my|How could you]'
+      - what: "{friend} leaves, and {hero} is alone."
+        opening: "{friend} stormed off. Alone at {home}, {hero} [gathered up the pieces and|sat down and]"
+      - what: "{hero} asks {a_visitor} to mend {thing}."
+        opening: '{hero} took the pieces to {a_visitor} at {place}. "I can mend it," said {visitor}, "but I will need a'
+      - what: "{hero} searches for {friend}."
+        opening: "When {thing} was whole again, {hero} went looking. {friend} was at {far}, [sitting|staring at]"
+      - what: "{hero} says sorry, and they make up."
+        opening: '"I am sorry," said {hero}, holding out {thing}. {friend} looked up. "'
+  - title: "[The Impostor|The False Claim|A Liar at {home}]"
+    gentle: false
+    beats:
+      - what: "{a_visitor} claims to own {home}."
+        opening: 'In marched {a_visitor}, waving a paper. "This says that {home} is mine now. You have [until tomorrow to|one day to]'
+      - what: "{friend} suspects a lie."
+        opening: '{friend} waited until {visitor} had gone. "[Something is wrong with that paper|That was a lie]. Did you notice'
+        pause: true
+      - what: "They follow {visitor} to {place} and listen."
+        opening: 'They followed {visitor} to {place} and listened at the door. "The fools believed me," said a voice. "[Soon I will|Tomorrow I will]'
+      - what: "They are nearly caught."
+        opening: "Then {friend} [sneezed|knocked something over]. The door flew open, and"
+      - what: "{hero} sets a trap with {a_thing}."
+        opening: 'Safe at {home}, {hero} laid {a_thing} on the table. "This is our bait. When {visitor} comes, we will'
+        pause: true
+      - what: "The trap works, and {visitor} admits the lie."
+        opening: 'The trap worked. "[All right|Let me go]!" wailed {visitor}. "The paper is a fake. I'
+      - what: "{visitor} leaves for good."
+        opening: "{hero} tore the paper in two, and {visitor} [fled|slunk away]"
+  - title: "[The Delivery|Handle with Care|A Parcel for {visitor}]"
+    beats:
+      - what: "{friend} brings a box that must be delivered today."
+        opening: '{friend} came in with a box. "This must reach {a_visitor} at {far} today. [And we must not|The label says]'
+        pause: true
+      - what: "The box does something odd on the way."
+        opening: "They had carried it as far as {place} when the box began to"
+      - what: "They argue about opening it."
+        opening: '"Just one look," begged {friend}. {hero} held the lid down. "'
+        pause: true
+      - what: "They drop the box and chase it."
+        opening: "Then {hero} tripped. The box [tumbled|slid|bounced] away, straight toward a"
+      - what: "They deliver the box to {visitor}."
+        opening: 'They reached {far} just in time, with the box a little dented. "At last!" said {visitor}. "I have waited'
+      - what: "{visitor} opens the box and shows what {thing} does."
+        opening: 'In the box lay {a_thing}. "Watch this," said {visitor}, and'
+  - title: "[Where Is {friend}?|The Empty Chair|The Search for {friend}]"
+    gentle: false
+    beats:
+      - what: "{friend} is missing."
+        opening: "{friend} was late, and {friend} was never late. {hero} [called out, but|went to look, and found only]"
+      - what: "At {place}, {a_visitor} has seen something."
+        opening: 'At {place}, {hero} stopped {a_visitor}. "Have you seen {friend}?" {visitor} nodded. "[An hour ago|I saw]'
+      - what: "{hero} goes on alone to {far}."
+        opening: "{hero} went on alone to {far}. [The only sound was|It was very dark, and]"
+      - what: "{hero} finds {friend} locked in."
+        opening: 'Something thumped behind a heavy door. "{hero}, is that you?" called {friend}. "I [came here to|was looking for]'
+      - what: "{hero} breaks the door open."
+        opening: "{hero} had to get that door open, and the only tool in sight was a"
+      - what: "{friend} is free, and shows {a_thing}."
+        opening: 'The door gave way, and {friend} tumbled out, clutching {a_thing}. "I found it for you, because'
+
+beginnings:
+  - "was [busy|hard at work]"
+  - "[opened|looked out of] the window and saw"
+  - "was just about to"
+  - "sat down to eat a"
+  - "was trying to fix the"
+  - "was tidying up the"
+
+detours:
+  - what: "{hero} and {friend} talk about what to do next."
+    opening: '"[What now|What should we do|Any ideas]?" asked {hero}. {friend} [thought for a moment|looked around|frowned]. "'
+  - what: "{friend} admits a worry, and {hero} answers."
+    opening: '{friend} [had gone quiet|hung back]. "[I am worried about|What if we|I keep thinking about]'
+  - what: "{hero} tells {friend} a memory."
+    opening: '"This reminds me of something," {hero} told {friend}. "[Once, when I|Years ago, I|My grandmother]'
+  - what: "They stop for something to eat."
+    opening: "{friend} was [getting hungry|too hungry to think], so {hero} [unwrapped|brought out|found] a"
+  - what: "A noise startles them, but it is harmless."
+    opening: "Something [rustled|clattered|moved] behind them. {hero} [spun around|froze], but it was only a"
+  - what: "{friend} does something clumsy."
+    opening: "{friend} [took a step back|tried to help] and [bumped into|knocked over|tripped over] a"
+  - what: "{hero} stops to look and listen."
+    opening: "{hero} [stood still|paused] and [listened|looked up]. [Somewhere nearby, a|High above, a|Far off, a]"
+  - what: "{hero} and {friend} disagree, and {hero} decides."
+    opening: '"[I do not like this|This is a bad idea|We are wasting time]," said {friend}. "We should'
+  - what: "{friend} makes {hero} laugh."
+    opening: '{friend} tried to cheer {hero} up. "[Do you remember when|Did I ever tell you about]'
+  - what: "{hero} notices a small thing that was missed before."
+    opening: '"Wait," said {hero}, pointing. "[Look at that|Do you see that|What is that]'
+
+endings:
+  - what: "The last scene: {hero} and {friend} go home and talk about the day."
+    opening: 'It was late when {hero} and {friend} [settled down|sat down] at {home}. "[What a day|We did it]," said {friend}. "'
+  - what: "The last scene: a quiet meal at {home}."
+    opening: "That night at {home}, {hero} and {friend} [shared a|drank hot|finished the last of the]"
+  - what: "The last scene: {hero} writes one line about the day."
+    opening: 'That night at {home}, {hero} opened the diary and wrote, "Today'
+  - what: "The last scene: {hero} and {friend} say good night."
+    opening: '"Same time tomorrow?" asked {friend}, when it was all over. {hero} [laughed|smiled]. "'
+
+last_words:
+  - "Then {hero} [put out the lamp|closed the door|hung up a coat], and [all was quiet|the day was done|that was that]."
+  - "And [so ended|that was the end of] a [long|strange|busy] day at {home}."
+  - "{friend} [laughed about it|told the story|talked of nothing else] for [a week|days|a month] afterward."
+
+sleepy_endings:
+  - what: "The last scene: {hero} and {friend} go to bed."
+    opening: "That night at {home}, {hero} [yawned and|pulled up the blanket and|curled up under a]"
+  - what: "The last scene: {hero} and {friend} say good night."
+    opening: 'The moon rose over {home}. "Good night, {hero}," [whispered|murmured] {friend}. "'
+
+sleepy_last_words:
+  - "[Soon|Before long|In no time at all], {hero} was [fast|sound] asleep."
+  - "And one by one, everyone at {home} [fell asleep|drifted off to sleep]."
