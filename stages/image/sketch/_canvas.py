@@ -34,6 +34,7 @@ class Canvas:
         to: Floats | None = None,
         span: tuple[float, float] | None = None,
         fade: bool = False,
+        fade_across: tuple[float, float] | None = None,
         rim: Floats | None = None,
         holes: Shape | None = None,
     ) -> None:
@@ -60,6 +61,8 @@ class Canvas:
             paint = paint + (to - colour)[:, None, None] * down
         if fade:
             mask *= 1 - down
+        if fade_across:
+            mask *= np.clip((fade_across[1] - self.xs[left:right]) / np.diff(fade_across), 0, 1)
         self.blend(mask, paint, left, top)
         if self._cover is not None:
             cover = self._cover[top:bottom, left:right]

@@ -5,7 +5,7 @@ import numpy as np
 from stages.image.sketch import _plants
 from stages.image.sketch._easel import Easel
 from stages.image.sketch._palette import mix, rgb
-from stages.image.sketch._shapes import Points, Shape, below, box, disc, place, wave
+from stages.image.sketch._shapes import Points, Shape, below, box, curve, disc, place, stroke, wave
 
 _EVERGREEN = rgb("2c7358")
 
@@ -14,7 +14,7 @@ def peaks(e: Easel, base: float, height: float, near: float, *, capped: bool) ->
     p, rng = e.palette, e.rng
     colour = mix(p.land(near), p.horizon, max(0, 0.2 - near))
     foot = mix(colour, p.haze, 0.75)
-    count = max(2, round(e.width * 2.6))
+    count = max(2, round(e.width * 0.95 / height))
     spots = [(index + rng.uniform(-0.3, 0.3)) * e.width / (count - 1) for index in range(count)]
     rng.shuffle(spots)
     down = np.linspace(0, 1, 15)
@@ -47,14 +47,18 @@ def hill(e: Easel, ridge: Points, near: float, *, trees: int = 0, tall: float = 
     e.canvas.fill(shape, colour, to=foot, span=(top, low + 0.12), rim=mix(colour, e.rim, 0.6))
 
 
-def copse(e: Easel, ridge: Points, near: float, count: int, tall: float) -> None:
-    """Trees in loose groups along a ridge, leaving the landmark in view."""
+def copse(
+    e: Easel, ridge: Points, near: float, count: int, tall: float, around: float | None = None
+) -> None:
+    """Trees in loose groups along a ridge, or in one group `around` a spot."""
     p, rng = e.palette, e.rng
     groups = [e.anywhere() for _ in range(4)]
     firs: Shape = []
     others: Shape = []
     for _ in range(count):
         x, size = rng.gauss(rng.choice(groups), tall * 1.1), tall * rng.uniform(0.55, 1.25)
+        if around is not None:
+            x = around + rng.uniform(-0.11, 0.11)
         y = e.height_at(ridge, x) + size * 0.05
         if e.scene.terrain == "desert":
             others += place(_plants.CACTUS, x, y, size * 0.8, rng.choice([-1, 1]))
@@ -127,3 +131,37 @@ def swell(e: Easel, y: float, near: float, height: float) -> None:
     colour = mix(e.palette.land(near), e.palette.zenith, 0.4)
     deep = mix(colour, e.palette.ink, 0.4)
     e.canvas.fill(below(e.xs, crests), colour, 0.8, to=deep, rim=e.palette.snow)
+
+
+def trunks(e: Easel, base: float, near: float, count: int) -> None:
+    """Tall trees under one canopy, with a clearing for the sun."""
+    wood: Shape = []
+    leaves: Shape = []
+    for index in range(count):
+        x = (index + e.rng.uniform(0.1, 0.9)) * e.width / count
+        if abs(x - e.sun[0]) < 0.2:
+            continue
+        girth, lean = e.rng.uniform(0.012, 0.03), e.rng.uniform(-0.04, 0.04)
+        trunk = curve((x, base + 0.1), (x - lean, 0.35), (x + lean, 0))
+        wood += stroke(trunk, girth * 1.3, girth * 0.6)
+        for at, side in ((7, -1), (8, 1)):
+            wood += _plants.boughs(
+                e.rng, trunk[at, 0], trunk[at, 1], 0.09, side * 0.7, girth * 0.4, 1
+            )[0]
+        for shift in (-0.09, 0.09) if e.scene.season != "winter" else ():
+            leaves += _plants.foliage(e.rng, x + shift, e.rng.uniform(0, 0.08), 0.12, 0.03)
+    colour = e.palette.land(near + 0.1)
+    e.canvas.fill(wood, colour, to=mix(colour, e.palette.haze, 0.35))
+    e.canvas.fill(
+        leaves,
+        e.palette.land(near + 0.2, e.palette.leaves),
+        to=e.palette.land(near, e.palette.leaves),
+    )
+
+
+def path(e: Easel, x: float, y: float) -> None:
+    t = np.linspace(0, 1, 40)
+    middle = x - e.facing * (0.3 * t**2 + 0.11 * np.sqrt(t) * np.sin(t * e.rng.uniform(6, 9)))
+    ys, half = y + 0.3 * t**1.4, 0.007 + 0.09 * t**1.3
+    left, right = np.stack([middle - half, ys], 1), np.stack([middle + half, ys], 1)
+    e.canvas.fill([np.concatenate([left, right[::-1]])], e.palette.horizon, 0.4, fade=True)

@@ -6,10 +6,14 @@ from stages.backend import Context, Floats
 from stages.image.protocol import ImageJob, ImageSpec
 from stages.image.sketch._canvas import Canvas
 from stages.image.sketch._easel import Easel
+from stages.image.sketch._frame import paint_frame
 from stages.image.sketch._palette import choose_palette
 from stages.image.sketch._scene import Scene, read_scene
+from stages.image.sketch._sites import fly
 from stages.image.sketch._sky import paint_sky
+from stages.image.sketch._stage import hang_lanterns, paint_stage
 from stages.image.sketch._terrain import paint_terrain
+from stages.image.sketch._weather import paint_air, paint_lightning, paint_weather
 
 
 class Sketch:
@@ -24,7 +28,14 @@ class Sketch:
 def paint_scene(scene: Scene, rng: random.Random, columns: int, rows: int) -> Floats:
     easel = _compose(scene, rng, Canvas(columns, rows, rng.getrandbits(64)))
     paint_sky(easel)
+    paint_lightning(easel)
     paint_terrain(easel)
+    fly(easel)
+    paint_air(easel)
+    paint_stage(easel)
+    paint_frame(easel)
+    hang_lanterns(easel)
+    paint_weather(easel)
     return easel.canvas.finish()
 
 

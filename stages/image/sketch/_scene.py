@@ -16,6 +16,17 @@ _FALSE_FRIENDS = {
     "pined", "peering", "streaming", "streamed", "homing", "milling", "cates", "stares",
 }  # fmt: skip
 _OPEN_COUNTRY = ("coast", "lake", "lake", "forest", "forest", "mountains", "hills", "village")
+_USUAL = {
+    "sea": "boat",
+    "coast": "lighthouse lighthouse cottage boat",
+    "lake": "cottage boat tower tree bridge",
+    "forest": "cottage tree lanterns",
+    "mountains": "cottage tower castle",
+    "hills": "windmill tree cottage balloon",
+    "snow": "cottage",
+    "village": "tower windmill lanterns",
+    "space": "starship starship rocket",
+}
 _PEOPLE = {"child", "person", "detective", "astronaut"}
 
 
@@ -44,6 +55,9 @@ def read_scene(job: ImageJob) -> Scene:
         terrain = "coast"
     if terrain == "space":
         landmarks = list(dict.fromkeys("starship" if x == "boat" else x for x in landmarks))
+
+    if not landmarks and terrain in _USUAL and rng.random() < 0.8:
+        landmarks = [rng.choice(_USUAL[terrain].split())]
 
     hours = ["night", "night", "dusk"] if mood == "noir" or terrain == "space" else [*_words.TIMES]
     time = _first(words + style, _words.TIMES) or rng.choice(hours)
