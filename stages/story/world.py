@@ -18,7 +18,7 @@ _CREATURES = word_set("""
 """)
 _PEOPLE = word_set("""
     apprentice artist astronaut baker boy brother captain chef child cook cowboy daughter detective
-    doctor driver engineer explorer farmer father friend girl grandfather grandmother hunter
+    doctor driver engineer explorer farmer father friend girl grandfather grandmother granny hunter
     inventor keeper king knight librarian man mechanic merchant monk mother musician nurse pilot
     pirate prince princess queen reporter sailor samurai scientist sheriff singer sister soldier son
     spy student teacher thief twin vampire witch wizard woman
@@ -26,7 +26,7 @@ _PEOPLE = word_set("""
 _PLACES = word_set("""
     bakery bar beach cafe camp castle cave circus city coast colony cottage desert farm forest
     garden harbor harbour hospital hotel house inn island jungle kingdom kitchen lake library
-    lighthouse market mill moon mountain museum office palace planet port restaurant river school
+    lighthouse market mill moon mountain museum ocean office palace planet port restaurant river school
     sea ship shop spaceship starship station submarine swamp temple tower town train valley village
     woods workshop zoo
 """)
@@ -67,7 +67,10 @@ def _places(premise: str) -> list[str]:
     ]
     found.sort(key=lambda place: _head(place) not in _PLACES)
     found += [f"the {word}" for word in words(premise) if word in _PLACES]
-    return list({_head(place): place for place in reversed(found)}.values())[::-1]
+    by_head: dict[str, str] = {}
+    for place in found:
+        by_head.setdefault(_head(place), place)
+    return [*by_head.values()]
 
 
 def _outfit(rng: random.Random) -> str:
@@ -105,7 +108,8 @@ def _cast(premise: str, places: list[str], rng: random.Random) -> list[Character
                 kinds.remove(kind)
                 break
         sex = regex.search(rf"{quoted}[^.]*?\b(?:(she|her)|he|his|him)\b", premise)
-        kind = who or ("a person" if not sex else "a woman" if sex[1] else "a man")
+        rank = next((indefinite(word) for word in words(name) if word in _PEOPLE), "")
+        kind = who or rank or ("a person" if not sex else "a woman" if sex[1] else "a man")
         character = Character(name=name[:80], who=who[:160], look=_look(kind, rng)[:120])
         found.append((premise.find(name), character))
     for kind in {_head(kind): kind for kind in reversed(kinds)}.values():
