@@ -23,6 +23,10 @@ class Artwork(Generic[Key, Art]):
         self._keep = keep
         self._made: dict[Key, Future[Art | None]] = {}
 
+    @property
+    def busy(self) -> bool:
+        return not all(future.done() for future in self._made.values())
+
     def _attempt(self, key: Key) -> Art | None:
         try:
             return self._make(key)

@@ -1,9 +1,10 @@
 """The full-screen card, and the title, notice and pause mark that lie over a picture."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFilter
 
 from stages.playout.planes import Frame, Sprite
 from stages.playout.settings import VideoSettings
@@ -17,6 +18,7 @@ class Card:
     detail: str = ""
 
 
+@lru_cache(maxsize=2)
 def _dusk(width: int, height: int) -> Image.Image:
     """A night sky with the last light behind three ridges."""
     y = np.linspace(0, 1, height, dtype=np.float32)[:, None]
@@ -65,15 +67,14 @@ def draw_card(card: Card, video: VideoSettings) -> Still:
 
 
 def draw_title(title: str, video: VideoSettings) -> Sprite:
-    """On a band of shade with no edge."""
-    parts = _heading(title, 56, video)
-    height = sum(mask.height for mask, _ in parts) + round(video.height * 0.34)
-    down = np.clip((1 - np.abs(np.linspace(-1, 1, height))) * 1.5, 0, 1)
-    shade = Image.fromarray((down**2 * (3 - 2 * down) * 160).astype(np.uint8)[:, None])
-    band = Image.new("RGBA", (video.width, height), NIGHT)
-    band.putalpha(shade.resize(band.size))
-    band = _stacked(band, parts, height / 2, video.height * 0.01)
-    return Sprite.of(band, 0, video.height * 0.41 - height / 2)
+    """The whole picture dims a little, and a soft shadow keeps the words readable on snow."""
+    parts = _heading(title, 60, video)
+    size, middle, gap = (video.width, video.height), video.height * 0.41, video.height * 0.01
+    words = _stacked(Image.new("RGBA", size), parts, middle, gap)
+    shadow = words.getchannel("A").reduce(4).filter(ImageFilter.GaussianBlur(video.height / 130))
+    shade = Image.new("RGBA", size, NIGHT)
+    shade.putalpha(shadow.point(lambda ink: 95 + min(ink, 90)).resize(size))
+    return Sprite.of(Image.alpha_composite(shade, words), 0, 0)
 
 
 def draw_notice(text: str, video: VideoSettings) -> Sprite:

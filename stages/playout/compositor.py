@@ -1,5 +1,6 @@
 """Turns each moment into a frame."""
 
+import math
 from concurrent.futures import Executor
 from functools import partial
 
@@ -13,6 +14,10 @@ from stages.playout.settings import VideoSettings
 from stages.playout.stills import Still, prepare_still
 
 _BLANK = Card("")
+_CARD_FADE_S = 0.2
+"""Between cards, which may count a download several times a second."""
+_UNWATCHED = 2 * VIDEO_RATE
+_WARM_UP = VIDEO_RATE // 2
 
 
 def _ease(share: float) -> float:
@@ -39,20 +44,36 @@ class Compositor:
         self._night = self._shown = self._leaving = Still(night)
         self._picture: Still | None = None
         self._shown_age_s = self._leaving_age_s = 0.0
-        self._fade_left_s = 0.0
+        self._shows_card = False
+        self._fade_s = self._fade_left_s = 0.0
         self._last_pts: int | None = None
+        self._asked_pts: int | None = None
+
+    def ready(self, moment: Moment) -> bool:
+        """False for an instant when a first viewer comes, whose first frame should be right."""
+        if not self._unwatched(moment):
+            return True
+        if self._asked_pts is None:
+            self._asked_pts = moment.pts
+        self._backdrop(moment)
+        busy = self._pictures.busy or self._cards.busy
+        return not busy or moment.pts - self._asked_pts >= _WARM_UP
+
+    def _unwatched(self, moment: Moment) -> bool:
+        return self._last_pts is None or moment.pts - self._last_pts > _UNWATCHED
 
     def draw(self, moment: Moment, motion: bool = True) -> Frame:
         """The frame is valid until the next call."""
         step_s = 0.0 if self._last_pts is None else (moment.pts - self._last_pts) / VIDEO_RATE
-        self._last_pts = moment.pts
+        unwatched = self._unwatched(moment)
+        self._last_pts, self._asked_pts = moment.pts, None
         self._fade_left_s -= step_s
         if motion and not moment.paused:
             # Capped, so that the drift does not leap over frames that were not drawn.
             drift_s = min(step_s, 3 / self._video.fps)
             self._shown_age_s += drift_s
             self._leaving_age_s += drift_s
-        self._change_to(self._backdrop(moment), cut=step_s > 2)
+        self._change_to(self._backdrop(moment), cut=unwatched)
         self._draw_backdrop(self._frame)
         self._draw_overlays(moment)
         self._look_ahead(moment)
@@ -81,13 +102,15 @@ class Compositor:
         cut = cut or self._shown is self._night
         self._leaving, self._leaving_age_s = leaving, self._shown_age_s
         self._shown, self._shown_age_s = still, 0.0
-        self._fade_left_s = 0.0 if cut else self._video.crossfade_s
+        was_card, self._shows_card = self._shows_card, still is not self._picture
+        longest_s = 0.0 if cut else _CARD_FADE_S if was_card and self._shows_card else math.inf
+        self._fade_s = self._fade_left_s = min(longest_s, self._video.crossfade_s)
 
     def _draw_backdrop(self, frame: Frame) -> None:
         self._shown.draw(frame, self._shown_age_s)
         if self._fade_left_s > 0:
             self._leaving.draw(self._scratch, self._leaving_age_s)
-            mix(frame.data, self._scratch.data, _ease(self._fade_left_s / self._video.crossfade_s))
+            mix(frame.data, self._scratch.data, _ease(self._fade_left_s / self._fade_s))
 
     def _draw_overlays(self, moment: Moment) -> None:
         frame = self._frame

@@ -62,10 +62,11 @@ def play_folder(folder: Path) -> Generator[Samples, None, None]:
         tracks = _tracks(folder)
         warned &= {folder, *tracks}
         random.shuffle(tracks)
-        if tracks and tracks[0] == last:
-            tracks.reverse()
         silent = True
         for path in tracks:
+            if silent and path == last and path != tracks[-1]:
+                tracks.append(path)  # Not twice running.
+                continue
             try:
                 for block in _decode(path):
                     silent, last = False, path

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import regex
 
@@ -26,7 +26,7 @@ def paginate(units: Sequence[str], widths: Sequence[float], room: float) -> list
     """Pages of lines, each a range of units. No unit may be wider than `room`."""
     count = len(units)
     edges = [0.0, *accumulate(widths)]
-    breaks = [0.0, *(_break_cost(a, b) for a, b in zip(units, units[1:], strict=False)), 0.0]
+    breaks = [0.0, *(_break_cost(a, b) for a, b in pairwise(units)), 0.0]
 
     def fill(start: int, end: int) -> float:
         return (edges[end] - edges[start]) / room
@@ -41,7 +41,8 @@ def paginate(units: Sequence[str], widths: Sequence[float], room: float) -> list
         ]
         return [range(start, cut := min(options)[1]), range(cut, end)] if options else None
 
-    best: list[tuple[float, list[range]]] = [(0.0, [])] + [(math.inf, [])] * count
+    best: list[tuple[float, list[range]]] = [(math.inf, [])] * (count + 1)
+    best[0] = (0.0, [])
     for end in range(1, count + 1):
         for start in range(end - 1, -1, -1):
             # A page costs something, and one too short to read costs more.

@@ -40,6 +40,8 @@ class Renderer:
             self._h264 = None
             if Track.YUV not in wanted:
                 return []
+        if not self._compositor.ready(moment):
+            return []
         frame = self._compositor.draw(moment, motion)
         packets = []
         if Track.H264 in wanted:

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -33,12 +33,13 @@ def time_units(units: Sequence[str], speech: Speech) -> list[tuple[float, float]
     """Start and end of each unit. Letters that were also spoken pin it; the rest is spread."""
     shown = [_letters(unit) or "\0" for unit in units]
     edges = [0, *accumulate(len(unit) for unit in shown)]
-    spoken, letter_times = "", []
+    spoken = ""
+    letter_times: list[tuple[float, float]] = []
     for word in speech.words:
         letters = _letters(word.text)
         spoken += letters
         steps = np.linspace(word.start_s, word.end_s, len(letters) + 1)
-        letter_times += list(zip(steps[:-1], steps[1:], strict=True))
+        letter_times += pairwise(steps)
 
     first, last = (letter_times[0][0], letter_times[-1][1]) if spoken else _voiced(speech)
     # A letter starts just after its index and ends just before the next, so pauses fall between.

@@ -69,6 +69,11 @@ class _Run:
     font: hb.Font
 
 
+def _reversed_from(level: int, runs: list[_Run]) -> list[_Run]:
+    groups = [(up, [*each]) for up, each in groupby(runs, lambda run: run.level >= level)]
+    return [run for up, each in groups for run in (each[::-1] if up else each)]
+
+
 @dataclass(frozen=True)
 class Glyph:
     font: hb.Font
@@ -104,10 +109,7 @@ class Type:
         for (level, font, _), group in groupby(styled, key=lambda item: item[1]):
             runs.append(_Run("".join(cluster for cluster, _ in group), start, level, font))
             start += len(runs[-1].text)
-        for level in (2, 1):
-            groups = [(up, [*each]) for up, each in groupby(runs, lambda run: run.level >= level)]
-            runs = [run for up, each in groups for run in (each[::-1] if up else each)]
-        return runs
+        return _reversed_from(1, _reversed_from(2, runs))
 
     def shape(self, text: str, rtl: bool = False) -> list[Glyph]:
         glyphs, pen = [], 0.0

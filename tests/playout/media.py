@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import subprocess
 from contextlib import asynccontextmanager, suppress
 
 import av
@@ -82,7 +83,8 @@ async def collect(subscription, enough, timeout_s=60):
         async for packet in subscription:
             packets.append(packet)
             if enough(packet):
-                return packets
+                break
+    return packets
 
 
 def decode_video(packets):
@@ -112,3 +114,14 @@ def onsets(times, active, quiet_s=0.1):
     """The times at which `active` turns true after a quiet stretch."""
     hits = np.asarray(times)[np.asarray(active)]
     return hits[np.diff(hits, prepend=-np.inf) > quiet_s]
+
+
+def pitch(samples):
+    return np.abs(np.fft.rfft(samples)).argmax() * SAMPLE_RATE / len(samples)
+
+
+def write_tone(path, hz, seconds=0.1, rate=SAMPLE_RATE):
+    """A stereo file, in the format of its extension."""
+    source = f"sine=frequency={hz}:duration={seconds}:sample_rate={rate}"
+    command = ["ffmpeg", "-v", "error", "-f", "lavfi", "-i", source, "-ac", "2", f"file:{path}"]
+    subprocess.run(command, check=True, timeout=60)

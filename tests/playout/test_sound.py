@@ -1,0 +1,100 @@
+import io
+import wave
+from itertools import islice, repeat
+
+import av
+import numpy as np
+import pytest
+
+from stages.playout.mixer import Mixer
+from stages.playout.music import play_folder
+from stages.playout.ogg import ogg_opus
+from stages.playout.programme import BLOCK, Programme
+from stages.segment import SAMPLE_RATE, Speech
+from tests.playout.media import pitch, segment_of, tone, write_tone
+
+
+def listen(programme, mixer, seconds):
+    pcm = b"".join(mixer.mix(programme.step()) for _ in range(round(seconds * 50)))
+    return np.frombuffer(pcm, "<i2").astype(int)
+
+
+def steady(level):
+    return repeat(np.full(BLOCK, level, np.int16))
+
+
+def test_speech_comes_out_unchanged_and_without_gaps():
+    parts = [tone(0.0131), b"", tone(0.5007, 300), tone(0.04, 700)]
+    programme = Programme(30)
+    for seq, pcm in enumerate(parts):
+        programme.schedule.add(segment_of(seq, pcm))
+    heard = listen(programme, Mixer(), 1).astype("<i2").tobytes()
+    assert heard == b"".join(parts).ljust(len(heard), b"\0")
+
+
+def test_pause_resume_and_skip_do_not_click():
+    programme, mixer = Programme(30), Mixer()
+    programme.schedule.add(segment_of(0, tone(2, hz=62.5)))
+    heard = [listen(programme, mixer, 0.02)]
+    for command in ("pause", "resume", "skip"):
+        getattr(programme.schedule, command)()
+        heard.append(listen(programme, mixer, 0.04))
+    assert heard[0][-1] > 10_000 and not heard[1][BLOCK:].any()
+    assert np.abs(np.diff(np.concatenate(heard))).max() < 300
+
+
+def test_music_ducks_smoothly_and_stops_in_a_pause():
+    programme, mixer = Programme(30), Mixer(steady(10_000), 0.5)
+    before = listen(programme, mixer, 4)
+    programme.schedule.add(segment_of(0, tone(1)))
+    during = listen(programme, mixer, 1) - np.frombuffer(tone(1), "<i2")
+    after = listen(programme, mixer, 5)
+    programme.schedule.pause()
+    paused = listen(programme, mixer, 1)
+    ends = [part[-1] for part in (before, during, after, paused)]
+    assert ends == pytest.approx([5000, 1500, 5000, 0], abs=30)
+    assert np.abs(np.diff(np.concatenate([before, during, after, paused]))).max() <= 3
+
+
+@pytest.mark.parametrize("level", [32767, -32768])
+def test_the_mix_never_clips(level):
+    programme, mixer = Programme(30), Mixer(steady(level), 1.0)
+    listen(programme, mixer, 4)
+    voice = np.frombuffer(tone(1, level=0.95), "<i2")
+    programme.schedule.add(segment_of(0, voice.tobytes()))
+    music = (listen(programme, mixer, 1) - voice) * np.sign(level)
+    assert 1000 < music.min() <= music.max() <= 32767 - voice.max()
+
+
+def test_a_folder_is_shuffled_and_looped_and_bad_files_are_skipped(tmp_path, caplog):
+    (tmp_path / "album").mkdir()
+    write_tone(tmp_path / "a.WAV", 500, rate=22_050)
+    write_tone(tmp_path / "album" / "b: ü.Flac", 1000, rate=44_100)
+    write_tone(tmp_path / "c.wav", 1500, rate=48_000)
+    (tmp_path / "broken.mp3").write_bytes(b"not music")
+    (tmp_path / "cover.jpg").write_bytes(b"not music")
+    with wave.open(str(tmp_path / "empty.wav"), "wb") as empty:
+        empty.setparams((1, 2, 8000, 0, "NONE", ""))
+    order = [round(pitch(block)) for block in islice(play_folder(tmp_path), 0, 5 * 3 * 20, 5)]
+    rounds = [tuple(order[at : at + 3]) for at in range(0, 60, 3)]
+    assert all(sorted(each) == [500, 1000, 1500] for each in rounds)
+    assert len(set(rounds)) > 1 and np.diff(order).all()
+    assert caplog.text.count("broken.mp3:") == 1 and "cover" not in caplog.text
+
+
+def test_a_missing_folder_is_silent_until_it_has_music(tmp_path, caplog):
+    blocks = play_folder(tmp_path / "music")
+    assert not np.any(list(islice(blocks, 4000)))
+    assert len(caplog.records) == 1 and "music.folder" in caplog.text
+    (tmp_path / "music").mkdir()
+    write_tone(tmp_path / "music" / "a.wav", 500)
+    assert np.any(list(islice(blocks, 1500)))
+
+
+@pytest.mark.parametrize("seconds", [0, 1.2345])
+def test_ogg_opus_keeps_length_and_pitch(seconds):
+    with av.open(io.BytesIO(ogg_opus(Speech(tone(seconds))))) as file:
+        assert (file.format.name, file.streams.audio[0].codec.name) == ("ogg", "opus")
+        samples = np.concatenate([frame.to_ndarray()[0] for frame in file.decode(audio=0)])
+    assert len(samples) / SAMPLE_RATE == pytest.approx(seconds, abs=0.021)
+    assert not seconds or pitch(samples) == pytest.approx(440, abs=2)
