@@ -50,9 +50,13 @@ async def test_segments_air_on_the_loop_before_their_media():
 
 
 async def test_a_late_joiner_decodes_a_picture_from_the_first_packet():
+    def shows_picture(packet):
+        top = np.frombuffer(packet.data[:32_000], np.uint8)
+        return packet.track is Track.YUV and packet.pts > 60_000 and top.std() > 20
+
     async with running_playout(segments=[tone_segment(0, 30)]) as playout:
-        with playout.feed.subscribe(Track.H264) as early:
-            await collect(early, lambda packet: packet.pts > 60_000)
+        with playout.feed.subscribe(Track.H264, Track.YUV) as early:
+            await collect(early, shows_picture)
             with playout.feed.subscribe(Track.H264) as late:
                 first = await collect(late, lambda packet: True)
     [(_, frame)] = decode_video(first)
