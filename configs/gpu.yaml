@@ -15,6 +15,8 @@ models:
     # for a full run of steps, and guidance lets a channel's `negative` take effect.
     - backend: diffusers
       model: Lykon/dreamshaper-xl-1-0
+      steps: 25
+      guidance: 6
     - backend: sketch
   speech:
     - backend: piper

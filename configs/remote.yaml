@@ -20,7 +20,4 @@ models:
     - backend: openai
       url: http://127.0.0.1:8880/v1
       model: kokoro
-
-channels:
-  main:
-    voice: af_heart
+      voice: af_heart

@@ -89,8 +89,9 @@ def _explain(error: ValidationError) -> Iterator[tuple[Key, str]]:
 
 def _locate(reader: Reader, key: Key, message: str) -> Problem:
     for place, secret in reader.secrets.items():
-        if place[: len(key)] == key and len(secret) > 3 and secret != "embedded":
-            message = message.replace(secret, "***")
+        # A validator may quote the value, or its start.
+        for length in range(min(len(secret), 300) if place[: len(key)] == key else 0, 0, -1):
+            message = message.replace(repr(secret[:length]), "***")
     known = next(key[:n] for n in range(len(key), -1, -1) if key[:n] in reader.origins)
     return Problem(reader.origins[known], key, message)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import BaseModel, SecretStr
 
 _MASK = "***"
-_ADDRESS_KEYS = ("broker", "url", "outputs")
+_ADDRESS_KEYS = ("broker", "url", "outputs", "ice_servers")
 _SECRET_NAME = re.compile(r"(?i)(token|key|secret|password|passphrase|credentials?|authorization)$")
 _SERVER = re.compile(r"(?i)([a-z][a-z0-9+.-]*:/{0,2})([^/?#]*@)?([\w.\[\]:-]*)([^@]*)")
 
@@ -34,6 +34,6 @@ def masked(value: object, key: str = "", free_form: bool = False) -> object:
         return [masked(each, key, free_form) for each in value]
     if isinstance(value, SecretStr):
         return mask_address(value.get_secret_value()) if key in _ADDRESS_KEYS else _MASK
-    if isinstance(value, str) and (key == "ice_servers" or (free_form and "://" in value)):
-        return mask_address(value) if free_form or "@" in value else value
+    if free_form and isinstance(value, str) and "://" in value:
+        return mask_address(value)
     return str(value) if isinstance(value, Path) else value

@@ -20,13 +20,7 @@ _KINDS: dict[type[BaseModel], str] = {
     SpeechSpec: "speech",
     ClassifierSpec: "moderation",
 }
-_NEEDS = {
-    "transformers": "model",
-    "diffusers": "model",
-    "piper": "model",
-    "openai": "url",
-    "automatic1111": "url",
-}
+_REMOTE = ("openai", "automatic1111")
 _OWN_BACKEND = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)*:[^\W\d]\w*")
 
 
@@ -51,14 +45,13 @@ def _check_backend(kind: str, data: Mapping[str, object]) -> Iterator[tuple[Key,
     name, url = data.get("backend"), data.get("url")
     if not isinstance(name, str) or _OWN_BACKEND.fullmatch(name):
         return
-    try:
-        known = importlib.import_module(f"stages.{kind}.backends").BACKENDS
-    except ModuleNotFoundError:
-        known = [name]
+    known = importlib.import_module(f"stages.{kind}.backends").BACKENDS
     if name not in known:
         advice = f"{nearest(name, known)} (one of your own is written module:Class)"
         yield ("backend",), f"unknown {kind} backend {name[:40]!r}; {advice}"
-    elif name in _NEEDS and not data.get(_NEEDS[name]):
-        yield (_NEEDS[name],), f"the {name} backend needs this key"
+    elif name in _REMOTE and not url:
+        yield ("url",), f"the {name} backend needs the address of its server"
+    elif kind == "moderation" and not data.get("model"):
+        yield ("model",), "a classifier needs a model; there is no default"
     elif isinstance(url, str) and not re.match(r"(?i)https?://[^/\s]+\S*$", url):
         yield ("url",), "expected an address that starts with http:// or https://"

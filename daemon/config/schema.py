@@ -2,9 +2,10 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, SecretStr, field_validator
+from paho.mqtt.client import topic_matches_sub
+from pydantic import AfterValidator, Field, SecretStr, field_validator, model_validator
 
 from daemon.http.settings import HttpSettings
 from daemon.mqtt.settings import MqttSettings, TopicFilter
@@ -104,3 +105,16 @@ class Config(Settings):
                     f"{other} and {name} would share a folder on some disks; rename one"
                 )
         return channels
+
+    @model_validator(mode="after")
+    def _check_facts(self) -> Self:
+        """The story would feed on itself, and a broker may deliver each command twice."""
+        for name, channel in self.channels.items():
+            own = [f"{self.mqtt.prefix}/{name}/{last}" for last in ("segment", "command")]
+            for fact, topic in channel.facts.items():
+                if any(topic_matches_sub(topic, each) for each in own):
+                    raise ValueError(
+                        f"channels.{name}.facts.{fact}: this takes in the channel's own topics; "
+                        "choose a narrower one"
+                    )
+        return self

@@ -20,7 +20,7 @@ _INTEGER = re.compile(r"[-+]?[0-9]{1,30}(_[0-9]{3}){0,9}")
 _NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _VARIABLE = re.compile(r"\$\$\{|\$\{(?:([A-Za-z_][A-Za-z0-9_]*)\})?")
 # These hold a name or a path, and a leading dot tells which.
-_NAME_OR_PATH = ("model", "voice")
+_NAME_OR_PATH = ("model", "voice", "safety_checker")
 _FORMS = {Scalar: "a single value", Items: "a list", Section: "a section of keys"}
 
 
@@ -78,7 +78,7 @@ def _paths(annotation: object, path: tuple[str, ...] = ()) -> Iterator[tuple[str
             yield (*path, name)
             yield from _paths(shape.child(name), (*path, name))
     elif shape.form in (Section, Items):
-        yield from _paths(shape.child(0), (*path, "NAME" if shape.form is Section else "N"))
+        yield from _paths(shape.child(""), (*path, "NAME" if shape.form is Section else "N"))
 
 
 def nearest(word: str, known: abc.Iterable[str]) -> str:
@@ -183,9 +183,9 @@ class Reader:
         return data
 
     def _instead(self, name: str, model: type[BaseModel]) -> str:
-        advice = nearest(name, model.model_fields)
         if ":" in name:
             return "put a space after the colon"
+        advice = nearest(name, model.model_fields)
         homes = [".".join(path) for path in _paths(self._root) if path[-1] == name]
         if homes and not advice.endswith("?"):
             return f"did you mean `{min(homes, key=len)}`?"

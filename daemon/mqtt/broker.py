@@ -16,7 +16,8 @@ import psutil
 from amqtt.adapters import StreamReaderAdapter, StreamWriterAdapter
 from amqtt.broker import Broker
 
-_MAX_MESSAGE_BYTES = 512 * 1024
+from daemon.mqtt.embedded import MAX_MESSAGE_BYTES
+
 _MAX_UNREAD_BYTES = 2_000_000
 _MAX_CLIENTS = 64
 _MAX_MEMORY_BYTES = 256_000_000
@@ -29,7 +30,7 @@ class _Reader(StreamReaderAdapter):  # type: ignore[misc]
         self._transport = writer.transport
 
     async def read(self, n: int = -1) -> Any:
-        if n > _MAX_MESSAGE_BYTES:
+        if n > MAX_MESSAGE_BYTES:
             self._transport.abort()
             raise ConnectionResetError
         return await super().read(n)

@@ -15,6 +15,7 @@ from paho.mqtt.packettypes import PacketTypes
 from paho.mqtt.properties import Properties
 from paho.mqtt.subscribeoptions import SubscribeOptions
 
+from daemon.mqtt.embedded import MAX_MESSAGE_BYTES
 from daemon.mqtt.outbox import Message
 from daemon.mqtt.settings import MqttSettings, split_listen
 
@@ -60,7 +61,8 @@ class Connection:
         password = settings.password.get_secret_value() if settings.password else None
         self._settings = settings
         self._tls = url.scheme == "mqtts"
-        self._v5 = bool(url.hostname) and settings.protocol == "5"
+        self._embedded = not url.hostname
+        self._v5 = not self._embedded and settings.protocol == "5"
         self._receive = receive
         self._loop = asyncio.get_running_loop()
         self._dialled: asyncio.Future[Exception | None] = self._loop.create_future()
@@ -80,6 +82,7 @@ class Connection:
             timeout=math.inf,
         )
         self._paho = self._client._client
+        self._paho.disable_logger()  # It would repeat our warning at every retry.
         self._paho.on_message = self._on_message
         self._paho.on_publish = self._on_publish
         self._paho.on_disconnect = self._on_disconnect
@@ -125,6 +128,8 @@ class Connection:
 
     async def publish(self, message: Message) -> str:
         """Return the broker's reason if it refuses the message, else nothing."""
+        if self._embedded and len(message.payload) > MAX_MESSAGE_BYTES:
+            return "too large for the embedded broker"
         properties: Any = None
         if self._v5 and message.media_type:
             properties = Properties(PacketTypes.PUBLISH)  # type: ignore[no-untyped-call]

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from daemon.mqtt.settings import split_listen
 
+MAX_MESSAGE_BYTES = 512 * 1024
 _START_S = 60.0
 _STOP_S = 0.6
 
@@ -35,9 +36,10 @@ async def embedded_broker(listen: str) -> AsyncIterator[None]:
     with _listen(listen) as listener:
         process = await asyncio.create_subprocess_exec(
             sys.executable,
-            "-P",  # Its folder has modules whose names could hide others.
-            Path(__file__).with_name("broker.py"),
+            "-m",
+            "daemon.mqtt.broker",
             str(listener.fileno()),
+            cwd=Path(__file__).parents[2],  # So that no other `daemon` is found first.
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             pass_fds=[listener.fileno()],

@@ -67,7 +67,7 @@ class MqttService:
     def warning(self) -> str | None:
         """Why it is not connected, or what the broker refuses."""
         for topic, reason in self._session.refused.items() if self._session else ():
-            return f"The MQTT broker refused {topic}: {reason}; check its access rules"
+            return f"The MQTT broker refused {topic}: {reason}"
         return self._trouble
 
     @property

@@ -34,7 +34,7 @@ def daemon(**mqtt):
 
 def brokers(parent=None):
     children = psutil.Process(parent).children()
-    return [each for each in children if not ended(each) and "broker.py" in str(each.cmdline())]
+    return [each for each in children if not ended(each) and "mqtt.broker" in str(each.cmdline())]
 
 
 def ended(process):
@@ -130,6 +130,9 @@ async def test_the_embedded_broker_hangs_up_on_big_messages_and_stalled_readers(
     port = free_port()
     async with serving(configured(listen=f"127.0.0.1:{port}")) as service:
         await until(lambda: service.connected)
+        service.publish_segment(report(0, "x" * 600_000))
+        await until(lambda: service.dropped == 1)
+        assert service.connected and "too large" in service.warning
         with raw_client(port, b"\x30\x80\x80\x80\x01\x00\x01t") as announces_2_mb:
             assert read_until_hung_up(announces_2_mb) == 0
         with raw_client(port, b"\x82\x06\x00\x01\x00\x01t\x00") as stalled:

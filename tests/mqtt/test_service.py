@@ -201,8 +201,9 @@ async def test_facts_follow_a_reload_without_a_new_connection(broker, seen):
         await until(lambda: ("two", "roof", "sleet") in control.facts)
         seen.publish("home/yard/weather", "unwanted")
         seen.publish("door", b"\xef\xbb\xbfopen\xff" + b"!" * 9000)
-        await until(lambda: len(control.facts) == 3)
-        assert control.facts[2][2].startswith("open!") and len(control.facts[2][2]) < 4096
+        await until(lambda: control.facts[-1][1] == "door")
+        assert control.facts[-1][2].startswith("open!") and len(control.facts[-1][2]) < 4096
+        assert "unwanted" not in str(control.facts)
         assert b"offline" not in seen.payloads(AVAILABILITY)
 
 

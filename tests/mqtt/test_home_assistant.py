@@ -1,0 +1,79 @@
+"""Plays Home Assistant's part: renders the templates and presses the controls."""
+
+import json
+import re
+
+import pytest
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from daemon.mqtt.discovery import announcement, discovery_topic
+from tests.mosquitto import Subscriber
+from tests.mqtt.fakes import BASE_URL, FakeControl, configured, report, serving, until
+
+
+def render(template, **values):
+    return ImmutableSandboxedEnvironment().from_string(template).render(values)
+
+
+async def test_the_entities_show_the_channel_and_control_it(broker, seen):
+    control, config = FakeControl(), configured(broker=broker.url, home_assistant=True)
+    control.text, control.paused = "word " * 80, True
+    async with serving(config, control) as service:
+        service.publish_segment(report(3))
+        await until(lambda: seen.payloads("storycast/main/segment"))
+        (device,) = seen.json(discovery_topic(config.mqtt, "main"))
+        parts = device["components"]
+        assert seen.payloads(device["availability_topic"]) == [b"online"]
+        assert len({part["unique_id"] for part in parts.values()}) == len(parts)
+
+        def shown(name, topic="state_topic", template="value_template"):
+            return render(parts[name][template], value_json=seen.json(parts[name][topic])[-1])
+
+        assert shown("text") == control.text[:255]
+        assert shown("title") == "Letters"
+        assert shown("health") in parts["health"]["options"]
+        assert shown("pause") == parts["pause"]["state_on"]
+        assert shown("picture", "url_topic", "url_template") == f"{BASE_URL}/main/3.jpg"
+
+        idea = 'a "storm" & {{ 1 }} \\ 雨'
+        for name, payload in [
+            ("pause", parts["pause"]["payload_on"]),
+            ("pause", parts["pause"]["payload_off"]),
+            ("skip", parts["skip"]["payload_press"]),
+            ("new_story", parts["new_story"]["payload_press"]),
+            ("suggest", render(parts["suggest"]["command_template"], value=idea)),
+        ]:
+            seen.publish(parts[name]["command_topic"], payload)
+        await until(lambda: len(control.commands) == 5)
+    assert control.actions == ["pause", "resume", "skip", "new_story", "suggest"]
+    assert control.commands[-1][1].text == idea
+
+
+async def test_devices_go_with_their_channel_and_with_the_setting(broker, seen):
+    def config(*names, on=True):
+        return configured({name: {} for name in names}, broker=broker.url, home_assistant=on)
+
+    def devices():
+        latest = {message.topic: message.payload for message in list(seen.messages)}
+        return {t.split("/")[-2] for t, data in latest.items() if t.endswith("/config") and data}
+
+    for mqtt, name in ((config("x").mqtt, "old"), (configured(prefix="other").mqtt, "theirs")):
+        left = announcement(mqtt, name, BASE_URL)
+        seen.publish(left.topic, left.payload, retain=True)
+    async with serving(config("main", "two")) as service:
+        await until(lambda: devices() == {"main", "two", "theirs"})
+        service.reconfigure(config("main", "three"))
+        await until(lambda: devices() == {"main", "three", "theirs"})
+        with Subscriber(broker.port, discovery_topic(config("x").mqtt, "main")) as late:
+            await until(lambda: late.messages)
+        service.reconfigure(config("main", "three", on=False))
+        await until(lambda: devices() == {"theirs"})
+
+
+@pytest.mark.parametrize("prefix", ["storycast", "home/Küche 1"])
+def test_the_topic_has_only_characters_that_home_assistant_takes(prefix):
+    mqtt = configured(broker="mqtt://127.0.0.1", prefix=prefix, image=True).mqtt
+    message = announcement(mqtt, "a-1", BASE_URL)
+    assert re.fullmatch(r"homeassistant/device/[\w-]+/a-1/config", message.topic, re.ASCII)
+    picture = json.loads(message.payload)["components"]["picture"]
+    assert picture["image_topic"] == f"{prefix}/a-1/image" and "url_topic" not in picture
