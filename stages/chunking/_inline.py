@@ -19,7 +19,8 @@ _SPAN = regex.compile(
     | <(?P<label>https?://[^\s<>]{{1,500}})>
     | </?(?P<breaking>{_BREAKING}){_ATTRIBUTES}>
     | </?(?:{_TAGS}){_ATTRIBUTES}>
-    | <!--(?s:.){{0,1000}}?-->
+    | <!--[^<>]{{0,500}}-->
+    | \x1b\[[0-9;]{{0,20}}m
     | (?P<entity>&\#?\w{{2,8}};)
     | \\(?P<label>[!-/:-@\[-`{{-~])""",
     regex.VERBOSE | regex.IGNORECASE,
@@ -28,13 +29,13 @@ _INVISIBLE = regex.compile(r"[\p{Cc}\p{Cs}\ufeff\u00ad]")
 
 
 class Spans:
-    """Links, pictures, HTML, entities and escapes."""
+    """Links, pictures, HTML, entities, escapes and terminal colours."""
 
     def __init__(self) -> None:
         self._held = ""
 
     def push(self, char: str) -> str:
-        if not self._held and char not in "![<&\\":
+        if not self._held and char not in "![<&\\\x1b":
             return char
         self._held += char
         span = _SPAN.fullmatch(self._held, partial=True)

@@ -7,6 +7,8 @@ import regex
 _WIDE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー\u3001-\u303f\uff01-\uff60]")
 _UNSPACED = regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
 _SECONDS = (
+    # Decomposed accents and Hangul take no longer than composed ones.
+    (regex.compile(r"[\u0300-\u036f\u1160-\u11ff\u3099\u309a]"), 0.0),
     (regex.compile(r"\p{Han}"), 0.23),
     (regex.compile(r"[\p{Hangul}\p{Ethiopic}]"), 0.18),
     (regex.compile(r"[\p{Hiragana}\p{Katakana}ー]"), 0.13),

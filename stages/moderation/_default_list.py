@@ -1,7 +1,7 @@
-"""The default blocklist: the lists of glin-profanity, less what stories need."""
+"""The default blocklist: the lists of glin-profanity and badwords-py, less what stories need."""
 
 import json
-from functools import cache
+from functools import lru_cache
 from importlib.metadata import distribution
 
 from stages.moderation._words import Words, entry_words
@@ -22,7 +22,10 @@ _ORDINARY = {
     "playboy, poof, rimming, scat, shrimping, skeet, snatch, snowballing, spunk, strap on, suck, "
     "sucks, swinger, taste my, tied up, tight white, tit, tongue in a, twinkie, undressing, xx, "
     "xxx, spiced, spicing, blue tits, great tits, maine coon, pussy cat, pussy willow, "
-    "cum laude, flame retardant",
+    "cum laude, cummings, abortion, balls, bestial, bloody, breasts, bum, chink, chinks, coq, "
+    "damn, damned, dink, dyke, dykes, fagot, fagots, fanny, flange, hell, horny, lust, lusting, "
+    "nazi, poop, prick, pricks, sadist, screwing, sexuality, shag, wang, spaced, spacing, "
+    "japed, japing, coked, coking, diked, diking",
     "da": "slut",
     "de": "bonze, fratze, kimme, lümmel, möpse, mufti, nackt, rosette, schabracke, vögeln",
     "es": "asesinato, asno, concha, cono, drogas, heroína, idiota, infierno, maciza, maldito, "
@@ -41,26 +44,42 @@ _ORDINARY = {
 }
 
 
+def _package_file(package: str, file: str) -> str:
+    # The packages are not imported: they may load optional models, and torch with them.
+    return distribution(package).locate_file(file).read_bytes().decode()
+
+
 def _read(name: str) -> set[Words]:
-    # The package itself is not imported: it would load its optional models, torch among them.
     file = f"glin_profanity/data/dictionaries/{name}.json"
-    words = json.loads(distribution("glin-profanity").locate_file(file).read_text("utf-8"))["words"]
+    words = json.loads(_package_file("glin-profanity", file))["words"]
+    if name == "english":
+        # The first list lacks many common obscenities; the second has no Chinese, Hindi or Arabic.
+        words += _package_file("badwords-py", "badwords/resource/words/en.txt").splitlines()
     # One Chinese character is part of too many harmless words.
     return {entry_words(word) for word in words if len(word) > 1 or not word.isalpha()} - {()}
 
 
 def _inflected(entry: Words) -> set[Words]:
     *first, last = entry
+    if last.endswith("s") or not last.isalpha():
+        return {entry}
     stem = last.removesuffix("e")
     return {(*first, form) for form in (last, f"{last}s", f"{stem}ed", f"{stem}ing")}
 
 
-@cache
-def default_list(language: str) -> tuple[frozenset[Words], frozenset[Words]]:
+def listed_language(code: str) -> str:
+    language = code.strip().lower().replace("_", "-").partition("-")[0]
+    if language not in _LISTS:
+        raise ValueError(f"there is no default list for {code!r}; choose from {', '.join(_LISTS)}")
+    return language
+
+
+@lru_cache(maxsize=4)
+def default_list(languages: tuple[str, ...]) -> tuple[frozenset[Words], frozenset[Words]]:
     """What is blocked and what is allowed. English is always included, as audiences use it."""
-    phrases = f"{_ORDINARY['en']},{_ORDINARY.get(language, '')}".split(",")
+    phrases = ",".join(_ORDINARY.get(language, "") for language in ("en", *languages)).split(",")
     ordinary = frozenset(map(entry_words, phrases)) - {()}
     blocked = {form for entry in _read("english") - ordinary for form in _inflected(entry)}
-    if language != "en" and language in _LISTS:
+    for language in languages:
         blocked |= _read(_LISTS[language])
     return frozenset(blocked - ordinary), ordinary

@@ -1,6 +1,5 @@
 """Finds blocked words and phrases in assembled text."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from stages.moderation._default_list import default_list
@@ -25,15 +24,13 @@ class _Phrases:
 
 
 class Blocklist:
-    """`language` adds that language's default list to the English one."""
-
-    def __init__(self, settings: ModerationSettings, language: str = "en") -> None:
+    def __init__(self, settings: ModerationSettings) -> None:
         blocked = set(map(entry_words, settings.blocklist))
         allowed = set(map(entry_words, settings.allow))
         # Kept apart, so that the default list's exceptions never excuse the user's own entries.
         self._lists = [(_Phrases(blocked), _Phrases(allowed - blocked))]
         if settings.default_blocklist:
-            default, ordinary = default_list(re.split(r"[-_]", language.strip().lower())[0])
+            default, ordinary = default_list(settings.languages)
             self._lists.append((_Phrases(default), _Phrases(allowed | ordinary)))
 
     def blocks(self, text: str) -> bool:

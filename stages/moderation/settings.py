@@ -5,6 +5,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from stages.backend import ModelSpec
+from stages.moderation._default_list import listed_language
 from stages.moderation._words import entry_words
 from stages.settings import Settings
 
@@ -38,6 +39,8 @@ class ModerationSettings(Settings):
     """Words and phrases that never air."""
     default_blocklist: bool = True
     """Also refuse a ready-made list of obscenities and slurs."""
+    languages: tuple[Annotated[str, AfterValidator(listed_language)], ...] = ()
+    """Languages whose default lists are added to the English one, as codes such as `de`."""
     allow: tuple[_Entry, ...] = Field(default=(), max_length=50_000)
     """Words to take off the default list, and phrases inside which a blocked word may stand."""
     classifier: tuple[ClassifierSpec, ...] = ()
