@@ -3,6 +3,7 @@
 import json
 from functools import lru_cache
 from importlib.metadata import distribution
+from pathlib import Path
 
 from stages.moderation._words import Words, entry_words
 
@@ -46,7 +47,7 @@ _ORDINARY = {
 
 def _package_file(package: str, file: str) -> str:
     # The packages are not imported: they may load optional models, and torch with them.
-    return distribution(package).locate_file(file).read_bytes().decode()
+    return Path(str(distribution(package).locate_file(file))).read_text("utf-8")
 
 
 def _read(name: str) -> set[Words]:

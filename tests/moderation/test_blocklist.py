@@ -24,7 +24,8 @@ def listed(name):
     "word",
     [
         "BLORP", "blörp", "blo\u0308rp", "bløRp", "ｂｌｏｒｐ", "𝐁𝐥𝐨𝐫𝐩", "bl\u200borp",
-        "bl\u00adorp", "blorp's", "_blorp_", "bl**or**p", "b.l.o.r.p", "b l o r p", "bl0rp", "blоrp",
+        "bl\u00adorp", "blorp's", "_blorp_", "bl**or**p", "b.l.o.r.p",
+        "b l o r p", "bl0rp", "blоrp",
         "half-blorp", "猫blorp猫",
     ],
 )  # fmt: skip
