@@ -24,6 +24,8 @@ class Easel:
     stage: float
     """Where the figures stand: across from the landmark, looking at it."""
     sun: tuple[float, float]
+    view: str
+    """Which way of seeing the terrain this is, where it has several."""
 
     @property
     def width(self) -> float:

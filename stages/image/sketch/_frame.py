@@ -14,6 +14,8 @@ _FACET = drawing("0,0 0,100 12,72 7,0")
 def paint_frame(e: Easel) -> None:
     terrain = e.scene.terrain
     behind = 0 if e.facing > 0 else e.width
+    if e.view == "orbit":
+        return
     if terrain == "cave":
         _cave(e)
     if terrain in ("cave", "space"):
@@ -27,7 +29,9 @@ def paint_frame(e: Easel) -> None:
         if terrain == "forest":
             _tree(e, e.width - behind, -e.facing)
         if terrain == "forest" or e.rng.random() < (0.3 if terrain == "coast" else 0.7):
-            firs = terrain in ("mountains", "snow") or e.rng.random() < 0.3
+            # A canopy would hide whatever flies.
+            flying = {"balloon", "dragon", "starship"} & {*e.scene.landmarks, *e.scene.figures}
+            firs = flying or terrain in ("mountains", "snow") or e.rng.random() < 0.3
             (_firs if firs else _tree)(e, behind, e.facing)
         if e.scene.season != "winter":
             _undergrowth(e)
@@ -59,14 +63,16 @@ def _tree(e: Easel, edge: float, inward: int) -> None:
 
 
 def _firs(e: Easel, edge: float, inward: int) -> None:
-    for reach, tall, near in ((0.17, 0.5, 0.82), (0.05, 0.85, 0.97)):
-        fir = _plants.pine(e.rng, edge + inward * reach, 0.95, tall * e.rng.uniform(0.85, 1.1))
+    for reach, tall, near in ((0.16, 0.58, 0.82), (0.03, 0.9, 0.97)):
+        fir = _plants.pine(e.rng, edge + inward * reach, 1.05, tall * e.rng.uniform(0.85, 1.1))
         rim = e.palette.snow if e.scene.season == "winter" else e.palette.middle
         e.canvas.fill(fir, e.palette.land(near, rgb("2c7358")), rim=rim)
 
 
 def _undergrowth(e: Easel) -> None:
     for edge, inward in ((0, 1), (e.width, -1)):
+        if e.scene.terrain == "coast" and inward != e.facing:
+            continue
         growth: Shape = []
         for _ in range(9):
             reach = e.rng.random() ** 1.5 * 0.45

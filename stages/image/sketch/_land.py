@@ -14,7 +14,7 @@ def peaks(e: Easel, base: float, height: float, near: float, *, capped: bool) ->
     p, rng = e.palette, e.rng
     colour = mix(p.land(near), p.horizon, max(0, 0.2 - near))
     foot = mix(colour, p.haze, 0.75)
-    count = max(2, round(e.width * 0.95 / height))
+    count = min(16, max(2, round(e.width * 0.95 / height)))
     spots = [(index + rng.uniform(-0.3, 0.3)) * e.width / (count - 1) for index in range(count)]
     rng.shuffle(spots)
     down = np.linspace(0, 1, 15)
@@ -52,7 +52,9 @@ def copse(
 ) -> None:
     """Trees in loose groups along a ridge, or in one group `around` a spot."""
     p, rng = e.palette, e.rng
-    groups = [e.anywhere() for _ in range(4)]
+    # Close trees would be confused with the figures in front of them.
+    spots = [e.anywhere() for _ in range(12)]
+    groups = [x for x in spots if near < 0.4 or abs(x - e.stage) > 0.35][:5] or [0.0]
     firs: Shape = []
     others: Shape = []
     for _ in range(count):
@@ -62,7 +64,7 @@ def copse(
         y = e.height_at(ridge, x) + size * 0.05
         if e.scene.terrain == "desert":
             others += place(_plants.CACTUS, x, y, size * 0.8, rng.choice([-1, 1]))
-        elif e.scene.season == "winter" or e.scene.terrain == "mountains" or rng.random() < 0.45:
+        elif e.scene.season == "winter" or e.scene.terrain == "mountains" or rng.random() < 0.55:
             firs += _plants.pine(rng, x, y, size * 1.25)
         else:
             others += _plants.round_tree(rng, x, y, size)
@@ -120,7 +122,7 @@ def water(e: Easel, line: float) -> None:
         ripples += disc(e.anywhere(), y, long, 0.0005 + down * 0.0016)
         x = rng.gauss(e.sun[0], 0.022 + down * 0.08)
         glints += disc(x, y, long * 0.65, 0.0006 + down * 0.002)
-    canvas.fill(ripples, p.horizon, 0.3)
+    canvas.fill(ripples, p.horizon, 0.28)
     if e.scene.weather not in ("rain", "storm", "fog"):
         canvas.fill(glints, p.light, 0.8, fade=True)
 

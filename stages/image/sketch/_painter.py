@@ -39,6 +39,18 @@ def paint_scene(scene: Scene, rng: random.Random, columns: int, rows: int) -> Fl
     return easel.canvas.finish()
 
 
+def _view(scene: Scene, rng: random.Random) -> str:
+    named = {*scene.landmarks, *scene.figures}
+    if scene.terrain == "city":
+        if named & {"boat", "bridge", "train", "whale"}:
+            return "quay"
+        return rng.choice(["quay", "street"] + ([] if "lamp" in named else ["roof"]))
+    if scene.terrain == "space":
+        aloft = named <= {"starship"}
+        return rng.choice(["plain", "shore"] + (["orbit", "orbit"] if aloft else []))
+    return ""
+
+
 def _compose(scene: Scene, rng: random.Random, canvas: Canvas) -> Easel:
     side = rng.choice([-1, 1])
     horizon = rng.uniform(0.5, 0.6)
@@ -50,4 +62,6 @@ def _compose(scene: Scene, rng: random.Random, canvas: Canvas) -> Easel:
         horizon - rng.uniform(0.1, 0.2) if low else rng.uniform(0.14, 0.27),
     )
     canvas.light = sun
-    return Easel(canvas, scene, choose_palette(scene, rng), rng, horizon, site, stage, sun)
+    return Easel(
+        canvas, scene, choose_palette(scene, rng), rng, horizon, site, stage, sun, _view(scene, rng)
+    )

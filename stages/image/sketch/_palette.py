@@ -42,13 +42,13 @@ _SCHEMES = {
         "0a1244 2f3f9e 8fb4f5 f0f4ff 6675cc 33358a 0f0f33",
     ),
     "noir": (
-        "141a24 323e4e 8795a0 e9ecea 5a6876 2b3542 0b0e14",
-        "101d22 2b454b 86a09c ebf0e4 53706f 253a3f 091013",
-        "1b1922 423c48 a3958f f2eadc 6c646b 35313c 0e0c12",
+        "151e2c 3c4c62 a4b4c0 eef1f0 687a8c 303c4d 0b0e14",
+        "11222a 345860 a2c0ba ebf0e4 618584 29434a 091013",
+        "1d1b28 504858 c4b0a2 f2eadc 80747c 3b3644 0e0c12",
     ),
 }
 _DAYLIGHT = {"dawn": 0.36, "day": 0.75, "sunset": 0.16, "dusk": 0.12, "night": 0.1}
-_GLOOM = {"rain": 0.45, "storm": 0.6, "fog": 0.35, "snow": 0.3}
+_GLOOM = {"rain": 0.45, "storm": 0.7, "fog": 0.35, "snow": 0.3}
 _GROUND = {"spring": "8cc65e", "summer": "6fb04c", "autumn": "d1a044", "winter": "f2f7ff"}
 _LEAVES = {"spring": "f3a9bd", "summer": "3d8f4e", "autumn": "e2702c", "winter": "c6dbe6"}
 
@@ -118,11 +118,11 @@ def choose_palette(scene: Scene, rng: random.Random) -> Palette:
     if scene.mood == "noir":
         colours = [colour ** np.float32(1 - 0.6 * daylight) for colour in colours]
         daylight = 0.03
-    gloom = _GLOOM.get(scene.weather, 0)
-    slate = rgb("d2e4ff") * (0.82 if scene.weather == "storm" else 1.08)
+    gloom = _GLOOM.get(scene.weather, 0) * (0.3 if scene.mood == "noir" else 1)
+    slate = rgb("78a8e8") if scene.weather == "storm" else rgb("c8e2ff") * 1.12
     colours = [mix(colour, colour.mean() * slate, gloom) for colour in colours]
     if scene.mood == "soft":
-        colours = [mix(colour, rgb("f6dcf0"), 0.13) for colour in colours]
+        colours = [mix(colour, rgb("ffd8ec"), 0.04 + 0.3 * colour.mean()) for colour in colours]
     zenith, sky, horizon, light, far, middle, ink = colours
     ground, leaves = rgb(_GROUND[scene.season]), rgb(_LEAVES[scene.season])
     if scene.terrain == "desert":

@@ -11,9 +11,8 @@ from stages.image.sketch import _words
 _ENDINGS = ("", "s", "es", "ed", "ing", "y", "lit")
 # These look like inflections of known words and mean something else.
 _FALSE_FRIENDS = {
-    "bearing", "bared", "stared", "staring", "training", "trained", "fired", "towering",
-    "towered", "hes", "manes", "many", "maned", "foxed", "shed", "hared", "crowed", "crowing",
-    "pined", "peering", "streaming", "streamed", "homing", "milling", "cates", "stares",
+    "bearing", "stared", "stares", "staring", "training", "trained", "towering", "towered", "many",
+    "shed", "heed", "hey", "crowed", "crowing", "streaming", "streamed", "milling", "badgered",
 }  # fmt: skip
 _OPEN_COUNTRY = ("coast", "lake", "lake", "forest", "forest", "mountains", "hills", "village")
 _USUAL = {
@@ -27,6 +26,8 @@ _USUAL = {
     "village": "tower windmill lanterns",
     "space": "starship starship rocket",
 }
+_SPACE = r"\b((outer|deep|in|into|through|of) space|space (opera|station)|science fiction|sci fi)\b"
+_OUT_OF_PLACE = {"city": "cottage windmill tree", "space": "bridge cottage tree lamp windmill"}
 _PEOPLE = {"child", "person", "detective", "astronaut"}
 
 
@@ -47,14 +48,17 @@ def read_scene(job: ImageJob) -> Scene:
     rng = random.Random(f"{job.seed}\n{job.scene}".encode(errors="replace"))
     words, style = _split(job.scene), _split(job.style)
     mood = _first(style, _words.MOODS) or ""
-    landmarks, figures = _find(words, _words.LANDMARKS), _find(words, _words.FIGURES)
+    landmarks = _find(words, _words.LANDMARKS)
+    figures = _find(words, _words.FIGURES) or _find(words, _words.PRONOUNS)
 
-    terrain = _terrain(words, landmarks + figures) or _terrain(style, [])
+    homes = [_words.HOMES[thing] for thing in landmarks + figures if thing in _words.HOMES]
+    terrain = _terrain(words) or _terrain(style) or next(iter(homes), None)
     terrain = terrain or ("city" if mood == "noir" else rng.choice(_OPEN_COUNTRY))
     if "lighthouse" in landmarks and terrain == "sea":
         terrain = "coast"
     if terrain == "space":
         landmarks = list(dict.fromkeys("starship" if x == "boat" else x for x in landmarks))
+    landmarks = [x for x in landmarks if x not in _OUT_OF_PLACE.get(terrain, "").split()]
 
     if not landmarks and terrain in _USUAL and rng.random() < 0.8:
         landmarks = [rng.choice(_USUAL[terrain].split())]
@@ -75,15 +79,9 @@ def read_scene(job: ImageJob) -> Scene:
     return Scene(time, terrain, weather, season, tuple(landmarks[:3]), cast, letter, mood)
 
 
-def _terrain(words: list[str], things: list[str]) -> str | None:
+def _terrain(words: list[str]) -> str | None:
     # "Space" alone is too often a gap between two things.
-    text = " ".join(words)
-    if re.search(r"\b(outer|deep|in|into|through|of) space\b|\bspace (opera|station)\b", text):
-        return "space"
-    homes = [_words.HOMES[thing] for thing in things if thing in _words.HOMES]
-    if "starship" in things and _first(words, _words.TERRAINS) == "sea":
-        return "space"
-    return _first(words, _words.TERRAINS) or next(iter(homes), None)
+    return "space" if re.search(_SPACE, " ".join(words)) else _first(words, _words.TERRAINS)
 
 
 def _cast(figures: list[str], terrain: str, mood: str) -> tuple[str, ...]:

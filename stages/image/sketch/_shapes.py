@@ -78,7 +78,7 @@ def _outline(text: str) -> Points:
         t = _STEPS
         spline = a + (b - a) * t**2 * (3 - 2 * t) + da * t * (1 - t) ** 2 - db * t**2 * (1 - t)
         points = spline.reshape(-1, 2)
-    return points * (0.01, -0.01)
+    return np.asarray(points * (0.01, -0.01))
 
 
 def wave(rng: random.Random, xs: Points, frequency: float, octaves: int = 2) -> Points:

@@ -21,7 +21,8 @@ def standing(e: Easel) -> list[str]:
 def build(e: Easel, rank: int, x: float, y: float) -> None:
     """The first building (rank 0) is close and large, the second far off."""
     for name in standing(e)[rank : rank + 1]:
-        scale = e.rng.uniform(0.92, 1.15) * (0.55 if rank else 1)
+        # Never so tall that the top leaves the picture.
+        scale = min(e.rng.uniform(0.92, 1.2), (y - 0.04) / 0.36) * (0.55 if rank else 1)
         if name == "tree":
             _great_tree(e, x, y, scale)
             continue
@@ -68,7 +69,8 @@ def launch(e: Easel, y: float, scale: float = 1) -> None:
 
 def fly(e: Easel) -> None:
     rng, named = e.rng, e.scene.landmarks + e.scene.figures
-    x = (e.stage - 0.1 * e.facing) if standing(e) else e.site
+    x = min(e.stage * e.facing, e.sun[0] * e.facing - 0.28) * e.facing if standing(e) else e.site
+    x = min(max(x, 0.25), e.width - 0.25)
     for name, sprite, tilt in (
         ("starship", _landmarks.STARSHIP, -0.2),
         ("dragon", _figures.DRAGON, -0.1),

@@ -13,11 +13,13 @@ _CLOUDS = {"clear": 1, "clouds": 4, "rain": 6, "storm": 8, "snow": 3, "rainbow":
 def paint_sky(e: Easel) -> None:
     p, canvas = e.palette, e.canvas
     stops = np.array([0, 0.52, 0.95]) * e.horizon
+    if e.view == "orbit":
+        stops *= 3
     for plane, levels in zip(canvas.planes, np.stack([p.zenith, p.sky, p.horizon], 1), strict=True):
         plane[:] = np.interp(canvas.ys, stops, levels)
     if e.scene.terrain == "space":
         _nebula(e)
-        _stars(e, 420)
+        _stars(e, 520)
         _planets(e)
         return
     veiled = e.scene.weather in ("rain", "storm")
@@ -85,7 +87,7 @@ def _nebula(e: Easel) -> None:
 
 def _planets(e: Easel) -> None:
     x, y = e.sun
-    _planet(e, x, y + 0.04, e.rng.uniform(0.11, 0.21), ringed=e.rng.random() < 0.65)
+    _planet(e, x, y + 0.08, e.rng.uniform(0.1, 0.21), ringed=e.rng.random() < 0.65)
     for shift in (0.3, 0.62):
         spot = (x + e.width * (shift + e.rng.uniform(0, 0.1))) % e.width
         _planet(e, spot, e.rng.uniform(0.08, 0.3), e.rng.uniform(0.015, 0.045), ringed=False)
@@ -152,6 +154,9 @@ def _cloud(e: Easel, index: int, heavy: bool) -> None:
     x = (e.sun[0] + e.width * (0.3 + index * 0.382 + rng.uniform(-0.06, 0.06))) % e.width
     y = rng.uniform(0.1, 0.27) if heavy else rng.uniform(0.3, 0.75) * e.horizon
     size = rng.uniform(0.3, 0.5) if heavy else rng.uniform(0.13, 0.3)
+    if not heavy and abs(x - e.sun[0]) < size + 0.08:
+        # Veil the foot of the sun or moon at most.
+        y = max(y, e.sun[1] + 0.04 + size * 0.3)
     top = mix(p.sky, e.rim, 0.4 if e.dark else 0.8)
     base = mix(p.sky, p.horizon, 0.25)
     if heavy:
@@ -159,10 +164,10 @@ def _cloud(e: Easel, index: int, heavy: bool) -> None:
     elif e.scene.time == "day":
         top = mix(top, WHITE, 0.8)
     for scale, shift in ((1.0, 0.0), (0.62, rng.uniform(-0.4, 0.4))):
-        puffs: Shape = []
-        for at in np.linspace(-1, 1, 13):
-            radius = size * scale * (0.05 + 0.2 * (1 - abs(at)) ** 1.2) * rng.uniform(0.6, 1.25)
-            puffs += disc(x + size * (at * scale + shift), y - radius * 0.5, radius * 1.35, radius)
+        puffs = disc(x + size * shift, y, size * scale * 1.3, size * scale * 0.07)
+        for at in np.linspace(-0.85, 0.85, 13):
+            radius = size * scale * (0.06 + 0.24 * (1 - abs(at)) ** 1.2) * rng.uniform(0.6, 1.25)
+            puffs += disc(x + size * (at * scale + shift), y - radius * 0.3, radius * 1.35, radius)
         floor = box(x - 2 * size, y, x + 2 * size, y + size)
         e.canvas.fill(puffs, top, 0.88, to=base, span=(y - size * scale * 0.25, y), holes=floor)
         y += size * 0.035

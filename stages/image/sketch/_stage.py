@@ -2,25 +2,42 @@
 
 import numpy as np
 
-from stages.image.sketch import _figures, _landmarks, _plants
+from stages.image.sketch import _figures, _landmarks, _plants, _street
 from stages.image.sketch._easel import Easel
 from stages.image.sketch._palette import WARM, mix
-from stages.image.sketch._shapes import Points, Shape, below, box, curve, disc, polygon, stroke
+from stages.image.sketch._shapes import (
+    Points,
+    Shape,
+    below,
+    box,
+    curve,
+    disc,
+    drawing,
+    place,
+    polygon,
+    stroke,
+)
 from stages.image.sketch._sprite import stamp
 
+_BOULDER = drawing("-100,-40 -88,40 -45,88 20,100 70,62 105,-10 80,-60")
 _LEVEL = 0.775
 """Feet stay above the captions, which cover the bottom fifth."""
 
 
 def paint_stage(e: Easel) -> None:
     walkers = [name for name in e.scene.figures if name in _figures.WALKERS]
-    if e.scene.terrain == "sea" and not walkers:
+    if e.view == "orbit" or (e.scene.terrain == "sea" and not walkers):
         return
-    ridge = _quay(e) if e.scene.terrain == "city" else _bank(e)
-    if "lamp" in e.scene.landmarks or e.scene.terrain == "city":
-        _lamp(e, e.stage - 0.17 * e.facing, ridge)
+    if e.view == "street":
+        ridge = np.full_like(e.xs, _LEVEL + 0.015)
+    elif e.view == "roof":
+        ridge = _street.roof(e, _LEVEL + 0.01)
+    else:
+        ridge = _quay(e) if e.view == "quay" else _bank(e)
+    if "lamp" in e.scene.landmarks or e.view in ("quay", "street"):
+        _lamp(e, e.stage - 0.2 * e.facing, ridge)
     if "campfire" in e.scene.landmarks:
-        x = e.stage + 0.2 * e.facing
+        x = e.stage + (0.28 if len(walkers) > 1 else 0.1) * e.facing
         y = e.height_at(ridge, x) + 0.008
         e.canvas.glow(x, y, 0.17, WARM, 0.35, 0.25)
         stamp(e, _landmarks.CAMPFIRE, x, y)
@@ -28,15 +45,16 @@ def paint_stage(e: Easel) -> None:
     carrier = "fox" if "fox" in walkers else walkers[-1] if walkers else None
     walkers.sort(key=lambda name: -_figures.WALKERS[name].height)
     meeting = len(walkers) == 2 and e.rng.random() < 0.65
+    scale = e.rng.uniform(0.95, 1.35)
     for index, name in enumerate(walkers):
         sprite = _figures.WALKERS[name]
-        x = e.stage + e.facing * (-0.07, 0.09, -0.22)[index]
+        x = e.stage + e.facing * (-0.07, 0.11, -0.23)[index] * scale
         y, facing = e.height_at(ridge, x) + 0.008, -e.facing if meeting and index else e.facing
         e.canvas.fill(disc(x, y, 0.05, 0.005), e.palette.ink, 0.4)
-        stamp(e, sprite, x, y, 1, facing)
+        stamp(e, sprite, x, y, scale, facing)
         if e.scene.letter and name == carrier and sprite.hold:
-            across, up = (n * sprite.height / 100 for n in sprite.hold)
-            stamp(e, _figures.LETTER, x + across * facing, y - up, 1, facing, tilt=0.25)
+            across, up = (n * sprite.height * scale / 100 for n in sprite.hold)
+            stamp(e, _figures.LETTER, x + across * facing, y - up, scale, facing, tilt=0.25)
 
 
 def hang_lanterns(e: Easel) -> None:
@@ -57,11 +75,14 @@ def hang_lanterns(e: Easel) -> None:
 def _bank(e: Easel) -> Points:
     p, rng, terrain = e.palette, e.rng, e.scene.terrain
     ahead = (e.xs - e.stage) * e.facing
-    wet = terrain in ("sea", "coast", "lake", "cave")
+    wet = terrain in ("sea", "coast", "lake", "cave") or e.view == "shore"
     fall = np.clip((ahead - 0.2) / (0.5 if wet else 0.8), 0, 1)
-    ridge = _LEVEL + (1 - np.cos(fall * np.pi)) * (0.15 if wet else 0.05) + 0.06 * ahead**2
+    ridge: Points = _LEVEL + (1 - np.cos(fall * np.pi)) * (0.15 if wet else 0.05) + 0.06 * ahead**2
     rocky = terrain in ("sea", "space", "cave")
     ridge += e.ridge(0, 0.007, 9 if rocky else 4, 3 if rocky else 1)
+    ridge += e.ridge(0, 0.035, 8, 2) * fall * wet
+    if wet:
+        _boulders(e, ridge)
     colour = p.land(0.82) if rocky else e.soil(0.72)
     foot = p.ink if rocky else e.soil(0.97)
     e.canvas.fill(
@@ -81,6 +102,13 @@ def _bank(e: Easel) -> Points:
             petals += disc(x, e.height_at(ridge, x) + drop, 0.0014 + drop * 0.014)
         e.canvas.fill(petals, p.lit(code), 0.35 + p.daylight * 0.7)
     return ridge
+
+
+def _boulders(e: Easel, ridge: Points) -> None:
+    for reach in (0.38, 0.47, 0.53, 0.6):
+        x, size = e.stage + reach * e.facing, e.rng.uniform(0.04, 0.08)
+        pose = (x, e.height_at(ridge, x) + size * 0.35, size, e.rng.choice([-1, 1]))
+        e.canvas.fill(place(_BOULDER, *pose), e.palette.land(0.68), to=e.palette.ink, rim=e.rim)
 
 
 def _quay(e: Easel) -> Points:

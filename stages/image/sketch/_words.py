@@ -8,7 +8,7 @@ TIMES = {
     "night": "night tonight midnight nighttime moon moonlight star starry starlight bedtime",
 }
 TERRAINS = {
-    "sea": "sea ocean tide voyage",
+    "sea": "sea ocean tide",
     "coast": "coast coastal shore beach cliff harbor harbour bay cove island pier dock seaside",
     "lake": "lake river pond stream brook creek marsh lagoon riverbank",
     "forest": "forest wood woodland tree grove glade pine thicket jungle",
@@ -45,7 +45,7 @@ LANDMARKS = {
     "windmill": "windmill mill",
     "bridge": "bridge viaduct",
     "train": "train railway locomotive",
-    "boat": "boat sailboat ship sail sailor canoe ferry",
+    "boat": "boat sailboat ship sail canoe ferry",
     "campfire": "campfire bonfire fire camp tent",
     "lanterns": "lantern festival candle",
     "lamp": "lamp streetlamp streetlight lamppost",
@@ -55,8 +55,9 @@ LANDMARKS = {
     "tree": "oak willow elm",
 }
 FIGURES = {
-    "child": "girl child children daughter she",
-    "person": "person man men woman women boy keeper traveler traveller stranger friend he",
+    # Mira is the heroine of the default channel.
+    "child": "girl child children daughter mira",
+    "person": "person man men woman women boy keeper traveler traveller stranger sailor",
     "detective": "detective inspector sleuth",
     "astronaut": "astronaut captain crew commander",
     "fox": "fox vixen",
@@ -72,6 +73,8 @@ FIGURES = {
     "whale": "whale dolphin",
     "dragon": "dragon",
 }
+PRONOUNS = {"child": "she", "person": "he"}
+"""These count only where no figure is named, since a rabbit can be "she" too."""
 PROPS = {"letter": "letter envelope mail message postcard"}
 MOODS = {
     "noir": "noir monochrome charcoal",
