@@ -17,7 +17,7 @@ _LETTER = regex.compile(r"[\p{L}\p{M}]")
 _CASED_WORD = regex.compile(r"\S*[\p{Ll}\p{Lu}]\S*")
 _MANGLED = regex.compile(r"\p{Ll}{2}\p{Lu}|\p{Ll}\d+\p{L}|[{}\\|=<>^$@]|\p{L}[_(\[;]\p{L}")
 _CONSONANTS = regex.compile(r"[b-df-hj-np-tvxz]{4}", regex.IGNORECASE)
-_STOP = regex.compile(r"[\p{Terminal_Punctuation}…\n]")
+_STOP = regex.compile(r"\p{L}(?:[\p{Terminal_Punctuation}…]+[\s\p{Quotation_Mark}]| ?\n)")
 # Japanese and Korean mix their scripts with Han, so these count as one.
 _SCRIPTS = regex.compile(
     r"(\p{Latin}+)|([\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]+)|(\p{Cyrillic}+)|(\p{Greek}+)"
@@ -46,7 +46,8 @@ def _gibberish(text: str) -> str | None:
     if len(words) >= 24 and _share(_CONSONANTS, words) > 0.45:
         return "its words cannot be pronounced"
     # Even a breathless sentence repeats its small words. Tokens drawn at random do not.
-    if len(words) >= 50 and len(_STOP.findall(text)) <= 2 and len(set(words)) > 0.97 * len(words):
+    unbroken = len(words) >= 50 and len(_STOP.findall(text)) <= len(words) / 25
+    if unbroken and len(set(words)) > 0.97 * len(words):
         return "it is a list of unrelated words"
     return None
 

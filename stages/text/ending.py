@@ -59,6 +59,8 @@ class Ending:
             head = self._text[: match.end()]
             if match.end() < self._passed or _ABBREVIATION.search(head[-12:]):
                 continue
+            if not self._story.text.endswith(self._text[match.end() :]):
+                continue  # It lies in a reasoning block.
             if self.tokens >= self._patience or not _in_speech(head):
                 return match.end()
         return None

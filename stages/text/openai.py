@@ -14,8 +14,9 @@ from stages.text.messages import Message, PlainText, chat_messages
 from stages.text.protocol import TextJob, TextSpec
 from stages.text.window import fit
 
-_ATTEMPTS = 8
-_SHRINKS = 3
+_ATTEMPTS = 10
+# History is halved at each overflow, and left out at this one.
+_SHRINKS = 5
 _OPTIONAL = ("top_k", "min_p", "seed", "top_p", "temperature")
 _NO_SYSTEM_ROLE = re.compile(r"system (role|message)s? .{0,20}not supported", re.IGNORECASE)
 _PLAIN = PlainText()
