@@ -34,7 +34,8 @@ window.RTCPeerConnection = class extends RTCPeerConnection {
 
 READ_STATS = """async () => {
   const peer = peers.at(-1);
-  const reports = peer && peer.connectionState !== "closed" ? [...(await peer.getStats()).values()] : [];
+  const open = peer && peer.connectionState !== "closed";
+  const reports = open ? [...(await peer.getStats()).values()] : [];
   const inbound = (kind) => reports.find((r) => r.type === "inbound-rtp" && r.kind === kind) ?? {};
   const video = inbound("video");
   return {
@@ -133,22 +134,26 @@ class Viewer:
 class Browser:
     def __init__(self, chromium, stock):
         self.chromium = chromium
-        self._permissions = [] if stock else LOOPBACK_PERMISSIONS
+        self._stock = stock
 
     async def watch(self, url, width=1440, height=900, **options):
         """Open a URL in a fresh profile. `options` are those of Playwright's `new_page`."""
         page = await self.chromium.new_page(
-            viewport={"width": width, "height": height}, permissions=self._permissions, **options
+            viewport={"width": width, "height": height},
+            permissions=[] if self._stock else LOOPBACK_PERMISSIONS,
+            **options,
         )
         viewer = Viewer(page)
         await page.add_init_script(NOTE_PEERS)
+        if not self._stock:
+            await page.add_init_script("delete window.MediaSource")
         await page.goto(url)
         return viewer
 
 
 @asynccontextmanager
 async def open_browser(stock=False):
-    """A `stock` one gets no help with loopback."""
+    """By default the page can play by WebRTC alone. A `stock` browser is left as it comes."""
     flags = FLAGS if stock else [*FLAGS, LOOPBACK_FLAG]
     program = shutil.which("chromium")
     assert program, "chromium is not on PATH; `make test` installs it"

@@ -11,7 +11,7 @@ from aiohttp.typedefs import Handler
 
 from daemon.control import Control
 from daemon.errors import Failure
-from daemon.http import api, page, whep
+from daemon.http import api, live, page, whep
 from daemon.http.guards import Guards
 from daemon.http.responses import add_headers, errors_as_json
 from daemon.http.settings import HttpSettings
@@ -27,6 +27,7 @@ def _routes(control: Control, guards: Guards, viewers: Viewers) -> list[web.Rout
         *page.routes(guards),
         *api.routes(control, guards),
         *whep.routes(control, guards, viewers),
+        *live.routes(control, guards, viewers),
     ]
 
 

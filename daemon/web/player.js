@@ -1,8 +1,10 @@
 // Plays a channel by WHEP, and connects again whenever the picture stops.
 
 import { inChannel, request } from "./api.js";
+import { canFallBack, playFallback } from "./fallback.js";
 
 const FROZEN_S = 8;
+const NO_NETWORK_MS = 2000;
 const GATHER_MS = 2500;
 const RETRY_CAP_MS = 5000;
 const QUOTED = String.raw`"((?:[^"\\]|\\.)*)"`;
@@ -53,14 +55,14 @@ export class Player {
 
   async play(channel) {
     this.stop();
-    const run = (this.#run = { channel, peer: null, session: null, played: false });
+    const run = (this.#run = { channel, peer: null, session: null, played: false, stopped: new AbortController() });
     this.#say("Connecting…");
     for (let wait = 500; this.#run === run; wait = Math.min(wait * 2, RETRY_CAP_MS)) {
       let problem = "Reconnecting…";
       run.played = false;
       try {
         await this.#connect(run);
-        await this.#watch(run);
+        if (!(await this.#watch(run))) await this.#fallBack(run);
       } catch (error) {
         problem = `Reconnecting: ${error.message}.`;
       }
@@ -75,6 +77,7 @@ export class Player {
 
   stop() {
     if (this.#run) hangUp(this.#run);
+    this.#run?.stopped.abort();
     this.#run = null;
   }
 
@@ -95,6 +98,10 @@ export class Player {
     run.session = new URL(`whep/${response.headers.get("Location").split("/").pop()}`, response.url);
     await peer.setRemoteDescription({ type: "answer", sdp: await response.text() });
     this.#video.srcObject = new MediaStream(tracks);
+    this.#start();
+  }
+
+  #start() {
     this.#video.play().catch((error) => {
       if (error.name !== "NotAllowedError") return;
       this.#video.muted = true;
@@ -102,7 +109,7 @@ export class Player {
     });
   }
 
-  /** Returns when the stream has ended or frozen. */
+  /** Returns when the stream has ended or frozen, and says whether it ever connected. */
   async #watch(run) {
     const { peer } = run;
     const open = () =>
@@ -115,14 +122,26 @@ export class Player {
       const count = await progress(peer);
       stillMs = count === last ? stillMs + stepMs : 0;
       last = count;
-      if (count && !run.played && this.#run === run) {
-        run.played = true;
-        this.#say("");
-      }
+      if (count) this.#playing(run);
+      // A browser with no network but loopback opens no WebRTC socket, so waiting is of no use.
+      if (stillMs >= NO_NETWORK_MS && peer.connectionState === "new" && canFallBack()) break;
     }
-    if (!run.played && peer.connectionState !== "connected") {
-      throw new Error("no media arrives. UDP may be blocked between this browser and the daemon");
-    }
+    return run.played || this.#run !== run || peer.connectionState === "connected";
+  }
+
+  async #fallBack(run) {
+    if (!canFallBack()) throw new Error("no media arrives. UDP may be blocked between this browser and the daemon");
+    hangUp(run);
+    await playFallback(this.#video, run.channel, run.stopped.signal, () => {
+      if (!run.played) this.#start();
+      this.#playing(run);
+    });
+  }
+
+  #playing(run) {
+    if (this.#run !== run) return;
+    run.played = true;
+    this.#say("");
   }
 }
 

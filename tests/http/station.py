@@ -29,7 +29,11 @@ class Station:
         self.paused = False
         self.models = {
             kind: ModelStatus("healthy", backend, 71, 0)
-            for kind, backend in dict(text="transformers", image="sketch", speech="piper").items()
+            for kind, backend in [
+                ("text", "transformers"),
+                ("image", "sketch"),
+                ("speech", "piper"),
+            ]
         }
         self.warnings = ()
         self.outputs = ()

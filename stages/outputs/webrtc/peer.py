@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import Collection
 from contextlib import suppress
+from datetime import datetime
 
 from aiortc import (
     RTCBundlePolicy,
@@ -111,16 +112,11 @@ class Peer:
         """A peer that vanishes without a word fails its consent checks in about 35 s."""
         await self._reach("failed", "closed")
 
-    async def packets_reported(self) -> tuple[float, ...]:
-        """Changes whenever the other side reports that it received something."""
-        return tuple(
-            [
-                report.timestamp.timestamp()
-                for sender in self._connection.getSenders()
-                for report in (await sender.getStats()).values()
-                if report.type == "remote-inbound-rtp"
-            ]
-        )
+    async def last_report(self) -> datetime | None:
+        """When the other side last said what it had received."""
+        stats = await self._connection.getStats()
+        times = [each.timestamp for each in stats.values() if each.type == "remote-inbound-rtp"]
+        return max(times, default=None)
 
     async def close(self) -> None:
         for track in self._tracks:

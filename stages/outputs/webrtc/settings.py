@@ -91,7 +91,7 @@ class WebrtcSettings(Settings):
     )
     """`stun:HOST:PORT` or `turn:USER:PASSWORD@HOST:PORT`. Viewers are given these too."""
     max_viewers: int = Field(default=20, ge=1, le=1000)
-    """The most WebRTC viewers of all channels together, counting those still connecting."""
+    """The most viewers of all channels together, counting those still connecting."""
 
     @property
     def port_range(self) -> range | None:

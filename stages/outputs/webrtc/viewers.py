@@ -1,10 +1,10 @@
-"""Everybody who watches over WebRTC: admission, and the life of each connection."""
+"""Everybody who watches live: admission, and the life of each connection."""
 
 import asyncio
 import logging
 import re
 import secrets
-from collections.abc import Iterable
+from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
 
 from stages.outputs.webrtc import ice
@@ -56,29 +56,47 @@ class Viewers:
     def __init__(self, settings: WebrtcSettings) -> None:
         self.settings = settings
         self._sessions: dict[str, _Session] = {}
+        self._others: dict[asyncio.Task[None], str] = {}
         self._closed = False
 
     def count(self, channel: str) -> int:
         """Connected viewers."""
-        return sum(s.channel == channel and s.peer.connected for s in self._sessions.values())
+        peers = sum(s.channel == channel and s.peer.connected for s in self._sessions.values())
+        return peers + sum(name == channel for name in self._others.values())
 
     def has(self, channel: str, session: str) -> bool:
         return session in self._sessions and self._sessions[session].channel == channel
 
-    async def join(self, channel: str, feed: Feed, offer: str) -> Answer:
-        """Answer an SDP offer, or raise `BadDescription` or `Full`."""
-        kinds = _wanted_kinds(offer)
+    def _require_room(self) -> None:
         if self._closed:
             raise Full("the daemon is stopping")
-        if len(self._sessions) >= self.settings.max_viewers:
+        if len(self._sessions) + len(self._others) >= self.settings.max_viewers:
             raise Full(
                 f"all {self.settings.max_viewers} places for viewers are taken; "
                 "try later, or raise webrtc.max_viewers"
             )
+
+    async def attend(self, channel: str, send: Callable[[], Coroutine[None, None, None]]) -> None:
+        """Give a place to a viewer whom `send` serves without WebRTC, or raise `Full`."""
+        self._require_room()
+        task = asyncio.create_task(send())
+        self._others[task] = channel
+        task.add_done_callback(self._others.pop)
+        try:
+            await asyncio.wait([task])
+        finally:
+            await _end([task])
+        if not task.cancelled():
+            task.result()
+
+    async def join(self, channel: str, feed: Feed, offer: str) -> Answer:
+        """Answer an SDP offer, or raise `BadDescription` or `Full`."""
+        kinds = _wanted_kinds(offer)
+        self._require_room()
         session = secrets.token_urlsafe(18)
         peer = Peer(feed, kinds, self.settings)
         answer: asyncio.Future[str] = asyncio.get_running_loop().create_future()
-        task = asyncio.create_task(self._attend(channel, peer, offer, answer))
+        task = asyncio.create_task(self._converse(channel, peer, offer, answer))
         self._sessions[session] = _Session(channel, peer, _ice_names(offer), task)
         task.add_done_callback(lambda _: self._sessions.pop(session))
         either: list[asyncio.Future[str] | asyncio.Task[None]] = [answer, task]
@@ -89,7 +107,7 @@ class Viewers:
             task.result()
         raise Full("the channel is closing")
 
-    async def _attend(
+    async def _converse(
         self, channel: str, peer: Peer, offer: str, answer: asyncio.Future[str]
     ) -> None:
         try:
@@ -123,18 +141,18 @@ class Viewers:
         await known.peer.add_candidates(self._worth_trying(fragment))
 
     async def leave(self, session: str) -> None:
-        await _end([self._sessions[session]])
+        await _end([self._sessions[session].task])
 
     async def close_channel(self, channel: str) -> None:
-        await _end(each for each in self._sessions.values() if each.channel == channel)
+        tasks = [each.task for each in self._sessions.values() if each.channel == channel]
+        await _end(tasks + [task for task, name in self._others.items() if name == channel])
 
     async def close(self) -> None:
         self._closed = True
-        await _end(self._sessions.values())
+        await _end([*(each.task for each in self._sessions.values()), *self._others])
 
 
-async def _end(sessions: Iterable[_Session]) -> None:
-    tasks = [session.task for session in sessions]
+async def _end(tasks: list[asyncio.Task[None]]) -> None:
     for task in tasks:
         if not task.cancelling():
             task.cancel()
