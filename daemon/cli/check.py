@@ -22,6 +22,7 @@ def _missing_files(config: Config) -> Iterator[str]:
     files = {f"mqtt.{k}": getattr(config.mqtt, k) for k in ("ca_file", "cert_file", "key_file")}
     for name, channel in config.channels.items():
         files[f"channels.{name}.read"] = channel.read
+        files[f"channels.{name}.video.font"] = channel.video.font
         if channel.music and not os.path.isdir(channel.music.folder):
             yield f"channels.{name}.music.folder: there is no folder {channel.music.folder}"
     for key, path in files.items():

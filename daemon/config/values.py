@@ -213,6 +213,8 @@ class Reader:
             return _guess(text) if node.bare and text == node.text else text
         if key and key[-1] in _NAME_OR_PATH and text.startswith(("./", "../")):
             return os.path.normpath(node.origin.folder / text)
+        if key[-1:] == ("backend",) and ":" not in text and key not in self.secrets:
+            return text.lower()
         expected = []
         for kind in sorted(kinds, key=lambda kind: kind is str):
             try:

@@ -124,6 +124,7 @@ channels:
     [
         ("- a", "found a list, but expected a section"),
         ("version: 2", "version: expected 1"),
+        ("drills:\xa0true\nversion: 1", ":1: .*no-break space"),
         ("drills: 1", "expected true or false"),
         ("drills:", "has no value"),
         ("a: 1\n---\nb: 2", ":3: a second document"),
@@ -245,7 +246,7 @@ def test_an_override_keeps_the_rest_of_a_default():
 def test_an_override_replaces_one_place_only(load):
     text = "channels:\n  a: &a {speed: 1.5, style: ink}\n  b: *a\n  c: {<<: *a, style: oil}"
     config = load(
-        text, "channels.a.speed=1", "channels.a.speed=2", "models.image=[backend: sketch]"
+        text, "channels.a.speed=1", "channels.a.speed=2", "models.image=[backend: Sketch]"
     )
     found = [(each.speed, each.style) for each in config.channels.values()]
     assert found == [(2, "ink"), (1.5, "ink"), (1.5, "oil")]
