@@ -45,7 +45,7 @@ def _is_blocks(grey: Floats) -> bool:
     """Nearly all change is on the grid of the latents, and neighbouring cells are unrelated."""
     change = (np.diff(grey, axis=1) ** 2).mean(axis=0)
     on_grid = change[_LATENT - 1 :: _LATENT].sum() > 0.7 * change.sum()
-    return bool(on_grid and _likeness(grey, _LATENT) < 0.3)
+    return bool(on_grid) and all(abs(_likeness(grey, n * _LATENT)) < 0.4 for n in (1, 2))
 
 
 def _kind_at_scale(pixels: Floats) -> str | None:
@@ -58,7 +58,7 @@ def _kind_at_scale(pixels: Floats) -> str | None:
         return None
     if abs(_likeness(grey, 1)) < 0.15:
         return "random pixels"
-    if spread < 0.012:
+    if spread < 0.005:
         return "one colour with faint noise"
     if _is_blocks(grey):
         return "random blocks"

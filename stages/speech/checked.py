@@ -18,6 +18,7 @@ PROBE = SpeechJob((Line("The lamp is lit."),), pause_s=0.0)
 
 _MAX_CHARACTERS = 20_000
 _GAP_S = 0.15
+_SWALLOWED_LETTERS = 4
 
 
 def _silence(seconds: float) -> bytes:
@@ -55,16 +56,26 @@ class Checked:
     def _waveforms(self, job: SpeechJob) -> Iterator[Waveform]:
         for line in job.lines:
             for text in speakable_pieces(line.text):
-                try:
-                    waveform = self._backend.speak(text, line.voice, job.speed)
-                except Fault as fault:
-                    if fault.name == UNSPEAKABLE:
-                        continue
-                    raise
-                samples, rate = np.asarray(waveform.samples, np.float32), int(waveform.rate)
-                check_sound(samples, rate, text, job.speed)
-                words = waveform.words
-                if not _in_order(words, len(samples) / rate):
-                    words = estimate_words(text, samples, rate)
+                if waveform := self._speak(text, line.voice, job.speed):
+                    yield waveform
                 self._context.progress("spoke a piece")
-                yield Waveform(samples, rate, words)
+
+    def _speak(self, text: str, voice: str | None, speed: float) -> Waveform | None:
+        try:
+            waveform = self._backend.speak(text, voice, speed)
+        except Fault as fault:
+            if fault.name == UNSPEAKABLE:
+                return None
+            raise
+        samples, rate = np.asarray(waveform.samples, np.float32), int(waveform.rate)
+        try:
+            check_sound(samples, rate, text, speed)
+        except Fault as fault:
+            # Healthy voices sometimes swallow a lone "It". Broken ones are silent on more.
+            swallowed = sum(map(str.isalnum, text)) <= _SWALLOWED_LETTERS and samples.any()
+            if swallowed and fault.name in ("silence", "too_short"):
+                return None
+            raise
+        if _in_order(waveform.words, len(samples) / rate):
+            return Waveform(samples, rate, waveform.words)
+        return Waveform(samples, rate, estimate_words(text, samples, rate))
