@@ -1,6 +1,7 @@
 """One connection to a broker, with a deadline on every wait."""
 
 import asyncio
+import logging
 import math
 import socket
 import ssl
@@ -21,6 +22,8 @@ from daemon.mqtt.settings import MqttSettings, split_listen
 
 TIMEOUT_S = 15.0
 _MAX_INCOMING_BYTES = 256 * 1024
+# The library would repeat our warning at every retry, and log a traceback for a late answer.
+_SILENT = logging.Logger("aiomqtt", logging.CRITICAL)
 
 
 def broker_address(settings: MqttSettings) -> tuple[str, int]:
@@ -74,6 +77,7 @@ class Connection:
             username=settings.username or unquote(url.username or "") or None,
             password=password or unquote(url.password or "") or None,
             identifier=identifier,
+            logger=_SILENT,
             protocol=aiomqtt.ProtocolVersion.V5 if self._v5 else aiomqtt.ProtocolVersion.V311,
             will=aiomqtt.Will(will.topic, will.payload, qos=1, retain=will.retain),
             keepalive=settings.keepalive_s,
@@ -82,7 +86,6 @@ class Connection:
             timeout=math.inf,
         )
         self._paho = self._client._client
-        self._paho.disable_logger()  # It would repeat our warning at every retry.
         self._paho.on_message = self._on_message
         self._paho.on_publish = self._on_publish
         self._paho.on_disconnect = self._on_disconnect

@@ -188,7 +188,7 @@ class MqttService:
         elif topic == self._topic("availability"):
             # The will of an earlier run can come after this run's `online`.
             if message.payload != b"online" and self._session:
-                self._session.contradicted = True
+                self._session.owes_online = True
         elif topic == discovery_topic(settings, channel):
             if message.payload and channel not in channels:
                 self._send(removal(settings, channel))

@@ -47,8 +47,8 @@ class Session:
     ) -> None:
         self.refused: dict[str, str] = {}
         """The broker's reasons, by topic."""
-        self.contradicted = False
-        """Set this when the broker says that we are offline."""
+        self.owes_online = True
+        """Set this again when the broker says that we are offline."""
         self._connection = connection
         self._control = control
         self._outbox = outbox
@@ -78,8 +78,8 @@ class Session:
             self._wake.clear()
             if config is not self._applied:
                 await self._apply(config)
-            if self.contradicted:
-                self.contradicted = False
+            if self.owes_online:
+                self.owes_online = False
                 await self._publish(availability(self._settings, True))
             await self._tell_status()
             if not await self._send_next():
@@ -90,8 +90,7 @@ class Session:
     async def _apply(self, config: Config) -> None:
         """Subscribing again brings retained values again, which a new channel needs."""
         settings = self._settings
-        online = availability(settings, True)
-        topics = [f"{settings.prefix}/+/command", online.topic]
+        topics = [f"{settings.prefix}/+/command", availability(settings, True).topic]
         topics += {topic for each in config.channels.values() for topic in each.facts.values()}
         if settings.home_assistant:
             topics.append(discovery_topic(settings, "+"))
@@ -102,8 +101,6 @@ class Session:
         for topic in topics:
             if not await self._connection.subscribe(topic):
                 self._note(topic, "subscription denied")
-        self.contradicted = False
-        await self._publish(online)
         for channel in config.channels if settings.home_assistant else ():
             await self._publish(announcement(settings, channel, self._base_url))
 

@@ -204,7 +204,7 @@ async def test_facts_follow_a_reload_without_a_new_connection(broker, seen):
         await until(lambda: control.facts[-1][1] == "door")
         assert control.facts[-1][2].startswith("open!") and len(control.facts[-1][2]) < 4096
         assert "unwanted" not in str(control.facts)
-        assert b"offline" not in seen.payloads(AVAILABILITY)
+        assert seen.payloads(AVAILABILITY) == [b"online"]
 
 
 async def test_a_reload_can_switch_on_move_and_switch_off(broker, seen, tmp_path):
