@@ -5,7 +5,7 @@ import { byId, make, setList, setText } from "./dom.js";
 const STATES = {
   starting: "Starting",
   on_air: "On air",
-  degraded: "On air, degraded",
+  degraded: "Degraded",
   paused: "Paused",
   offline: "Offline",
   locked: "Locked",

@@ -10,9 +10,17 @@ let passages = [];
 let pictures = [];
 let fetched = new Set();
 
+// The transcript follows the voice, unless the reader has scrolled back.
+const log = byId("transcript");
+let following = true;
+const follow = () => following && log.scrollTo(0, log.scrollHeight);
+log.onscroll = () => (following = log.scrollHeight - log.scrollTop - log.clientHeight < 40);
+new ResizeObserver(follow).observe(log);
+
 const identity = (segment) => `${segment.channel}/${segment.seq}/${segment.aired_at}`;
 
 export function clearStory() {
+  following = true;
   passages = [];
   fetched = new Set();
   showTranscript();
@@ -49,16 +57,12 @@ function isHeld(bytes) {
 }
 
 function showTranscript() {
-  const log = byId("transcript");
-  const following = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
   const blocks = passages.flatMap(({ story, title, text }, index) => {
     const opens = title && story !== passages[index - 1]?.story;
     return [...(opens ? [["h3", title]] : []), ["p", text]];
   });
-  const height = log.scrollHeight;
-  const last = log.lastElementChild;
   setList(log, blocks, ([tag, text]) => make(tag, { dir: "auto" }, text));
-  if (following && (log.scrollHeight !== height || log.lastElementChild !== last)) log.scrollTop = log.scrollHeight;
+  follow();
 }
 
 function keepPictures(kept) {

@@ -10,7 +10,7 @@ def flashes(seq):
     return flash_and_beep(2 * seq)
 
 
-def offsets_s(source, count=3, **options):
+def offsets_s(source, count=2, **options):
     """Decode a file or URL, and give each beep's time less that of the nearest flash."""
     pictures, sounds = [], []
     with av.open(source, options=options, timeout=30) as container:

@@ -40,6 +40,15 @@ def reaches(output, state):
     return until(lambda: output.status.state == state, state)
 
 
+async def record(server, folder):
+    """MPEG-TS carries the server's own timestamps, where an RTSP reader would guess them."""
+    source, file = server.url("srt", "?streamid=read:story"), folder / "received.ts"
+    options = "-nostdin -y -v fatal -analyzeduration 2500000 -i {} -t 6 -c copy"
+    process = await asyncio.create_subprocess_exec("ffmpeg", *options.format(source).split(), file)
+    assert await process.wait() == 0
+    return file
+
+
 async def test_flash_and_beep_arrive_together_also_after_the_server_restarts(tmp_path, caplog):
     caplog.set_level(logging.INFO)
     users = [
@@ -54,10 +63,7 @@ async def test_flash_and_beep_arrive_together_also_after_the_server_restarts(tmp
             async with server:
                 await reaches(output, "live")
                 assert sorted((await server.wait_ready("story"))["tracks"]) == ["H264", "Opus"]
-                # MPEG-TS carries the server's own timestamps; an RTSP reader would guess them.
-                source = server.url("srt", "?streamid=read:story")
-                offsets = await asyncio.to_thread(offsets_s, source)
-                print(offsets)
+                offsets = await asyncio.to_thread(offsets_s, await record(server, tmp_path))
                 assert abs(np.median(offsets)) <= 0.05, offsets
     assert "is live" in caplog.text
     assert SECRET not in caplog.text

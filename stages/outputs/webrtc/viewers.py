@@ -47,7 +47,7 @@ def _wanted_kinds(offer: str) -> list[str]:
         raise BadDescription("the body is not an SDP offer with a video or audio section")
     if sorted(kinds) not in (["audio"], ["video"], ["audio", "video"]):
         raise BadDescription("an offer may have one video and one audio section, and no other")
-    if re.search(r"^a=(sendonly|inactive)\s*$", offer, re.MULTILINE):
+    if not all(re.search(r"^a=(recvonly|sendrecv)$", each, re.MULTILINE) for each in sections):
         raise BadDescription("the offer must receive: make each section recvonly or sendrecv")
     return kinds
 
