@@ -40,18 +40,19 @@ async def run_service(config: Config, reread: Callable[[], Config], notifier: No
         stack.push_async_callback(viewers.close)
         tasks = await stack.enter_async_context(crew())
         station = Station(config, folder, store, viewers, tasks)
+        await station.start()
         url = await stack.enter_async_context(serve(station, viewers, config.http))
 
         base_url = config.http.public_url or url.rstrip("/")
         mqtt = MqttService(station, config, base_url)
         reloader = Reloader(station, mqtt, reread, notifier)
-        station.reporting = Reporting(
+        reporting = Reporting(
             base_url,
             mqtt.publish_segment,
             mqtt.publish_incident,
             lambda: [each for each in (mqtt.warning, reloader.warning) if each],
         )
-        await station.start()
+        station.open(reporting)
         tasks.start("mqtt", mqtt.run())
         tasks.start("reload", reloader.run(hangup))
         tasks.start("systemd", _inform_systemd(station, notifier, reloader))

@@ -35,9 +35,9 @@ _STUCK_S = 5.0
 _DRILL_S = 60.0
 
 
-@dataclass
+@dataclass(frozen=True)
 class Reporting:
-    """Where news goes. It is filled in as the HTTP server and MQTT come up."""
+    """Where news goes."""
 
     base_url: str = ""
     segment: Callable[[SegmentReport], None] = lambda report: None
@@ -50,7 +50,8 @@ class Station:
         self, config: Config, state_dir: Path, store: Store, viewers: Viewers, tasks: Crew
     ) -> None:
         self.config = config
-        self.reporting = Reporting()
+        self._reporting = Reporting()
+        self._opened = asyncio.Event()
         self._store = store
         self._viewers = viewers
         self._tasks = tasks
@@ -62,8 +63,8 @@ class Station:
             self._roster.models,
             self._gate,
             state_dir,
-            lambda: self.reporting.base_url,
-            lambda report: self.reporting.segment(report),
+            lambda: self._reporting.base_url,
+            lambda report: self._reporting.segment(report),
         )
         self._channels: dict[str, Channel] = {}
         self._chats: dict[str, TwitchChat] = {}
@@ -73,6 +74,15 @@ class Station:
         self._incidents.restore(await self._store.ask(tables.incidents) or ())
         await self.apply(self.config)
         self._tasks.start("station", self._watch())
+
+    def open(self, reporting: Reporting) -> None:
+        """Nothing airs before this, so that no segment goes unannounced."""
+        self._reporting = reporting
+        self._opened.set()
+
+    async def _run_channel(self, channel: Channel) -> None:
+        await self._opened.wait()
+        await channel.run()
 
     async def apply(self, config: Config) -> None:
         """Make the station match `config`. `UsageError` leaves it as it was."""
@@ -100,7 +110,7 @@ class Station:
             channel = Channel(name, settings, self._shared, journal, await journal.resume())
             self._channels[name] = channel
             self._show_card(channel)
-            self._tasks.start(f"channel {name}", channel.run())
+            self._tasks.start(f"channel {name}", self._run_channel(channel))
         if settings.twitch != old_chat:
             await self._stop_chat(name)
             if settings.twitch:
@@ -138,7 +148,7 @@ class Station:
 
     def _record_incident(self, incident: Incident) -> None:
         self._store.post(lambda db: tables.put_incident(db, incident, KEPT_INCIDENTS))
-        self.reporting.incident(incident)
+        self._reporting.incident(incident)
 
     def status(self) -> Status:
         models = {kind: model.status() for kind, model in self._roster.models.items()}
@@ -147,7 +157,7 @@ class Station:
             for name, channel in self._channels.items()
         }
         chats = [chat.warning for chat in self._chats.values() if chat.warning]
-        warnings = (*self._store.warnings, *self.reporting.warnings(), *chats)
+        warnings = (*self._store.warnings, *self._reporting.warnings(), *chats)
         state = overall_state(models, channels, not self._store.warnings)
         return Status(state, models, channels, warnings)
 

@@ -82,7 +82,8 @@ def find_model(
             Cause.UNAVAILABLE,
         )
 
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import model_info, snapshot_download
+    from huggingface_hub.utils import filter_repo_objects
 
     def snapshot(offline: bool) -> Path:
         return Path(
@@ -91,22 +92,31 @@ def find_model(
             )
         )
 
-    # The hub's cache cannot tell a finished download from an interrupted one.
+    # The hub's cache cannot tell a finished download from an interrupted one, so we keep the list.
     wanted = hashlib.sha256(repr((tuple(allow), tuple(ignore))).encode()).hexdigest()[:16]
-    finished = _repo_folder(name) / f".storycast-{wanted}"
+    listing = _repo_folder(name) / f".storycast-{wanted}.list"
+    cached = None
     with suppress(OSError, ValueError):
         folder = snapshot(offline=True)
-        if all((folder / file).exists() for file in finished.read_text().splitlines()):
+        if not listing.exists():
+            cached = folder
+        elif all((folder / file).exists() for file in listing.read_text().splitlines()):
             return folder
     try:
-        with _reporting_growth(name, progress):
-            folder = snapshot(offline=False)
+        offered = [each.rfilename for each in model_info(name, timeout=30).siblings or ()]
     except Exception as error:  # The hub client raises its HTTP library's errors as well.
+        if cached:  # Another program put it there, and nothing says that it is incomplete.
+            return cached
         raise _download_failure(name, error) from error
-    with suppress(OSError):
-        files = (path for path in folder.rglob("*") if path.is_file())
-        finished.write_text("\n".join(str(path.relative_to(folder)) for path in files))
-    return folder
+    try:
+        files = filter_repo_objects(offered, allow_patterns=[*allow], ignore_patterns=[*ignore])
+        with suppress(OSError):  # A read-only cache may hold everything already.
+            listing.parent.mkdir(parents=True, exist_ok=True)
+            listing.write_text("\n".join(files))
+        with _reporting_growth(name, progress):
+            return snapshot(offline=False)
+    except Exception as error:
+        raise _download_failure(name, error) from error
 
 
 def _is_damaged(path: Path) -> bool:

@@ -1,32 +1,11 @@
-"""Every test run gets a network namespace of its own, with loopback and nothing else."""
+"""Every test run gets a network namespace of its own, and seeded property tests."""
 
-import ctypes
 import os
-import subprocess
-from pathlib import Path
 
 from hypothesis import settings
 
-CLONE_NEWUSER = 0x10000000
-CLONE_NEWNET = 0x40000000
-ROOT = Path(__file__).parent.parent
+from tests.network import leave_the_network
 
-
-def leave_the_network():
-    uid, gid = os.geteuid(), os.getegid()
-    libc = ctypes.CDLL(None, use_errno=True)
-    if libc.unshare(CLONE_NEWNET | (CLONE_NEWUSER if uid else 0)):
-        reason = os.strerror(ctypes.get_errno())
-        raise SystemExit(f"The tests need a network namespace of their own: {reason}")
-    if uid:
-        Path("/proc/self/setgroups").write_text("deny")
-        Path("/proc/self/uid_map").write_text(f"0 {uid} 1")
-        Path("/proc/self/gid_map").write_text(f"0 {gid} 1")
-    subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
-
-
-os.environ["PATH"] += os.pathsep + os.pathsep.join([str(ROOT / ".tools/bin"), "/usr/sbin"])
-os.environ["HF_HUB_OFFLINE"] = "1"
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 leave_the_network()
 

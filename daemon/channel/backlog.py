@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from stages.chunking.grouping import speech_seconds
 from stages.segment import Passage, Picture, Speech
@@ -18,9 +19,13 @@ class Item:
     released: bool = False
     """Handed to playout."""
 
+    @cached_property
+    def _estimate_s(self) -> float:
+        return speech_seconds(self.passage.text)
+
     @property
     def duration_s(self) -> float:
-        return self.speech.duration_s if self.speech else speech_seconds(self.passage.text)
+        return self.speech.duration_s if self.speech else self._estimate_s
 
 
 class Backlog:

@@ -31,8 +31,10 @@ def routes(control: Control, guards: Guards) -> list[web.RouteDef]:
         return web.json_response(ok)
 
     async def readyz(request: web.Request) -> web.Response:
-        if control.status().state == "starting":
-            raise Refused("not on air yet; /api/status shows the progress", 503)
+        status = control.status()
+        playing = any(each.buffer_s or each.paused for each in status.channels.values())
+        if status.state == "starting" or (status.state == "degraded" and not playing):
+            raise Refused("not on air; /api/status says why", 503)
         return web.json_response(ok)
 
     async def metrics(request: web.Request) -> web.Response:

@@ -11,4 +11,6 @@ class HistorySettings(Settings):
     text: int = Field(default=200_000, ge=1)
     """The transcript. A day has about 8,000 segments."""
     pictures: int = Field(default=2_000, ge=1)
+    """For exported books and `image_url`. One takes about 100 kB."""
     audio: int = Field(default=200, ge=1)
+    """For `audio_url`."""

@@ -30,7 +30,9 @@ CREATE TABLE pictures (
     channel TEXT NOT NULL, seq INTEGER NOT NULL, backend TEXT NOT NULL, jpeg BLOB NOT NULL,
     PRIMARY KEY (channel, seq)
 );
-CREATE TABLE incidents (number INTEGER PRIMARY KEY, id TEXT UNIQUE NOT NULL, incident TEXT NOT NULL);
+CREATE TABLE incidents (
+    number INTEGER PRIMARY KEY, id TEXT UNIQUE NOT NULL, incident TEXT NOT NULL
+);
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """

@@ -1,0 +1,141 @@
+"""configs/smoke.yaml on air, with Chromium watching and Mosquitto listening."""
+
+import asyncio
+import os
+import signal
+
+import pytest
+
+from tests.browser import open_browser, until
+from tests.e2e.judge import flaws
+from tests.e2e.running import Daemon, gone
+from tests.mosquitto import Mosquitto, Subscriber
+
+SIGNALS = ["SIGKILL", "SIGSTOP"]
+TROUBLE = {
+    "text": [
+        "zero_logits",
+        "nan_logits",
+        "weight_drift",
+        "stale_cache",
+        "repeat",
+        "hang",
+        *SIGNALS,
+    ],
+    "image": ["nan_weights", "black_frames", "noise", "weight_drift", "crash", *SIGNALS],
+    "speech": ["silence", "noise", "weight_drift", "leak", *SIGNALS],
+}
+
+
+async def survive(daemon, kind, fault):
+    def ready(status):
+        healthy = status["models"][kind]["state"] == "healthy"
+        return healthy and status["channels"]["main"]["buffer_s"] > 60
+
+    before = (await daemon.wait(ready, "a full buffer"))["models"][kind]
+    if fault in SIGNALS:
+        os.kill(before["pid"], getattr(signal, fault))
+    else:
+        status, timeline = await daemon.cli("drill", fault, "--model", kind)
+        assert status == 0, timeline
+        for event in ("injected", "detected", "remedy", "repaired", "lowest buffer"):
+            assert event in timeline
+
+    def repaired(status):
+        model = status["models"][kind]
+        return model["rebuilds"] > before["rebuilds"] and model["state"] == "healthy"
+
+    after = (await daemon.wait(repaired, f"the repair of {fault}"))["models"][kind]
+    if fault in (*SIGNALS, "hang", "crash", "leak"):
+        assert after["pid"] != before["pid"]
+
+
+async def survive_all(daemon, kind):
+    for fault in TROUBLE[kind]:
+        await survive(daemon, kind, fault)
+
+
+async def hurry(daemon):
+    """Damage shows at a model's next job, so use up the buffer whenever it is full."""
+    while True:
+        await daemon.wait(lambda status: status["channels"]["main"]["buffer_s"] > 72, "room", 900)
+        daemon.command("skip")
+        await asyncio.sleep(0.5)
+
+
+@pytest.mark.timeout(900)
+async def test_the_audience_notices_no_fault(tmp_path):
+    # All three models are damaged at once on a shared machine, so the buffer is a long one.
+    # benchmarks/soak.py does the same one at a time with the default buffer.
+    with (
+        Mosquitto(tmp_path) as broker,
+        Subscriber(broker.port) as seen,
+        Daemon(tmp_path, f"mqtt.broker={broker.url}", "channels.main.buffer_s=75") as daemon,
+    ):
+        first = await daemon.wait(bool, "the page")
+        assert first["state"] == "starting"
+        assert daemon.get("/readyz")[0] == 503
+        await daemon.ready_for_trouble(60)
+        assert daemon.get("/readyz")[0] == 200
+        dead_air_s = daemon.channel()["dead_air_s"]
+
+        async with open_browser() as browser:
+            viewer = await browser.watch(daemon.url, 800, 600)
+            playing = await viewer.wait_playing()
+            assert (playing.codec, playing.width, playing.height) == ("video/H264", 1280, 720)
+            await viewer.wait_sound()
+            await viewer.wait_picture_change()
+
+            async with asyncio.TaskGroup() as tasks:
+                skipping = tasks.create_task(hurry(daemon))
+                await asyncio.gather(*(survive_all(daemon, kind) for kind in TROUBLE))
+                skipping.cancel()
+
+            await viewer.wait_sound()
+            assert (await viewer.wait_playing()).connections == playing.connections
+            assert viewer.errors == []
+            assert daemon.channel()["viewers"] == 1
+
+        # What was made during the last repairs must air too before it can be judged.
+        for _ in range(6):
+            await daemon.wait(lambda status: status["channels"]["main"]["buffer_s"] > 30, "buffer")
+            aired = daemon.channel()["segments_aired"]
+            daemon.command("skip")
+            await daemon.aired(aired + 1)
+        assert daemon.channel()["dead_air_s"] == dead_air_s
+
+        segments = seen.json("storycast/main/segment")
+        assert [each["seq"] for each in segments] == list(range(1, len(segments) + 1))
+        assert len({each["text"] for each in segments}) == len(segments) > 10
+        assert {each["image_backend"] for each in segments[2:]} == {"diffusers"}
+        assert [flaw for each in segments for flaw in flaws(daemon, each)] == []
+
+        incidents = daemon.json("/api/incidents")
+        assert len(incidents) >= sum(map(len, TROUBLE.values()))
+        zeros = next(
+            each for each in incidents if each["remedies"][0] == "clone" and each["model"] == "text"
+        )
+        assert zeros["remedies"] == ["clone", "reload"]
+        assert "lighthouse" in zeros["input"]
+        assert zeros in seen.json("storycast/incident")
+        metrics = daemon.get("/metrics")[1].decode()
+        assert 'storycast_remedies_total{model="text",remedy="reload"}' in metrics
+        assert 'storycast_stage_seconds_count{stage="image"}' in metrics
+        main, *children = daemon.family()
+        assert not any("libtorch" in each.path for each in main.memory_maps())
+
+        # SIGKILL leaves nothing behind, and the next start goes on before its models have loaded.
+        daemon.command("pause")
+        playing = daemon.json("/main/recent")[-1]
+        await asyncio.sleep(1)
+        daemon.process.kill()
+        await until(lambda: gone(children), "the workers to end")
+        await until(lambda: seen.payloads("storycast/availability")[-1] == b"offline", "the will")
+        with daemon:
+            resumed = await daemon.aired(1)
+            assert resumed["models"]["text"]["state"] == "loading"
+            again = daemon.json("/main/recent")[0]
+            for key in ("seq", "text", "duration_s", "image_backend"):
+                assert again[key] == playing[key]
+            assert flaws(daemon, again) == []
+            assert daemon.json("/api/incidents")[: len(incidents)][0] == incidents[0]

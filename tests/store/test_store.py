@@ -1,0 +1,153 @@
+import resource
+import signal
+import sqlite3
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from daemon.channel.backlog import Item
+from daemon.errors import Failure
+from daemon.status import Incident
+from daemon.store import tables
+from daemon.store.database import FILE_NAME
+from daemon.store.journal import Journal
+from daemon.store.lock import claim
+from daemon.store.settings import HistorySettings
+from daemon.store.store import Store
+from stages.segment import SAMPLE_RATE, Line, Passage, Picture, Segment, Speech, Word
+
+TONE = (np.sin(np.arange(SAMPLE_RATE // 4) * 0.05) * 8000).astype("<i2")
+SPEECH = Speech(TONE.tobytes(), (Word("Søren", 0.0, 0.2),))
+
+
+def passage(seq):
+    text = f"Søren's 🦉 no. {seq}'); DROP TABLE segments; --"
+    return Passage(text, (Line(text, "john"),), "a wood", 1 + seq // 10, "Owls", seq == 1)
+
+
+@contextmanager
+def opened(folder, **history):
+    with closing(Store(folder)) as store:
+        yield store, Journal(store, "main", HistorySettings(**history))
+
+
+async def make(journal, seq, voiced=True, aired=False, jpeg=b"jpeg"):
+    await journal.wrote(f'{{"at": {seq}}}', [Item(seq, passage(seq))])
+    segment = Segment("main", seq, passage(seq), SPEECH)
+    if voiced:
+        journal.voiced(segment)
+        journal.painted(seq, Picture(jpeg + bytes([seq]), "sketch"))
+    if aired:
+        journal.aired(segment, "2030-01-01T00:00:00+00:00")
+
+
+async def test_it_resumes_from_the_segment_that_was_playing(tmp_path):
+    with opened(tmp_path) as (store, journal):
+        for seq in range(1, 6):
+            await make(journal, seq, voiced=seq < 5, aired=seq < 4)
+        await store.ask(tables.version, 60)
+    with opened(tmp_path) as (store, journal):
+        resumed = await journal.resume()
+        assert (await Journal(store, "other", HistorySettings()).resume()).items == ()
+    assert resumed.teller == '{"at": 5}'
+    assert [(item.seq, item.passage) for item in resumed.items] == [
+        (seq, passage(seq)) for seq in (3, 4, 5)
+    ]
+    playing, _, unvoiced = resumed.items
+    assert playing.picture == Picture(b"jpeg\3", "sketch")
+    assert (playing.speech.samples, playing.speech.words) == (SPEECH.samples, SPEECH.words)
+    assert np.corrcoef(np.frombuffer(playing.speech.pcm, "<i2"), TONE)[0, 1] > 0.95
+    assert (unvoiced.speech, unvoiced.wants_picture) == (None, True)
+
+
+async def test_retention_is_bounded_and_spares_what_has_not_aired(tmp_path):
+    with opened(tmp_path, text=12, pictures=5, audio=2) as (store, journal):
+        for seq in range(1, 33):
+            await make(journal, seq, aired=seq <= 30)
+        for number in range(20):
+            incident = Incident(str(number), "", "text", "a", "nan", "", "", "clone")
+            store.post(lambda db, incident=incident: tables.put_incident(db, incident, 3))
+        assert [each.id for each in await store.ask(tables.incidents, 60)] == ["17", "18", "19"]
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as db:
+        kept = [
+            db.execute(f"SELECT min(seq), max(seq) FROM {table}").fetchone()
+            for table in ("segments", "pictures", "audio")
+        ]
+    assert kept == [(19, 32), (26, 32), (29, 32)]
+
+
+@pytest.mark.parametrize("where", [slice(0, 100), slice(8192, 40_000)], ids=["header", "middle"])
+async def test_a_damaged_file_is_set_aside_and_never_overwritten(tmp_path, where):
+    damaged = []
+    for _ in range(2):
+        with opened(tmp_path) as (store, journal):
+            await make(journal, 1)
+            await store.ask(tables.version, 60)
+        data = bytearray((tmp_path / FILE_NAME).read_bytes())
+        data[where] = b"\xff" * len(data[where])
+        (tmp_path / FILE_NAME).write_bytes(data)
+        damaged.append(bytes(data))
+        with opened(tmp_path) as (store, journal):
+            assert "set aside" in store.warnings[0]
+            assert (await journal.resume()).items == ()
+    assert [(tmp_path / f"{FILE_NAME}.damaged-{n}").read_bytes() for n in (1, 2)] == damaged
+
+
+async def test_a_record_that_cannot_be_read_counts_as_damage(tmp_path):
+    with opened(tmp_path) as (store, journal):
+        await make(journal, 1)
+        store.post(lambda db: db.execute("UPDATE segments SET passage = '{oops'"))
+        assert (await journal.resume()).items == ()
+        assert "set aside" in store.warnings[0]
+        await make(journal, 2)
+        assert [item.seq for item in (await journal.resume()).items] == [2]
+
+
+async def test_a_disk_that_takes_no_more_is_reported_until_it_does(tmp_path):
+    with opened(tmp_path) as (store, journal):
+        await make(journal, 1)
+        await store.ask(tables.version, 60)
+        limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+        assert signal.getsignal(signal.SIGXFSZ) == signal.SIG_IGN
+        resource.setrlimit(resource.RLIMIT_FSIZE, (50_000_000, limits[1]))
+        try:
+            await make(journal, 2, jpeg=bytes(51_000_000))
+            await store.ask(tables.version, 60)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        assert str(tmp_path) in store.warnings[0]
+        await make(journal, 3)
+        assert [item.seq for item in (await journal.resume()).items] == [1, 2, 3]
+        assert store.warnings == []
+    assert not list(tmp_path.glob("*damaged*"))
+
+
+def test_a_file_from_a_newer_release_is_refused_and_left_alone(tmp_path):
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as db:
+        db.execute("PRAGMA user_version = 99")
+    before = (tmp_path / FILE_NAME).read_bytes()
+    with pytest.raises(Failure, match="format 99"):
+        Store(tmp_path)
+    assert (tmp_path / FILE_NAME).read_bytes() == before
+
+
+async def test_a_store_of_format_1_opens_whole(tmp_path):
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as db:
+        db.executescript(Path(__file__).with_name("format-1.sql").read_text())
+    with opened(tmp_path) as (store, journal):
+        resumed = await journal.resume()
+        incidents = await store.ask(tables.incidents, 60)
+        assert store.warnings == []
+    assert [item.passage for item in resumed.items] == [passage(2), passage(3)]
+    assert resumed.items[0].speech.words == SPEECH.words
+    assert resumed.items[0].picture == Picture(b"jpeg\2", "sketch")
+    assert [(each.fault, each.remedies) for each in incidents] == [("nan", ("clone", "reload"))]
+
+
+def test_a_folder_has_one_daemon_at_a_time(tmp_path):
+    with claim(tmp_path), pytest.raises(Failure, match="already running"), claim(tmp_path):
+        pass
+    with claim(tmp_path / "new" / "folder"):
+        assert (tmp_path / "new" / "folder").is_dir()
