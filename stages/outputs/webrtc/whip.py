@@ -1,12 +1,10 @@
 """Publishes a channel to a media server by WHIP: `whip+https://TOKEN@host/path`."""
 
 import asyncio
-import base64
 import logging
 import os
 import time
 from contextlib import suppress
-from urllib.parse import unquote, urlsplit
 
 import aiohttp
 from aiortc import RTCBundlePolicy
@@ -17,6 +15,7 @@ from stages.outputs.protocol import OutputContext, OutputStatus
 from stages.outputs.webrtc import ice
 from stages.outputs.webrtc.peer import BadDescription, Peer
 from stages.outputs.webrtc.settings import WebrtcSettings
+from stages.outputs.webrtc.whip_url import parse_whip_url
 
 _REQUEST_S = 10.0
 _CONNECT_S = 10.0
@@ -37,26 +36,6 @@ class _Interrupted(Exception):
     """Why publishing stopped. It quotes neither the URL nor the server, which may echo it."""
 
 
-def _parse(url: str) -> tuple[URL, dict[str, str]]:
-    """The endpoint without its userinfo, and the header that carries that instead."""
-    try:
-        parts = urlsplit(url[len("whip+") :])
-        endpoint = URL(parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl())
-        user, password = unquote(parts.username or ""), unquote(parts.password or "")
-        usable = endpoint.host and parts.port != 0 and (user + password).isprintable()
-    except ValueError:
-        usable = False
-    if not usable or "#" in url:
-        raise ValueError(
-            "write a WHIP output as whip+https://TOKEN@HOST/PATH or "
-            "whip+https://USER:PASSWORD@HOST/PATH, with any / ? # or @ in them percent-encoded"
-        )
-    if user and password:
-        basic = base64.b64encode(f"{user}:{password}".encode()).decode()
-        return endpoint, {"Authorization": f"Basic {basic}"}
-    return endpoint, {"Authorization": f"Bearer {user or password}"} if user or password else {}
-
-
 def _reason(error: Exception) -> str:
     if isinstance(error, _Interrupted | ice.NoSocket):
         return str(error)
@@ -73,7 +52,7 @@ def _reason(error: Exception) -> str:
 
 class WhipOutput:
     def __init__(self, url: str, context: OutputContext) -> None:
-        self._endpoint, self._credentials = _parse(url)
+        self._endpoint, self._credentials = parse_whip_url(url)
         self._context = context
         # Not the path or the query: services put stream keys there.
         self._name = f"whip+{self._endpoint.origin()}"
