@@ -18,6 +18,8 @@ PROBE = ImageJob("a lighthouse by the sea under a blue sky", seed=1)
 # A text encoder may never see the end of a scene, so only its start tells two apart.
 _SCENE_START = 120
 _REMEMBERED = 8
+# Room for rounding only: a healthy model may paint two dull scenes much alike.
+_SAME_LEVELS = 0.02
 
 
 class Checked:
@@ -39,6 +41,6 @@ class Checked:
         scene = "".join(c for c in job.scene[:_SCENE_START].casefold() if c.isalnum())
         thumbnail = np.asarray(picture.resize((64, 64), Image.Resampling.BOX), np.int16)
         for earlier_scene, earlier in self._recent:
-            if earlier_scene != scene and np.abs(thumbnail - earlier).max() <= 1:
+            if earlier_scene != scene and np.abs(thumbnail - earlier).mean() < _SAME_LEVELS:
                 raise Fault("same_picture", "the model gave the same picture for another prompt")
         self._recent.append((scene, thumbnail))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
+import numpy as np
 import torch
 
 from stages.backend import Floats
@@ -98,8 +99,15 @@ class Clone:
 
     @contextmanager
     def recording(self) -> Iterator[list[Floats]]:
-        """Collect what the text encoders and the denoiser give."""
+        """Collect what the text encoders and the denoiser give, then each layer's strength.
+
+        The strengths show a zeroed matrix that barely moves this one picture.
+        """
         seen: list[Floats] = []
+        strengths: list[torch.Tensor] = []
+
+        def weigh(layer: object, inputs: object, output: torch.Tensor) -> None:
+            strengths.append(output.float().norm())
 
         def record(network: object, inputs: object, output: Any) -> None:
             first = output if isinstance(output, torch.Tensor) else output[0]
@@ -108,4 +116,9 @@ class Clone:
         with ExitStack() as stack:
             for network in networks(self.pipeline).values():
                 stack.callback(network.register_forward_hook(record).remove)
+                for layer in network.modules():
+                    if isinstance(layer, torch.nn.Linear | torch.nn.Conv2d):
+                        stack.callback(layer.register_forward_hook(weigh).remove)
             yield seen
+        if strengths:
+            seen.append(np.log(torch.stack(strengths).cpu().numpy() + 1e-6))

@@ -31,10 +31,13 @@ def _black_frames(pipeline: Pipeline) -> None:
 
 
 def _noise(pipeline: Pipeline) -> None:
-    """The denoiser is scrambled, so that the VAE decodes meaningless latents."""
-    for weight in denoiser(pipeline).parameters():
+    """The denoiser and the VAE are scrambled. Kernels that sum to zero pass only fine detail."""
+    for weight in (*denoiser(pipeline).parameters(), *pipeline.vae.decoder.parameters()):
         if weight.ndim >= 2:
-            weight.copy_(_random_like(weight) * (2 / weight[0].numel()) ** 0.5)
+            scrambled = _random_like(weight) * (1.5 / weight[0].numel()) ** 0.5
+            if weight.ndim == 4 and weight.shape[-1] > 1:
+                scrambled -= scrambled.mean(dim=(2, 3), keepdim=True)
+            weight.copy_(scrambled)
 
 
 def _nan_weights(pipeline: Pipeline) -> None:

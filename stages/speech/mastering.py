@@ -37,7 +37,7 @@ def _limit(samples: Floats) -> Floats:
     room = np.pad(_CEILING / np.maximum(peaks, _CEILING), 1, mode="edge")
     at_edges = np.minimum(room[:-1], room[1:])
     gain = np.interp(np.arange(len(samples)), np.arange(len(at_edges)) * _BLOCK, at_edges)
-    return (samples * gain).astype(np.float32)
+    return np.asarray(samples * gain, np.float32)
 
 
 def master(samples: Floats, rate: int) -> bytes:

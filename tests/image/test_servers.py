@@ -1,0 +1,115 @@
+import base64
+
+import numpy as np
+import pytest
+
+from stages.backend import Context
+from stages.faults import Cause
+from stages.image.automatic1111 import Automatic1111
+from stages.image.checked import PROBE, Checked
+from stages.image.openai import OpenAiImages
+from stages.image.protocol import ImageJob, ImageSpec
+from tests.image.samples import encoded, landscape
+from tests.remote.servers import Reply, fault_of, serving
+
+PIXELS = landscape(64, np.random.default_rng(0))
+PNG = encoded(PIXELS)
+B64 = base64.b64encode(PNG).decode()
+BLACK = base64.b64encode(encoded(PIXELS * 0)).decode()
+
+
+def build(kind, server, **settings):
+    return kind(ImageSpec(backend="remote", url=server.url, **settings), Context())
+
+
+def failure(kind, reply):
+    with serving(reply) as server:
+        checked = Checked(build(kind, server), ImageSpec(backend="remote"), Context())
+        return fault_of(checked.run, PROBE)
+
+
+def test_automatic1111_gets_the_settings_and_a_scene_without_syntax():
+    job = ImageJob("a fox <lora:x:1> (red)", "(ink:1.2)", "blur", seed=-1)
+    with serving(Reply({"images": [f"data:image/png;base64,{B64}"]})) as server:
+        pixels = build(Automatic1111, server, model="dream", steps=4, width=64).paint(job)
+    assert np.abs(pixels - PIXELS.clip(0, 1)).max() < 0.003
+    assert server.seen[0].path == "/sdapi/v1/txt2img"
+    assert server.seen[0].json == {
+        "prompt": "a fox lora:x:1 red, (ink:1.2)",
+        "negative_prompt": "blur",
+        "seed": 2**32 - 1,
+        "steps": 4,
+        "width": 64,
+        "height": 64,
+        "override_settings": {"sd_model_checkpoint": "dream"},
+        "override_settings_restore_afterwards": False,
+    }
+
+
+@pytest.mark.parametrize("unloading", [200, 404])
+def test_automatic1111_reloads_its_checkpoint(unloading):
+    with serving(Reply({}, unloading), Reply({})) as server:
+        build(Automatic1111, server).reload()
+    paths = [seen.path for seen in server.seen]
+    assert paths == ["/sdapi/v1/unload-checkpoint", "/sdapi/v1/reload-checkpoint"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "reply", "name", "cause"),
+    [
+        (Automatic1111, Reply({"images": [BLACK]}), "black_frame", Cause.OUTPUT),
+        (Automatic1111, Reply({"images": []}), "bad_reply", Cause.OUTPUT),
+        (Automatic1111, Reply({"images": ["é!"]}), "bad_reply", Cause.OUTPUT),
+        (Automatic1111, Reply({"images": [B64[:400]]}), "bad_reply", Cause.OUTPUT),
+        (Automatic1111, Reply({"error": "NansException"}, 500), "server_error", Cause.NUMERIC),
+        (Automatic1111, Reply({"error": "OutOfMemory"}, 500), "server_error", Cause.OUTPUT),
+        (Automatic1111, Reply({}, 404), "not_found", Cause.UNAVAILABLE),
+        (OpenAiImages, Reply([]), "bad_reply", Cause.OUTPUT),
+        (OpenAiImages, Reply({"data": [{"b64_json": None}]}), "bad_reply", Cause.OUTPUT),
+        (
+            OpenAiImages,
+            Reply({"error": "content_policy_violation"}, 400),
+            "filtered",
+            Cause.FILTERED,
+        ),
+        (OpenAiImages, Reply({"error": "moderation_blocked"}), "filtered", Cause.FILTERED),
+        (OpenAiImages, Reply({}, 429), "rate_limited", Cause.UNAVAILABLE),
+    ],
+)
+def test_a_bad_server_is_a_fault(kind, reply, name, cause):
+    fault = failure(kind, reply)
+    assert (fault.name, fault.cause) == (name, cause)
+
+
+def test_openai_stops_sending_an_option_that_the_model_refuses():
+    picture = Reply({"data": [{"b64_json": B64}]})
+    with serving(Reply({"error": {"param": "response_format"}}, 400), picture, picture) as server:
+        backend = build(OpenAiImages, server, model="painter", width=128, height=64)
+        assert backend.paint(PROBE).shape == backend.paint(PROBE).shape == (64, 64, 3)
+    assert ["response_format" in seen.json for seen in server.seen] == [True, False, False]
+    assert server.seen[2].path == "/images/generations"
+    assert server.seen[2].json == {
+        "prompt": PROBE.scene,
+        "n": 1,
+        "model": "painter",
+        "size": "128x64",
+    }
+
+
+def test_the_key_follows_a_url_result_to_the_same_origin_only():
+    with serving(Reply(PNG)) as storage, serving() as server:
+        for url in (f"{storage.url}/a.png?sig=1", f"{server.url}/b.png"):
+            server.script.append(Reply({"data": [{"url": url}]}))
+        server.script.append(Reply(PNG))
+        backend = build(OpenAiImages, server, api_key="dummy-key")
+        assert backend.paint(PROBE).shape == backend.paint(PROBE).shape == (64, 64, 3)
+    assert storage.seen[0].path == "/a.png?sig=1"
+    assert "Authorization" not in storage.seen[0].headers
+    assert server.seen[-1].path == "/b.png"
+    assert server.seen[-1].headers["Authorization"] == "Bearer dummy-key"
+
+
+def test_a_url_result_cannot_name_a_file(tmp_path):
+    (tmp_path / "a.png").write_bytes(PNG)
+    reply = Reply({"data": [{"url": (tmp_path / "a.png").as_uri()}]})
+    assert "http(s)" in failure(OpenAiImages, reply).detail
