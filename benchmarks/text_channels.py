@@ -14,7 +14,7 @@ from stages.backend import Context
 from stages.text.local.backend import TransformersBackend
 from stages.text.protocol import Exchange, TextJob, TextSpec
 
-TURN_TOKENS = 20
+TURN_TOKENS = 16
 PERSONAS = {
     "bedtime": "You tell a gentle story of Mira, who keeps a lighthouse.",
     "noir": "Rain, neon and lies: narrate the cases of Detective Vane.",

@@ -15,6 +15,7 @@ from stages.backend import Context
 from stages.devices import pick_device, pick_dtype
 from stages.faults import Cause, Fault
 from stages.hub import Progress, find_model, load_failure
+from stages.text.local import attention
 from stages.text.protocol import TextSpec
 
 _DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
@@ -41,6 +42,7 @@ def load(spec: TextSpec, context: Context) -> tuple[PreTrainedModel, PreTrainedT
     context.progress(f"loading {name}")
     torch.set_num_threads(context.threads)
     logging.disable_progress_bar()
+    attention.install()
     try:
         device = pick_device(spec)
         tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
