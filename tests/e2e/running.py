@@ -55,11 +55,12 @@ class Daemon:
         process = psutil.Process(self.process.pid)
         return [process, *process.children(recursive=True)]
 
-    def get(self, path, body=None):
+    def get(self, path, body=None, headers=()):
         """The HTTP status and the body."""
         url = path if path.startswith("http") else self.url + path
         try:
-            with urllib.request.urlopen(url, body, timeout=90) as reply:
+            request = urllib.request.Request(url, body, dict(headers))
+            with urllib.request.urlopen(request, timeout=90) as reply:
                 return reply.status, reply.read()
         except urllib.error.HTTPError as error:
             with error:
@@ -98,7 +99,7 @@ class Daemon:
             with suppress(OSError):
                 if check(status := await asyncio.to_thread(self.status)):
                     return status
-            await asyncio.sleep(0.15)
+            return await asyncio.sleep(0.15)
 
         return await until(passing, what, timeout_s)
 

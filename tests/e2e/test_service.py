@@ -106,9 +106,8 @@ async def test_a_reload_changes_channels_and_models_under_a_viewer(tmp_path):
 
 async def skip_until(daemon, channel, word):
     def heard(status):
-        if word in status["channels"][channel]["text"]:
-            return True
         daemon.command("skip", channel)
+        return word in status["channels"][channel]["text"]
 
     await daemon.wait(heard, f"{word} on {channel}")
 
