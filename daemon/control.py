@@ -4,6 +4,7 @@ from typing import Protocol
 
 from daemon.commands import Command
 from daemon.status import Incident, SegmentReport, Status
+from stages.outputs.protocol import Output
 from stages.playout.feed import Feed
 
 
@@ -20,6 +21,9 @@ class Control(Protocol):
         """In Prometheus text format."""
 
     def feed(self, channel: str) -> Feed | None: ...
+
+    def outputs(self, channel: str) -> list[Output]:
+        """Those that are running."""
 
     def recent(self, channel: str) -> list[SegmentReport]:
         """The last segments that aired, oldest first."""

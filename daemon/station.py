@@ -25,6 +25,7 @@ from daemon.tasks import Crew
 from daemon.twitch.chat import TwitchChat
 from stages.faults import Fault
 from stages.moderation.blocklist import Blocklist
+from stages.outputs.protocol import Output
 from stages.outputs.webrtc.viewers import Viewers
 from stages.playout.feed import Feed
 
@@ -173,6 +174,9 @@ class Station:
 
     def feed(self, channel: str) -> Feed | None:
         return self._channels[channel].feed if channel in self._channels else None
+
+    def outputs(self, channel: str) -> list[Output]:
+        return self._channels[channel].outputs() if channel in self._channels else []
 
     def recent(self, channel: str) -> list[SegmentReport]:
         return list(self._channels[channel].recent) if channel in self._channels else []

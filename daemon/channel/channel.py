@@ -23,7 +23,7 @@ from daemon.status import ChannelStatus, Kind, SegmentReport, timestamp
 from daemon.store.journal import Journal, Resumed
 from daemon.tasks import crew
 from stages.backoff import Backoff
-from stages.outputs.protocol import OutputContext
+from stages.outputs.protocol import Output, OutputContext
 from stages.playout.feed import Feed
 from stages.playout.ogg import ogg_opus
 from stages.playout.playout import Playout
@@ -125,6 +125,9 @@ class Channel:
             text=last.text if last else "",
             outputs=self._outlets.statuses(),
         )
+
+    def outputs(self) -> list[Output]:
+        return self._outlets.running()
 
     def _on_aired(self, aired: Aired) -> None:
         segment, picture = aired.segment, aired.on_screen

@@ -27,6 +27,9 @@ class Outlets:
         self._context = context
         self._outlets: dict[SecretStr, _Outlet] = {}
 
+    def running(self) -> list[Output]:
+        return [each.output for each in self._outlets.values() if each.output]
+
     def statuses(self) -> tuple[OutputStatus, ...]:
         return tuple(
             each.output.status if each.output else each.status_before_start

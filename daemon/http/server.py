@@ -11,7 +11,7 @@ from aiohttp.typedefs import Handler
 
 from daemon.control import Control
 from daemon.errors import Failure
-from daemon.http import api, live, page, whep
+from daemon.http import api, live, page, streams, whep
 from daemon.http.guards import Guards
 from daemon.http.responses import add_headers, errors_as_json
 from daemon.http.settings import HttpSettings
@@ -28,6 +28,7 @@ def _routes(control: Control, guards: Guards, viewers: Viewers) -> list[web.Rout
         *api.routes(control, guards),
         *whep.routes(control, guards, viewers),
         *live.routes(control, guards, viewers),
+        *streams.routes(control, guards, viewers),
     ]
 
 

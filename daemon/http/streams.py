@@ -1,0 +1,78 @@
+"""HLS for players, and MP3 for speakers."""
+
+import socket
+from contextlib import suppress
+
+from aiohttp import web
+
+from daemon.commands import Refused
+from daemon.control import Control
+from daemon.http.api import find_channel
+from daemon.http.guards import Guards, sender
+from daemon.http.limits import Rate
+from stages.outputs.audio_stream import BITRATE_KBPS, AudioStreams
+from stages.outputs.hls import HlsOutput
+from stages.outputs.webrtc.viewers import Full, Viewers
+
+_SEND_BUFFER = 32_768
+"""Left alone, the system would hold minutes of MP3 for a listener who has stopped reading."""
+
+
+def routes(control: Control, guards: Guards, viewers: Viewers) -> list[web.RouteDef]:
+    starts = Rate("streams", burst=30, per_s=1)
+    streams = AudioStreams()
+
+    def find_hls(request: web.Request) -> HlsOutput:
+        guards.require_allowed_site(request)
+        channel, _ = find_channel(control, request)
+        for output in control.outputs(channel):
+            if isinstance(output, HlsOutput):
+                return output
+        raise Refused(f"HLS is off; add hls:// to channels.{channel}.outputs", 404)
+
+    async def playlist(request: web.Request) -> web.Response:
+        if (text := find_hls(request).playlist()) is None:
+            raise Refused("the first HLS segment is not ready; try again in a moment", 503)
+        return web.Response(body=text.encode(), content_type="application/vnd.apple.mpegurl")
+
+    async def segment(request: web.Request) -> web.Response:
+        if (data := find_hls(request).segment(int(request.match_info["number"]))) is None:
+            raise Refused("this HLS segment is not in the window; load index.m3u8 again", 404)
+        return web.Response(body=data, content_type="video/mp2t")
+
+    async def audio(request: web.Request) -> web.StreamResponse:
+        guards.require_allowed_site(request)
+        starts.spend(sender(request))
+        channel, feed = find_channel(control, request)
+        response = web.StreamResponse(
+            headers={
+                "Content-Type": "audio/mpeg",
+                "X-Accel-Buffering": "no",
+                "icy-name": channel,
+                "icy-br": str(BITRATE_KBPS),
+            }
+        )
+        if request.method == "HEAD":  # Speakers ask for the type before they play.
+            return response
+
+        async def send() -> None:
+            with suppress(OSError):
+                if connection := request.get_extra_info("socket"):
+                    connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER)
+                await response.prepare(request)
+                await streams.listen(feed, response.write)
+
+        try:
+            await viewers.attend(channel, send)
+        except Full as error:
+            raise Refused(str(error), 503) from None
+        # A polite close would wait for a reader that has stopped reading.
+        if request.transport:
+            request.transport.abort()
+        return response
+
+    return [
+        web.get("/{channel}/hls/index.m3u8", guards.watch(playlist)),
+        web.get("/{channel}/hls/{number:[0-9]{1,18}}.ts", guards.watch(segment)),
+        web.get("/{channel}/audio.mp3", guards.watch(audio)),
+    ]
