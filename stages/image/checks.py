@@ -33,8 +33,11 @@ def check_pixels(pixels: Floats) -> None:
     if (share := float((np.abs(pixels - 0.5) > 1.5).mean())) > 0.25:
         raise Fault("overflow", f"{share:.0%} of the values are far outside 0 to 1", Cause.NUMERIC)
     pixels = pixels.clip(0, 1)
-    _check_blank(pixels)
-    if kind := noise_kind(pixels):
+    # A dead network still draws a rim, where its convolutions meet their padding.
+    rim = min(pixels.shape[:2]) // 16
+    inside = pixels[rim:-rim, rim:-rim]
+    _check_blank(inside)
+    if kind := noise_kind(inside):
         raise Fault("noise", f"the picture is {kind}")
     if region := dead_region(pixels):
         raise Fault("partly_dead", region)

@@ -38,6 +38,8 @@ def _noise(pipeline: Pipeline) -> None:
             if weight.ndim == 4 and weight.shape[-1] > 1:
                 scrambled -= scrambled.mean(dim=(2, 3), keepdim=True)
             weight.copy_(scrambled)
+    # A decoder with no normalising layers would let the noise fade away.
+    _convolutions(pipeline.vae.decoder)[-1].weight.mul_(100)
 
 
 def _nan_weights(pipeline: Pipeline) -> None:

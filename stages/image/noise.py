@@ -44,7 +44,7 @@ def _edginess(grey: Floats) -> float:
 def _is_blocks(grey: Floats) -> bool:
     """Nearly all change is on the grid of the latents, and neighbouring cells are unrelated."""
     change = (np.diff(grey, axis=1) ** 2).mean(axis=0)
-    on_grid = change[_LATENT - 1 :: _LATENT].sum() > 0.7 * change.sum()
+    on_grid = max(change[start::_LATENT].sum() for start in range(_LATENT)) > 0.7 * change.sum()
     return bool(on_grid) and all(abs(_likeness(grey, n * _LATENT)) < 0.4 for n in (1, 2))
 
 
@@ -54,20 +54,22 @@ def _kind_at_scale(pixels: Floats) -> str | None:
     grey = (grey - grey.mean()) / np.float32(spread)
     far = (_likeness(grey, 12) + _likeness(grey, 2 * _LATENT)) / 2
     # Stars and other lone features give a long tail.
-    if far > 0.25 or np.square(grey * grey).mean() > 8:
+    if np.square(grey * grey).mean() > 8:
+        return None
+    if spread < 0.004:
+        return "one colour with faint noise"
+    if far > 0.25:
         return None
     if abs(_likeness(grey, 1)) < 0.15:
         return "random pixels"
-    if spread < 0.005:
-        return "one colour with faint noise"
     if _is_blocks(grey):
         return "random blocks"
     # In a small picture, a busy scene has as little form as noise, but more edges.
-    small = min(grey.shape) < 256
+    small = min(grey.shape) < 200
     edginess = _edginess(grey)
     if _third_colour(pixels) > 0.11 and (edginess < 1.75 or not small):
         return "random blobs of colour"
-    if min(grey.shape) >= 128 and far < 0.13 and edginess < 1.48 and _likeness(grey, 2) > 0.6:
+    if min(grey.shape) >= 100 and far < 0.13 and edginess < 1.48 and _likeness(grey, 2) > 0.6:
         return "random blobs"
     return None
 
@@ -75,7 +77,7 @@ def _kind_at_scale(pixels: Floats) -> str | None:
 def noise_kind(pixels: Floats) -> str | None:
     """Say what kind of noise this is, if any."""
     kind = _kind_at_scale(pixels)
-    if kind is None and (step := min(pixels.shape[:2]) // 384) > 1:
+    if kind is None and (step := min(pixels.shape[:2]) // 336) > 1:
         # Larger pictures come from coarser latents, or are enlarged afterwards.
         kind = _kind_at_scale(pixels[::step, ::step])
     return kind

@@ -122,6 +122,7 @@ BROKEN = {
     "white": ("white_frame", lambda n, r: np.ones((n, n, 3))),
     "grey": ("flat_frame", lambda n, r: np.full((n, n, 3), 0.5)),
     "brown": ("flat_frame", lambda n, r: np.zeros((n, n, 3)) + np.array([0.5, 0.4, 0.3])),
+    "dark, with a rim": ("flat_frame", lambda n, r: rgb(np.pad(np.full((n - 4, n - 4), 0.12), 2))),
     "random pixels": ("noise", lambda n, r: r.random((n, n, 3))),
     "static": ("noise", lambda n, r: rgb(r.random((n, n)))),
     "salt and pepper": ("noise", lambda n, r: rgb(r.random((n, n)) < 0.5)),
