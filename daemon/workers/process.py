@@ -14,6 +14,7 @@ from daemon.workers import wire
 from daemon.workers.kinds import threads_for
 from daemon.workers.limits import Limits
 from daemon.workers.protocol import Abilities, Done, Listener, Load, Progress, Request, Worker
+from daemon.workers.system import queued_s
 from stages.faults import Cause, Fault
 
 _WATCH_S = 0.5
@@ -63,7 +64,7 @@ class ProcessWorker:
         self._limits = limits
         self._listener = listener
         self._answer: asyncio.Future[Done | Fault] | None = None
-        self._heard_at = 0.0
+        self._heard_at = self._queued_when_heard_s = 0.0
         self._longest_gap_s = 0.0
         self._tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._watch())]
 
@@ -79,13 +80,16 @@ class ProcessWorker:
             raise self.death
         loop = asyncio.get_running_loop()
         self._answer = answer = loop.create_future()
-        self._heard_at = began = loop.time()
+        began = loop.time()
+        self._mark_heard()
         self._longest_gap_s = 0.0
         self._writer.write(wire.pack(request))
         silence_s = self._limits.silence_s(request)
         while not answer.done():
             await asyncio.wait([answer], timeout=_WATCH_S)
-            if loop.time() - self._heard_at > silence_s:
+            # Time spent waiting for a core is the machine's doing, and a restart would add to it.
+            starved_s = queued_s(self.pid) - self._queued_when_heard_s
+            if loop.time() - self._heard_at - starved_s > silence_s:
                 self._die(Fault("hang", f"no progress for {silence_s:.0f} s", Cause.PROCESS))
             elif loop.time() - began > _LONGEST_JOB_S and not isinstance(request, Load):
                 self._die(Fault("hang", "one call has taken an hour", Cause.PROCESS))
@@ -120,13 +124,16 @@ class ProcessWorker:
         if self._answer and not self._answer.done():
             self._answer.set_result(answer)
 
+    def _mark_heard(self) -> None:
+        now = asyncio.get_running_loop().time()
+        self._longest_gap_s = max(self._longest_gap_s, now - self._heard_at)
+        self._heard_at, self._queued_when_heard_s = now, queued_s(self.pid)
+
     async def _listen(self) -> None:
-        loop = asyncio.get_running_loop()
         with suppress(EOFError, ConnectionError):
             while True:
                 answer = await wire.receive(self._reader)
-                self._longest_gap_s = max(self._longest_gap_s, loop.time() - self._heard_at)
-                self._heard_at = loop.time()
+                self._mark_heard()
                 if not isinstance(answer, Progress):
                     self._settle(answer)
                 elif answer.message:
