@@ -1,5 +1,6 @@
 """Fetches and loads a model and its tokenizer."""
 
+import os
 from pathlib import Path
 
 import torch
@@ -43,6 +44,10 @@ def load(spec: TextSpec, context: Context) -> tuple[PreTrainedModel, PreTrainedT
     torch.set_num_threads(context.threads)
     logging.disable_progress_bar()
     attention.install()
+    # In bfloat16 a CPU compiles and keeps kernels for each length of prompt chunk that it meets.
+    # Uncapped, they add hundreds of megabytes over the first hours.
+    for variable in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(variable, "32")
     try:
         device = pick_device(spec)
         tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
