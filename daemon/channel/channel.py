@@ -189,7 +189,7 @@ class Channel:
         text = await self._moderated(text, "suggestion")
         if not self._flow.teller.suggest(text):
             raise Refused("the story has enough suggestions waiting; try again later", 429)
-        self.playout.announce(text)
+        self.playout.announce(f"Suggested: {text}")
         await self.journal.wrote(self._flow.teller.save(), ())
 
     async def set_fact(self, name: str, value: str) -> None:
