@@ -13,6 +13,7 @@ channels:
       friendly dialogue, in the past tense.
     gentle: true        # no thieves, no accidents
     temperature: 0.7    # calm and predictable
+    detours: 1          # short stories
     speed: 0.9
 
     # The first character is the hero. `look` goes into every picture of them.

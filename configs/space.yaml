@@ -12,7 +12,6 @@ channels:
       You are a science fiction novelist. You write brisk scenes with action, strange sights and
       dialogue, in plain words and the past tense.
     temperature: 0.85
-    detours: 3          # longer episodes
     speed: 1.05
 
     cast:

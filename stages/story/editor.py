@@ -78,7 +78,7 @@ def edit(
 
     sentences = _whole(cut(_LAYOUT.sub("", _PREAMBLE.sub("", reply))))[:_MOST_SENTENCES]
     given = cut(opening)
-    asked = {run for line in cut(instructions) for run in runs(line)}
+    asked = set(runs(instructions))
     kept: list[str] = []
     seen: set[Run] = set()
     new = repeats = 0

@@ -14,10 +14,11 @@ _VERBS = word_set("""
 _NOT_SUFFIXES = word_set("bed shed sled king ring thing wing building painting string family jelly")
 
 
-def _is_verb(word: str, following: str) -> bool:
+def _is_verb(before: str, word: str, may_be_plural: bool) -> bool:
     if word in _NOT_SUFFIXES:
         return False
-    present = word.endswith("s") and not word.endswith(("ss", "us")) and following.isalpha()
+    present = word.endswith("s") and not word.endswith(("ss", "us")) and not may_be_plural
+    present = present and not before.endswith(("ed", "den", "ous", "ful", "ing"))
     return word in _VERBS or word.endswith(("ed", "ing", "ly")) or present
 
 
@@ -32,7 +33,8 @@ def noun_phrases(text: str) -> list[str]:
         for word, following in zip(tokens[at + 1 : at + 5], tokens[at + 2 :], strict=False):
             if not word[0].isalpha() or word.lower() in COMMON:
                 break
-            if taken and _is_verb(word.lower(), following):
+            may_be_plural = token.lower() not in ("a", "an") and not following.isalpha()
+            if taken and _is_verb(taken[-1], word.lower(), may_be_plural):
                 break
             taken.append(word)
         if taken:

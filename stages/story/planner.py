@@ -7,11 +7,11 @@ from stages.story.persona import Persona
 from stages.story.plots import Beat, Plot, fill
 from stages.story.state import State, Step, Story, View
 from stages.story.stock import stock
-from stages.story.words import capital, definite, word_set
-from stages.story.world import World, is_english
+from stages.story.words import at, bare, capital, definite, word_set
+from stages.story.world import World, is_english, short_name
 
 _REMEMBERED_CHOICES = 120
-_SMALL_WORDS = word_set("a an and at for in of on the to")
+_SMALL_WORDS = word_set("a an and at for from in of on the to with")
 
 
 def _title_case(text: str) -> str:
@@ -20,7 +20,7 @@ def _title_case(text: str) -> str:
 
 def _fresh(options: Sequence[str], used: list[str], rng: random.Random) -> str:
     """Choose among the unused options, else among the third that was used longest ago."""
-    last_use = {option: at for at, option in enumerate(used)}
+    last_use = {option: index for index, option in enumerate(used)}
     stale = sorted(options, key=lambda option: last_use.get(option, -1))
     unused = sum(option not in last_use for option in options)
     choice = rng.choice(stale[: unused or len(stale) // 3 + 1])
@@ -30,21 +30,23 @@ def _fresh(options: Sequence[str], used: list[str], rng: random.Random) -> str:
 
 def _plot(persona: Persona, used: list[str], rng: random.Random) -> Plot:
     plots = [p for p in (*persona.plots, *stock().plots) if p.gentle or not persona.gentle]
-    own = {f"plot {at}": plot for at, plot in enumerate(plots) if plot in persona.plots}
-    every = {f"plot {at}": plot for at, plot in enumerate(plots)}
+    own = {f"plot {index}": plot for index, plot in enumerate(plots) if plot in persona.plots}
+    every = {f"plot {index}": plot for index, plot in enumerate(plots)}
     # A channel shows its own character first.
     return every[_fresh([*(own if own and not used else every)], used, rng)]
 
 
 def _with_detours(plot: Plot, persona: Persona, used: list[str], rng: random.Random) -> list[Beat]:
-    pool = {f"detour {at}": beat for at, beat in enumerate((*persona.events, *stock().detours))}
+    pool = {
+        f"detour {index}": beat for index, beat in enumerate((*persona.events, *stock().detours))
+    }
     # A detour needs both friends in one place, and must not part a question from its answer.
-    gaps = [at for at, beat in enumerate(plot.beats) if beat.pause]
+    gaps = [index for index, beat in enumerate(plot.beats) if beat.pause]
     rng.shuffle(gaps)
     after = [gaps[turn % len(gaps)] for turn in range(persona.detours)] if gaps else []
     beats = []
-    for at, beat in enumerate(plot.beats):
-        beats += [beat, *(pool[_fresh([*pool], used, rng)] for _ in range(after.count(at)))]
+    for index, beat in enumerate(plot.beats):
+        beats += [beat, *(pool[_fresh([*pool], used, rng)] for _ in range(after.count(index)))]
     return beats
 
 
@@ -52,7 +54,8 @@ def plan_story(persona: Persona, world: World, state: State, rng: random.Random)
     """Notes its choices in `state.used`."""
     built_in, used, invented = stock(), state.used, state.invented
     plot = _plot(persona, used, rng)
-    hero, friend = world.cast[0].name, rng.choice(world.cast[1:]).name
+    full_name = world.cast[0].name
+    hero, friend = short_name(full_name), short_name(rng.choice(world.cast[1:]).name)
     thing = _fresh([*(persona.things or built_in.things), *invented.get("thing", ())], used, rng)
     visitors = [*(persona.visitors or built_in.visitors), *invented.get("visitor", ())]
     heads = {one.name.split()[-1] for one in world.cast}
@@ -66,7 +69,7 @@ def plan_story(persona: Persona, world: World, state: State, rng: random.Random)
     slots = {
         "hero": hero,
         "friend": friend,
-        "visitor": definite(visitor),
+        "visitor": f"the {visitor.split()[-1]}" if visitor != bare(visitor) else visitor,
         "a_visitor": visitor,
         "thing": definite(thing),
         "a_thing": thing,
@@ -79,9 +82,11 @@ def plan_story(persona: Persona, world: World, state: State, rng: random.Random)
     skies = [sky for sky in built_in.weather if sky != "sunny" or time != "night"]
     weather = rng.choice(persona.weather or skies)
     when = f"{weather} {time}"
-    lead = rng.choice((f"One {when} at {home},", f"At {home}, one {when},"))
+    lead = rng.choice((f"One {when} {at(home)},", f"{capital(at(home))}, one {when},"))
     doing = fill(_fresh(built_in.beginnings, used, rng), slots, rng)
-    first = Step(what=f"Begin a story: {hero} is at {home}.", opening=f"{lead} {hero} {doing}")
+    first = Step(
+        what=f"Begin a story: {hero} is {at(home)}.", opening=f"{lead} {full_name} {doing}"
+    )
     ending = rng.choice(built_in.sleepy_endings if persona.gentle else built_in.endings)
     rest = [
         Step(what=fill(beat.what, slots, rng), opening=fill(beat.opening, slots, rng))
@@ -90,7 +95,9 @@ def plan_story(persona: Persona, world: World, state: State, rng: random.Random)
     last_words = rng.choice(built_in.sleepy_last_words if persona.gentle else built_in.last_words)
     english = is_english(persona)
     return Story(
-        title=_title_case(fill(plot.title, slots, rng)) if english else "",
+        title=_title_case(fill(plot.title, slots | {"visitor": definite(visitor)}, rng))
+        if english
+        else "",
         steps=[first, *rest],
         last_words=fill(last_words, slots, rng) if english and persona.openings else "",
         hero=hero,

@@ -8,10 +8,12 @@ import regex
 from pydantic import AfterValidator, Field
 
 from stages.settings import Settings
+from stages.story.words import at, capital
 
 SLOTS = ("hero", "friend", "visitor", "a_visitor", "thing", "a_thing", "home", "place", "far")
 _SLOT = regex.compile(r"\{([^{}]*)\}")
 _CHOICE = regex.compile(r"\[([^\[\]]*)\]")
+_AT_PLACE = regex.compile(r"\b[Aa]t(?= \{(home|place|far)\})")
 _SENTENCE_START = regex.compile(r'(?:^"?|[.!?] "?|[.!?]" (?=\{))\K\{[^{}]*\}')
 
 
@@ -45,12 +47,18 @@ class Plot(Settings):
     """False keeps it off a `gentle` channel."""
 
 
+def _preposition(written: str, place: str) -> str:
+    right = at(place).split()[0]
+    return capital(right) if written.istitle() else right
+
+
 def fill(template: str, slots: Mapping[str, str], rng: random.Random) -> str:
     text = _CHOICE.sub(lambda choice: rng.choice(choice[1].split("|")), template)
+    text = _AT_PLACE.sub(lambda found: _preposition(found[0], slots[found[1]]), text)
     starts = {match.start() for match in _SENTENCE_START.finditer(text)}
 
     def value(slot: regex.Match[str]) -> str:
         words = slots[slot[1]]
-        return words[:1].upper() + words[1:] if slot.start() in starts else words
+        return capital(words) if slot.start() in starts else words
 
     return _SLOT.sub(value, text)

@@ -3,9 +3,8 @@
 import regex
 
 from stages.story.persona import Persona
-from stages.story.phrases import noun_phrases
 from stages.story.state import State
-from stages.story.words import capital, indefinite, one_line, word_set
+from stages.story.words import COMMON, capital, indefinite, one_line, word_set
 from stages.story.world import World, is_english
 from stages.text.protocol import Sampling
 
@@ -23,10 +22,11 @@ _LANGUAGES = dict(
 
 # A small model cannot answer a question in a fixed form, but it can finish a sentence.
 INVENTIONS = {
-    "thing": ("Describe an unusual object from this world.", "In the drawer lay a"),
-    "visitor": ("Describe a new person from this world by their job.", "At the door stood a"),
-    "place": ("Describe another place in this world.", "The next day they visited the"),
+    "thing": ("Next scene: something turns up.", "In the drawer lay a"),
+    "visitor": ("Next scene: someone new arrives.", "The stranger turned out to be a"),
+    "place": ("Next scene: they go somewhere new.", "The next day they visited the"),
 }
+_VAGUE = word_set("artifact figure item man object pair person piece place set thing woman")
 TITLE_REQUEST = "Give this story a title of two to five words. Answer with the title only."
 
 
@@ -65,16 +65,21 @@ def read_invention(kind: str, reply: str) -> str:
     opening = INVENTIONS[kind][1]
     if not reply.startswith(f"{opening} "):
         return ""
-    rest = reply.removeprefix(opening)
-    # "small, carved box": the noun comes after the last comma between adjectives.
-    rest = regex.sub(r"^(?: [\p{L}-]+,)+(?= (?!an? |the |his |her |its |wh))", "", rest)
-    phrases = noun_phrases(f"the{rest}")
-    if not phrases or not (found := regex.match(rf" ({regex.escape(phrases[0][4:])})", rest)):
+    taken: list[str] = []
+    for word in regex.findall(r"[\w-]+|[^\w\s,]", reply.removeprefix(opening)):
+        if word in COMMON or not word[0].isalnum():
+            break
+        taken.append(word)
+    else:
+        return ""  # The reply stopped before the noun.
+    while taken and taken[-1].endswith(("ed", "ing", "ly")):
+        taken.pop()
+    phrase = " ".join(taken[-2:])
+    if word == "and" or not regex.fullmatch(r"[a-z-]{3,20}(?: [a-z-]{3,20})?(?<!s)", phrase):
         return ""
-    ended = regex.match(r"[.,]| (?:with|that|who|where|wearing|holding)\b", rest[found.end() :])
-    if not ended or not regex.fullmatch(r"[a-z-]+(?: [a-z-]+){1,2}(?<!s)", found[1]):
+    if taken[-1] in _VAGUE:
         return ""
-    return f"the {found[1]}" if kind == "place" else indefinite(found[1])
+    return f"the {phrase}" if kind == "place" else indefinite(phrase)
 
 
 def read_title(reply: str) -> str:

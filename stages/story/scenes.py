@@ -2,11 +2,11 @@
 
 import regex
 
-from stages.story.persona import Character, Persona
+from stages.story.persona import Persona
 from stages.story.phrases import noun_phrases
 from stages.story.state import Story, View
 from stages.story.voices import narration
-from stages.story.words import bare, mentions, named_in, word_set
+from stages.story.words import at, bare, mentions, word_set
 from stages.story.world import World, is_english
 
 _MOST_WORDS = 45
@@ -40,15 +40,15 @@ def _latest(text: str, table: dict[str, str], current: str) -> str:
     return max(found)[1] if found else current
 
 
-def _in_view(story: Story, world: World) -> list[Character]:
-    return [*world.cast, Character(name=story.visitor[:80], look=story.visitor[:120])]
+def _looks(story: Story, world: World) -> dict[str, str]:
+    return {story.visitor: story.visitor} | {one.name: one.look for one in world.cast}
 
 
 def follow(text: str, story: Story, world: World) -> View:
     """What characters only talk about moves nothing."""
     told, view = narration(text), story.view
     places = mentions(told, list(dict.fromkeys((*story.places, *world.places))))
-    people = [one.name for one in named_in(told, _in_view(story, world))]
+    people = [*dict.fromkeys(name for _, _, name in mentions(told, [*_looks(story, world)]))]
     return View(
         place=places[-1][2] if places else view.place,
         time=_latest(told, _TIMES, view.time),
@@ -59,9 +59,9 @@ def follow(text: str, story: Story, world: World) -> View:
 
 def describe(text: str, story: Story, world: World, persona: Persona) -> str:
     view = story.view
-    looks = {one.name: one.look for one in _in_view(story, world) if one.look}
-    people = [looks[name] for name in view.people if name in looks]
-    setting = [f"at {view.place}", persona.scenery, f"{view.weather} {view.time}"]
+    looks = _looks(story, world)
+    people = [looks[name] for name in view.people if looks.get(name)]
+    setting = [at(view.place), persona.scenery, f"{view.weather} {view.time}"]
     if is_english(persona):
         things = [story.thing] if mentions(text, [story.thing]) else []
         said = " ".join([*people, *setting, *things, *view.people])
@@ -69,7 +69,7 @@ def describe(text: str, story: Story, world: World, persona: Persona) -> str:
             bare(phrase)
             for phrase in noun_phrases(narration(text))
             if phrase != bare(phrase) and (head := phrase.split()[-1]) not in _UNSEEN
-            if head not in said
+            if head not in said and not head.endswith("ed")
         ][:3]
     else:
         things = [" ".join(text.split()[:20])[:120]]

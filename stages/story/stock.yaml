@@ -213,6 +213,107 @@ plots:
         opening: "{hero} had to get that door open, and the only tool in sight was a"
       - what: "{friend} is free, and shows {a_thing}."
         opening: 'The door gave way, and {friend} tumbled out, clutching {a_thing}. "I found it for you, because'
+  - title: "[The Swap|A Fair Trade|{a_thing} for a Song]"
+    beats:
+      - what: "{hero} wants {a_thing} that belongs to {a_visitor}."
+        opening: 'Past the door came {a_visitor}, carrying {a_thing}. {hero} wanted it at once. "I will swap it," said {visitor}, "but only for a'
+      - what: "{hero} and {friend} wonder where to get that."
+        opening: '"Where will we find one of those?" asked {hero}. "Try {place}," said {friend}. "[I once saw|They have]'
+        pause: true
+      - what: "They search {place}."
+        opening: "They searched {place} from top to bottom. [At the very back|Under a heap of junk], {friend} found"
+        pause: true
+      - what: "At {far}, {visitor} looks at what they brought."
+        opening: 'They caught up with {visitor} at {far}. "This is not what I asked for," said {visitor}. "It is better! It reminds me of'
+      - what: "They swap, and {hero} takes {thing} home."
+        opening: "So they shook hands, and {thing} was theirs. {hero} carried it home and put it"
+  - title: "[The Dream of {far}|What {hero} Dreamed]"
+    beats:
+      - what: "{hero} tells {friend} a dream."
+        opening: '"I had the oddest dream," {hero} told {friend}. "I was at {far}, and there was a [giant|talking|golden]'
+        pause: true
+      - what: "They go to see whether the dream is true."
+        opening: "There was only one way to find out, so they set off. As they passed {place},"
+        pause: true
+      - what: "{far} is almost as in the dream."
+        opening: "{far} looked just as it had in the dream, except for the"
+      - what: "They dig and find {a_thing}."
+        opening: '"This is the spot," said {hero}. They lifted a loose stone, and under it lay {a_thing}, wrapped in'
+      - what: "{hero} remembers hiding it long ago."
+        opening: '{hero} began to laugh. "I hid this here myself, years ago! I was afraid that'
+  - title: "[The Machine|{friend} Has an Idea|The Great Invention]"
+    beats:
+      - what: "{friend} has built a machine."
+        opening: '{friend} dragged in a machine made of springs and {a_thing}. "I built it myself. It [makes|can turn]'
+      - what: "They switch it on."
+        opening: "{hero} pressed the button. The machine [coughed, and|hummed, and out came]"
+      - what: "The machine will not stop, and runs away."
+        opening: "But it would not stop. It rolled out of the door and off toward {place}, spraying"
+        pause: true
+      - what: "It chases {a_visitor}."
+        opening: 'They found it at {place}, chasing {a_visitor} in circles. "Call it off!" yelled {visitor}. "It has my'
+      - what: "{hero} stops the machine."
+        opening: "{hero} jumped on top and pulled out {thing}. The machine gave one last"
+      - what: "They clean up, and {friend} has a new idea."
+        opening: 'It took hours to clean up. "Next time," said {friend}, "I will build a'
+  - title: "[The Show at {place}|Stage Fright|One Night Only]"
+    beats:
+      - what: "{a_visitor} needs {hero} to sing in a show."
+        opening: 'In burst {a_visitor}. "Our singer is ill, and the show is today! {hero}, you must [sing the song about|come and]'
+      - what: "{hero} practises, badly."
+        opening: "{hero} tried a few notes. It sounded like a"
+      - what: "{friend} gives {hero} {a_thing} for luck."
+        opening: '{friend} handed over {a_thing}. "This is for luck. If you get scared, just'
+        pause: true
+      - what: "On stage at {place}, {hero} forgets the words."
+        opening: "{place} was packed. {hero} walked on stage and forgot every word. In the front row, a"
+      - what: "{hero} makes up a new song."
+        opening: '{hero} squeezed {thing} and made up a new song on the spot: "Oh, the'
+      - what: "The crowd cheers."
+        opening: "The crowd cheered and threw"
+  - title: "[The Egg|What Hatched at {home}|The Small Guest]"
+    beats:
+      - what: "{friend} brings home an egg."
+        opening: '{friend} came in, carrying a [speckled|huge|warm blue] egg. "I found it near {place}. I think it'
+      - what: "The egg hatches."
+        opening: "The shell cracked, and out climbed a tiny creature with"
+      - what: "The creature makes a mess."
+        opening: "The creature was hungry. Before anyone could stop it, it ate the"
+        pause: true
+      - what: "{a_visitor} knows where its mother lives."
+        opening: 'They showed it to {a_visitor}. "Its mother lives at {far}," said {visitor}. "You will know her by her'
+        pause: true
+      - what: "They bring the creature to its mother."
+        opening: "At {far}, a great shadow fell over them. The little creature squeaked and ran to its mother, who"
+  # The next two give only the shape, and the model invents what the story is about.
+  - title: "[Third Time Lucky|A Day of Trouble|{hero} Tries Again]"
+    beats:
+      - what: "{friend} reports a problem."
+        opening: '{friend} hurried in. "We have a problem. The [big|old|only]'
+      - what: "{hero} tries to solve it, and makes it worse."
+        opening: "First {hero} tried [pushing|shouting at|tying] the"
+        pause: true
+      - what: "{friend} tries, and fails too."
+        opening: 'That only made things worse. "Let me try," said {friend}, and fetched a'
+        pause: true
+      - what: "{a_visitor} gives them advice."
+        opening: 'Just then {a_visitor} looked in. "You are doing it all wrong. All you need is a'
+      - what: "The third try works."
+        opening: "They tried it, and this time it worked. The"
+  - title: "[The Secret of {place}|What {visitor} Knew|An Old Secret]"
+    beats:
+      - what: "{a_visitor} tells {hero} a secret."
+        opening: '{a_visitor} slipped in and shut the door. "Can you keep a secret? Underneath {place} there is a'
+      - what: "{hero} and {friend} decide to go and see."
+        opening: '"Do you believe it?" asked {friend}. {hero} was already packing a'
+        pause: true
+      - what: "They climb down under {place}."
+        opening: "At {place} they found steps leading down. The walls were covered with"
+        pause: true
+      - what: "They see the secret with their own eyes."
+        opening: "And there it was, just as {visitor} had said: the"
+      - what: "They agree to keep the secret."
+        opening: 'They climbed back up and hid the steps. "We tell nobody," said {hero}. "If people knew, they would'
 
 beginnings:
   - "was [busy|hard at work]"
@@ -230,7 +331,7 @@ detours:
   - what: "{hero} tells {friend} a memory."
     opening: '"This reminds me of something," {hero} told {friend}. "[Once, when I|Years ago, I|My grandmother]'
   - what: "They stop for something to eat."
-    opening: "{friend} was [getting hungry|too hungry to think], so {hero} [unwrapped|brought out|found] a"
+    opening: "{hero} was [getting hungry|too hungry to think], so {friend} [unwrapped|brought out|found] a"
   - what: "A noise startles them, but it is harmless."
     opening: "Something [rustled|clattered|moved] behind them. {hero} [spun around|froze], but it was only a"
   - what: "{friend} does something clumsy."

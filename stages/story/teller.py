@@ -35,8 +35,8 @@ _SUMMARY_SENTENCES = 5
 
 # Target, least and most tokens.
 _FIRST_LENGTH = (16, 8, 64)
-_SHORT_LENGTH = (26, 16, 90)
-_GUIDED_LENGTH = (44, 32, 120)
+_SHORT_LENGTH = (20, 12, 80)
+_GUIDED_LENGTH = (36, 28, 110)
 _FREE_LENGTH = (110, 40, 220)
 
 
@@ -174,7 +174,7 @@ class Storyteller:
         if state.invent and not state.suggestions:
             kind = [*prompts.INVENTIONS][state.story % len(prompts.INVENTIONS)]
             request, opening = prompts.INVENTIONS[kind]
-            return _Turn("invention", self._job(request, opening, (10, 4, 14)), kind)
+            return _Turn("invention", self._job(request, opening, (8, 4, 14)), kind)
         story = self._story()
         if story.step == len(story.steps):
             return _Turn("close")

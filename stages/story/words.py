@@ -5,8 +5,6 @@ from functools import lru_cache
 
 import regex
 
-from stages.story.persona import Character
-
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _WORD = regex.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _ARTICLE = regex.compile(r"^(?:an?|the) ", regex.I)
@@ -32,6 +30,15 @@ COMMON = word_set("""
 """)
 
 
+_UPON = word_set(
+    "beach coast deck hilltop island mars moon mountain planet ship spaceship starship"
+)
+_WITHIN = word_set("""
+    cave city colony crater desert forest garden jungle kingdom kitchen meadow ocean orchard
+    submarine swamp town valley village wood woods
+""")
+
+
 def words(text: str) -> list[str]:
     """In lower case. In a script without spaces, each character counts as a word."""
     return _WORD.findall(text.casefold())
@@ -47,6 +54,13 @@ def definite(phrase: str) -> str:
 
 def indefinite(phrase: str) -> str:
     return f"{'an' if phrase[:1].lower() in 'aeiou' else 'a'} {phrase}"
+
+
+def at(place: str) -> str:
+    """`at the mill`, but `in the forest` and `on the moon`."""
+    head = place.split()[-1].lower()
+    within = head in _WITHIN or (bare(place) == place and place.istitle())
+    return f"{'on' if head in _UPON else 'in' if within else 'at'} {place}"
 
 
 def capital(text: str) -> str:
@@ -79,8 +93,3 @@ def mentions(text: str, phrases: Sequence[str]) -> list[tuple[int, int, str]]:
             text
         )
     )
-
-
-def named_in(text: str, cast: Sequence[Character]) -> list[Character]:
-    by_name = {character.name: character for character in cast}
-    return [by_name[name] for name in dict.fromkeys(m[2] for m in mentions(text, [*by_name]))]

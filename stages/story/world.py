@@ -30,6 +30,7 @@ _PLACES = word_set("""
     sea ship shop spaceship starship station submarine swamp temple tower town train valley village
     woods workshop zoo
 """)
+_RANKS = word_set("captain commander detective doctor inspector professor sheriff")
 _WHERE = r"\b(?:in|on|at|aboard|near|under|inside|across|through|to) "
 _LIKE_A_NAME = r"(?:,| and \p{Lu}| \p{Ll}+(?:s|ed)\b| (?:and (?:h\w+|an?|the)|had|can)\b|['’]s)"
 
@@ -48,6 +49,12 @@ def is_english(persona: Persona) -> bool:
 
 def _head(phrase: str) -> str:
     return phrase.split()[-1].lower()
+
+
+def short_name(name: str) -> str:
+    """`Captain Imara` is `Imara` once introduced."""
+    rank, _, rest = name.partition(" ")
+    return rest if rest.istitle() and rank.lower() in _RANKS else name
 
 
 def _places(premise: str) -> list[str]:
