@@ -22,8 +22,7 @@ class Control(Protocol):
 
     def feed(self, channel: str) -> Feed | None: ...
 
-    def outputs(self, channel: str) -> list[Output]:
-        """Those that are running."""
+    def running_outputs(self, channel: str) -> list[Output]: ...
 
     def recent(self, channel: str) -> list[SegmentReport]:
         """The last segments that aired, oldest first."""

@@ -175,7 +175,7 @@ class Station:
     def feed(self, channel: str) -> Feed | None:
         return self._channels[channel].feed if channel in self._channels else None
 
-    def outputs(self, channel: str) -> list[Output]:
+    def running_outputs(self, channel: str) -> list[Output]:
         return self._channels[channel].outputs() if channel in self._channels else []
 
     def recent(self, channel: str) -> list[SegmentReport]:

@@ -25,7 +25,7 @@ def routes(control: Control, guards: Guards, viewers: Viewers) -> list[web.Route
     def find_hls(request: web.Request) -> HlsOutput:
         guards.require_allowed_site(request)
         channel, _ = find_channel(control, request)
-        for output in control.outputs(channel):
+        for output in control.running_outputs(channel):
             if isinstance(output, HlsOutput):
                 return output
         raise Refused(f"HLS is off; add hls:// to channels.{channel}.outputs", 404)

@@ -79,6 +79,9 @@ class Station:
     def feed(self, channel):
         return self.feeds.get(channel)
 
+    def running_outputs(self, channel):
+        return []
+
     def recent(self, channel):
         return self.reports[channel]
 

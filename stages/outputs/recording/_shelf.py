@@ -1,7 +1,6 @@
 """The recordings folder: names, writes and the quota."""
 
 import os
-import re
 import unicodedata
 from collections import defaultdict, deque
 from contextlib import suppress
