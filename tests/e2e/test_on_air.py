@@ -11,6 +11,9 @@ from tests.e2e.judge import flaws
 from tests.e2e.running import Daemon, gone
 from tests.mosquitto import Mosquitto, Subscriber
 
+# All three models are damaged at once, on a machine that also runs the browser, so the buffer is
+# long and the video small. benchmarks/soak.py takes them one at a time, with the defaults.
+CHANNEL = ["channels.main.buffer_s=75", "channels.main.video={width: 640, height: 360, fps: 15}"]
 SIGNALS = ["SIGKILL", "SIGSTOP"]
 TROUBLE = {
     "text": [
@@ -65,12 +68,10 @@ async def hurry(daemon):
 
 @pytest.mark.timeout(900)
 async def test_the_audience_notices_no_fault(tmp_path):
-    # All three models are damaged at once on a shared machine, so the buffer is a long one.
-    # benchmarks/soak.py does the same one at a time with the default buffer.
     with (
         Mosquitto(tmp_path) as broker,
         Subscriber(broker.port) as seen,
-        Daemon(tmp_path, f"mqtt.broker={broker.url}", "channels.main.buffer_s=75") as daemon,
+        Daemon(tmp_path, f"mqtt.broker={broker.url}", *CHANNEL) as daemon,
     ):
         first = await daemon.wait(bool, "the page")
         assert first["state"] == "starting"
@@ -82,7 +83,7 @@ async def test_the_audience_notices_no_fault(tmp_path):
         async with open_browser() as browser:
             viewer = await browser.watch(daemon.url, 800, 600)
             playing = await viewer.wait_playing()
-            assert (playing.codec, playing.width, playing.height) == ("video/H264", 1280, 720)
+            assert (playing.codec, playing.width, playing.height) == ("video/H264", 640, 360)
             await viewer.wait_sound()
             await viewer.wait_picture_change()
 
