@@ -8,7 +8,8 @@ from itertools import pairwise
 
 import regex
 
-from stages.story.words import COMMON, words
+from stages.story.phrases import noun_phrases, proper_names
+from stages.story.words import COMMON, word_set, words
 
 _TOLD_CHARACTERS = 36_000  # About 9,000 tokens of English.
 _LORE_SENTENCES = 48
@@ -17,6 +18,11 @@ _LASTING = regex.compile(
 )
 _INNER_NAME = regex.compile(r"(?<=[\p{Ll},] )\p{Lu}\p{Ll}{2,}")
 _RARE = 4
+_PLAIN = COMMON | word_set("""
+    air big breath bright cold dark day door eyes face faint good great hand hands head heart large
+    light little long loud low moment narrow new old room small soft sound strange time tiny voice
+    warm way wooden young
+""")
 
 Run = tuple[str, ...]
 
@@ -29,7 +35,7 @@ def runs(text: str) -> list[Run]:
 
 def _terms(text: str) -> frozenset[str]:
     """Words that carry meaning, and pairs of them that stand together."""
-    stems = ["" if word in COMMON else word.removesuffix("s") for word in words(text)]
+    stems = ["" if word in _PLAIN else word.removesuffix("s") for word in words(text)]
     pairs = (f"{one} {two}" for one, two in pairwise(stems) if one and two)
     return frozenset((*filter(None, stems), *pairs))
 
@@ -76,13 +82,14 @@ class Memory:
     def has(self, run: Run) -> bool:
         return run in self._runs
 
-    def recall(self, cue: str, in_prompt: str, known: str, limit: int = 2) -> list[str]:
-        """Sentences outside the prompt that share a rare name or phrase with `cue`.
+    def recall(self, cue: str, in_prompt: str, known: str, english: bool) -> list[str]:
+        """Up to two sentences outside the prompt that share a rare name or thing with `cue`.
 
-        The words of `known` are in every prompt, so they point to nothing in particular.
+        The words of `known` are in every prompt, so they point to nothing in particular. A wrong
+        memory drags a small model back into an old story, so the bar is high.
         """
-        wanted = _terms(cue) - _terms(known)
-        names = {name.casefold().removesuffix("s") for name in _INNER_NAME.findall(cue)}
+        wanted = _terms(", the ".join([*noun_phrases(cue), *proper_names(cue)]) if english else cue)
+        wanted -= _terms(known)
         matches = [
             (entry.text, shared)
             for entry in (*self._lore, *self._told)
@@ -93,11 +100,11 @@ class Memory:
         for text, shared in matches:
             lasting = bool(_LASTING.search(text))
             rare = [term for term in shared if spread[term] <= _RARE * (3 if lasting else 1)]
-            own_names = {name.casefold().removesuffix("s") for name in _INNER_NAME.findall(text)}
-            pointed = any(term in names or term in own_names for term in rare)
-            phrase = any(" " in term for term in rare)
-            if pointed or phrase or len(rare) >= (2 if lasting else 3):
+            names = _terms(" ".join(_INNER_NAME.findall(f"{cue}\n{text}"))) if english else ()
+            # A shared phrase counts three times: as its two words, and as their pair.
+            clues = sum(3 if term in names else 1 for term in rare)
+            if clues >= (2 if lasting else 3 if english else 5):
                 weight = sum(1 / math.sqrt(spread[term]) for term in rare)
-                scored.append((weight + 2 * lasting + pointed, text))
+                scored.append((weight + 2 * lasting, text))
         scored.sort(key=lambda pair: -pair[0])
-        return list(dict.fromkeys(text for _, text in scored))[:limit]
+        return list(dict.fromkeys(text for _, text in scored))[:2]

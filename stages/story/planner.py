@@ -78,9 +78,9 @@ def plan_story(persona: Persona, world: World, state: State, rng: random.Random)
         "far": far,
     }
 
-    time = rng.choice(persona.times or built_in.times)
-    skies = [sky for sky in built_in.weather if sky != "sunny" or time != "night"]
-    weather = rng.choice(persona.weather or skies)
+    time = rng.choice(world.times)
+    skies = [sky for sky in world.weather if sky != "sunny" or time not in ("evening", "night")]
+    weather = rng.choice(skies or world.weather)
     when = f"{weather} {time}"
     lead = rng.choice((f"One {when} {at(home)},", f"{capital(at(home))}, one {when},"))
     doing = fill(_fresh(built_in.beginnings, used, rng), slots, rng)

@@ -73,7 +73,7 @@ plots:
     gentle: false
     beats:
       - what: "An alarm sounds, and {friend} brings bad news."
-        opening: 'An alarm [rang out|began to wail]. {friend} rushed in. "{a_visitor} is trapped at {place}! [The|We have to]'
+        opening: 'An alarm [rang out|began to wail]. {friend} rushed in. "{a_visitor} is trapped at {place}! [Bring|We have to]'
       - what: "{hero} packs quickly and they set out."
         opening: "{hero} grabbed a rope and {a_thing}, and they [ran|raced] for {place}. [Ahead of them,|Halfway there,]"
         pause: true
@@ -85,7 +85,7 @@ plots:
       - what: "{hero} uses {thing} in a clever way."
         opening: 'Then {hero} remembered {thing}. "I have a plan. [If we|We can use this to]'
       - what: "They pull {visitor} to safety."
-        opening: "[It worked|With one last heave, it was done]. {visitor} crawled out, [covered in|shaking, and]"
+        opening: "[It worked|With one last heave, it was done]. {visitor} crawled out, [dusty but unhurt, and|laughing with relief, and]"
   - title: "[The Sound at {place}|What {friend} Heard|The Strange Noise]"
     beats:
       - what: "{hero} hears a strange sound."
@@ -316,7 +316,7 @@ plots:
         opening: 'They climbed back up and hid the steps. "We tell nobody," said {hero}. "If people knew, they would'
 
 beginnings:
-  - "was [busy|hard at work]"
+  - "was [busy|hard at work on the]"
   - "[opened|looked out of] the window and saw"
   - "was just about to"
   - "sat down to eat a"

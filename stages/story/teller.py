@@ -77,9 +77,11 @@ class Storyteller:
         return self._turn.job
 
     def read(self, reply: str) -> Draft:
-        turn = self._turn
-        if turn is None or turn.job is None:
+        turn, story = self._turn, self._state.current
+        if turn is None:
             return Draft(())
+        if turn.job is None:  # The last scene could not be written.
+            return Draft((story.last_words,) if story and story.opened and story.last_words else ())
         if turn.kind in ("invention", "title"):
             # These reach the screen later, so they pass through moderation as a sentence does.
             titled = turn.kind == "title"
@@ -89,9 +91,8 @@ class Storyteller:
         if turn.kind != "step":
             asked = self._persona.system  # The audience's words are meant to be taken up.
         sentences = edit(reply, turn.job.opening, asked, self._memory, self._persona)
-        story = self._state.current
         if story and story.last_words and not story.tries and self._ends(story, turn):
-            sentences += split_sentences(story.last_words, "en", self._persona.abbreviations)
+            sentences.append(story.last_words)
         return Draft(tuple(sentences))
 
     def commit(self, draft: Draft, allowed: int) -> Sequence[Passage]:
@@ -198,10 +199,11 @@ class Storyteller:
         value: str = "",
     ) -> _Turn:
         replies = [exchange.reply for exchange in story.history]
-        known = " ".join((self._persona.premise, *self._state.cast, *story.places, story.visitor))
+        known = " ".join((self._persona.premise, *self._state.cast, *story.places))
+        known += f" {story.visitor} {story.thing}"
         cue = f"{' '.join(replies[-1:])} {value}"
         in_prompt = " ".join((*replies, *story.recalled, *story.summary))
-        recalled = self._memory.recall(cue, in_prompt, known)
+        recalled = self._memory.recall(cue, in_prompt, known, is_english(self._persona))
         request = f"Next scene: {capital(step.what)}" if replies else capital(step.what)
         if recalled:
             request = f"Remember: {' '.join(recalled)}\n{request}"

@@ -26,10 +26,11 @@ _PEOPLE = word_set("""
 _PLACES = word_set("""
     bakery bar beach cafe camp castle cave circus city coast colony cottage desert farm forest
     garden harbor harbour hospital hotel house inn island jungle kingdom kitchen lake library
-    lighthouse market mill moon mountain museum ocean office palace planet port restaurant river school
-    sea ship shop spaceship starship station submarine swamp temple tower town train valley village
-    woods workshop zoo
+    lighthouse market mill moon mountain museum ocean office palace planet port restaurant river
+    school sea ship shop spaceship starship station submarine swamp temple tower town train valley
+    village woods workshop zoo
 """)
+_SPACE = word_set("asteroid galaxy orbit planet space spaceship starship")
 _RANKS = word_set("captain commander detective doctor inspector professor sheriff")
 _WHERE = r"\b(?:in|on|at|aboard|near|under|inside|across|through|to) "
 _LIKE_A_NAME = r"(?:,| and \p{Lu}| \p{Ll}+(?:s|ed)\b| (?:and (?:h\w+|an?|the)|had|can)\b|['’]s)"
@@ -41,6 +42,8 @@ class World:
     """At least two, the hero first."""
     places: tuple[str, ...]
     """At least one, home first."""
+    times: tuple[str, ...]
+    weather: tuple[str, ...]
 
 
 def is_english(persona: Persona) -> bool:
@@ -126,6 +129,16 @@ def _cast(premise: str, places: list[str], rng: random.Random) -> list[Character
     return [character for _, character in sorted(found, key=lambda pair: pair[0])][:6]
 
 
+def _skies(persona: Persona) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Times and weather. A rainy city is never sunny, and no snow falls in space."""
+    said = {word.removesuffix("s") for word in words(persona.premise)}
+    times = tuple(time for time in stock().times if time in said)
+    weather = tuple(sky for sky in stock().weather if sky in said)
+    if said & _SPACE:
+        times, weather = ("night",), ("starry", "quiet")
+    return persona.times or times or stock().times, persona.weather or weather or stock().weather
+
+
 def build_world(persona: Persona) -> World:
     """The same for the same persona, so that a character's look never changes."""
     rng = random.Random(persona.premise)
@@ -133,7 +146,7 @@ def build_world(persona: Persona) -> World:
     if not is_english(persona):
         unnamed = (Character(name="the main character"), Character(name="the companion"))
         cast = (*persona.cast, *unnamed[len(persona.cast) :])
-        return World(cast, persona.places or ("their home",))
+        return World(cast, persona.places or ("their home",), *_skies(persona))
 
     places = _places(premise)
     people = [
@@ -146,7 +159,7 @@ def build_world(persona: Persona) -> World:
     for name in rng.sample(spare, max(0, 2 - len(people))):
         people.append(Character(name=name, who=who, look=_look(who or "a person", rng)))
     homes = tuple(map(definite, persona.places or places))
-    return World(tuple(people), homes or ("the house",))
+    return World(tuple(people), homes or ("the house",), *_skies(persona))
 
 
 def _plain_look(character: Character, rng: random.Random) -> str:

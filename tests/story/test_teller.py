@@ -114,7 +114,8 @@ def test_a_new_premise_forgets_and_a_new_style_does_not():
     assert restyled.next_job() == teller.next_job()
     moved = Storyteller("main", Persona(premise="Otto mends clocks."), teller.save())
     assert "zither" not in moved.save()
-    assert [(p.story, p.opens_story) for p in tell(moved, 1)][0] == (2, True)
+    first = tell(moved, 1)[0]
+    assert (first.story, first.opens_story) == (2, True)
 
 
 def test_new_story_in_mid_turn_drops_the_turn():
@@ -147,7 +148,7 @@ def test_giving_up_changes_the_job_and_the_story_still_closes():
         jobs.append((job.request, job.opening))
         teller.give_up()
     assert all(one != other for one, other in pairwise(jobs))
-    teller.commit(teller.read(""), 0)
+    assert teller.commit(teller.read(""), 1)[-1].closes_story
     assert tell(teller, 2)[0].story == 2
 
 
@@ -252,6 +253,15 @@ def test_pictures_carry_look_place_time_and_weather():
     shown = scene(f"{talk} and watched the dark water for a long, long while without moving once.")
     assert shown.startswith("a red fox with a satchel, at the harbour, snowy night, tall crane")
     assert len(shown.split()) <= 45
+
+
+def test_a_speech_longer_than_a_passage_keeps_its_voice():
+    teller = started(0)
+    teller.next_job()
+    draft = teller.read(f'The fox said, "{babble(1, 12)}"')
+    passages = teller.commit(draft, len(draft.sentences))
+    assert len(passages) > 1
+    assert {line.voice for passage in passages[1:] for line in passage.lines} == {"tenor"}
 
 
 def test_the_save_names_its_kind_story_and_version():

@@ -41,6 +41,11 @@ def test_any_premise_gives_a_story(premise):
     assert tell(Storyteller("main", Persona(premise=premise)), 3)[0].opens_story
 
 
+def test_the_premise_sets_the_sky():
+    world = build_world(Persona(premise="Vane works nights in a rainy city."))
+    assert (world.times, world.weather) == (("night",), ("rainy",))
+
+
 def test_a_mistyped_slot_is_refused_by_name():
     with pytest.raises(ValidationError, match=r"\{heroe\} is not a slot"):
         Persona(events=[{"what": "{heroe} sneezes."}])
