@@ -31,12 +31,15 @@ def routes(control: Control, guards: Guards, viewers: Viewers) -> list[web.Route
         raise Refused(f"HLS is off; add hls:// to channels.{channel}.outputs", 404)
 
     async def playlist(request: web.Request) -> web.Response:
-        if (text := find_hls(request).playlist()) is None:
+        hls = find_hls(request)
+        await hls.wait_for_news(sender(request))
+        if (text := hls.playlist()) is None:
             raise Refused("the first HLS segment is not ready; try again in a moment", 503)
         return web.Response(body=text.encode(), content_type="application/vnd.apple.mpegurl")
 
     async def segment(request: web.Request) -> web.Response:
-        if (data := find_hls(request).segment(int(request.match_info["number"]))) is None:
+        number = int(request.match_info["number"])
+        if (data := find_hls(request).segment(number, sender(request))) is None:
             raise Refused("this HLS segment is not in the window; load index.m3u8 again", 404)
         return web.Response(body=data, content_type="video/mp2t")
 

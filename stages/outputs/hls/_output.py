@@ -1,15 +1,17 @@
 """The `hls://` output."""
 
-from time import time
+import asyncio
+from time import monotonic, time
 
 from stages.outputs.hls._segmenter import Segmenter
-from stages.outputs.hls._window import Window
+from stages.outputs.hls._window import TARGET_S, Window
 from stages.outputs.offload import Offload
 from stages.outputs.protocol import OutputContext, OutputStatus
 from stages.playout.feed import Track
 
 _EPOCH = 1_700_000_000
 """Some players hold sequence numbers in 31 bits, which Unix time outgrows in 2038."""
+_MAX_CLIENTS = 1024
 
 
 class HlsOutput:
@@ -18,6 +20,7 @@ class HlsOutput:
         # No segment is shorter than a second, so an earlier run cannot have counted this far.
         self._window = Window(max(0, int(time()) - _EPOCH))
         self._offload = Offload(context.feed, Segmenter(self._window, context.video))
+        self._last_fetched: dict[str, int] = {}
 
     @staticmethod
     def check(url: str) -> None:
@@ -28,14 +31,29 @@ class HlsOutput:
     def status(self) -> OutputStatus:
         if self._offload.stuck:
             return OutputStatus("hls", "retrying", "the machine is not keeping up")
-        return OutputStatus("hls", "live" if self._window else "connecting")
+        return OutputStatus("hls", "connecting" if self._window.newest is None else "live")
 
     def playlist(self) -> str | None:
         """`None` until there is a segment."""
         return self._window.playlist()
 
-    def segment(self, number: int) -> bytes | None:
+    def segment(self, number: int, client: str = "") -> bytes | None:
+        if number == self._window.newest:
+            if len(self._last_fetched) >= _MAX_CLIENTS:
+                self._last_fetched.clear()
+            self._last_fetched[client] = number
         return self._window.segment(number)
+
+    async def wait_for_news(self, client: str) -> None:
+        """Wait, for a segment's length at most, until there is one that `client` lacks.
+
+        Chromium reloads as playback starts, and gives up if that brings no new segment.
+        """
+        deadline = monotonic() + TARGET_S
+        while self._last_fetched.get(client) == self._window.newest:
+            if monotonic() > deadline:
+                return
+            await asyncio.sleep(0.05)
 
     async def run(self) -> None:
         await self._offload.run(Track.H264, Track.PCM)

@@ -25,8 +25,9 @@ class Window:
         self._number = self._run = first_number
         self._pieces: tuple[_Piece, ...] = ()
 
-    def __len__(self) -> int:
-        return len(self._pieces)
+    @property
+    def newest(self) -> int | None:
+        return self._pieces[-1].number if self._pieces else None
 
     def add(self, data: bytes, duration_s: float, after_gap: bool) -> None:
         self._run += after_gap

@@ -11,7 +11,7 @@ from stages.segment import Passage
 
 _OPTIONS = {
     "movflags": "empty_moov+delay_moov+default_base_moof+frag_keyframe",
-    "frag_duration": "2500000",
+    "frag_duration": "1000000",
     "flush_packets": "1",
 }
 

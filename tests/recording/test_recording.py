@@ -1,0 +1,224 @@
+import asyncio
+import errno
+import os
+import re
+import shutil
+import subprocess
+import sys
+import threading
+from datetime import datetime
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from stages.outputs import offload
+from stages.outputs.recording import RecordingOutput, _output, _recorder, _shelf, slug
+from stages.outputs.recording._cues import cues_of
+from stages.segment import SAMPLE_RATE, Aired, Word
+from tests.browser import until
+from tests.network import ROOT
+from tests.playout.media import segment_of, textured_picture, tone
+from tests.recording.studio import decode, flashes, on_air
+
+
+def movies(folder):
+    return sorted(folder.rglob("*.mp4"), key=lambda path: path.stat().st_mtime_ns)
+
+
+def told(story, seconds, text="", words=(), **passage):
+    picture = textured_picture(story)
+    return segment_of(story, tone(seconds), picture, text, words, story=story, **passage)
+
+
+def cues(movie):
+    """(start, end, text), as ffmpeg reads them."""
+    command = ["ffmpeg", "-v", "error", "-i", movie.with_suffix(".vtt"), "-f", "srt", "-"]
+    srt = subprocess.run(command, capture_output=True, check=True, text=True, timeout=60).stdout
+    found = re.findall(r"00:00:(\d+),(\d+) --> 00:00:(\d+),(\d+)\n(.*)", srt)
+    return [(float(f"{a}.{b}"), float(f"{c}.{d}"), text) for a, b, c, d, text in found]
+
+
+@pytest.mark.parametrize("start_s", [0, 2**33 // 90_000 - 2])
+async def test_each_story_has_a_pair_in_sync_and_no_frame_is_lost(tmp_path, start_s):
+    stories = [
+        *flashes(3, story=1, title="The Fox"),
+        *flashes(3, 6, story=2, title="../Søren: 森?"),
+    ]
+    async with on_air("record://", tmp_path, start_s * SAMPLE_RATE) as studio:
+        await studio.play(6, stories)
+        assert studio.output.status.state == "live"
+    first, second = movies(tmp_path / "recordings")
+    assert first.name.endswith("-1-the-fox.mp4") and second.name.endswith("-2-søren-森.mp4")
+    assert len(list((tmp_path / "recordings").iterdir())) == 4
+    played = [decode(first), decode(second)]
+    for each in played:
+        each.assert_in_sync(2)
+    assert sum(len(each.flashes) for each in played) == 6
+    assert sum(each.frames for each in played) == studio.frames
+
+
+async def test_a_story_is_cut_in_its_closing_pause_and_no_sound_is_lost(tmp_path):
+    async with on_air("record://", tmp_path) as studio:
+        await studio.play(5, [told(1, 3.1, closes_story=True), told(2, 1.9, "Next.")])
+    first, second = movies(tmp_path)
+    assert 0 < cues(second)[0][0] <= 0.5
+    heard = sum(np.sum(decode(each).sound ** 2) for each in (first, second))
+    async with on_air("record://", tmp_path / "uncut") as studio:
+        await studio.play(5, [told(1, 3.1), told(1, 1.9)])
+    uncut = np.sum(decode(*movies(tmp_path / "uncut")).sound ** 2)
+    assert heard == pytest.approx(uncut, rel=0.003)  # 15 ms.
+
+
+async def test_cues_follow_the_words_stay_text_and_end_at_a_skip(tmp_path):
+    text = "Mira wrote <b>hello</b> & left.\n\n00:01.000 --> 00:02.000 came next."
+    words = (Word("Mira", 0.2, 0.5), Word("left", 0.7, 1), Word("next", 2.5, 2.8))
+    async with on_air("record://", tmp_path) as studio:
+        await studio.play(4, [told(1, 3, text, words), told(1, 9, "Skipped."), told(1, 1, "End.")])
+        studio.programme.schedule.skip()
+        await studio.play(1)
+    (movie,) = movies(tmp_path)
+    vtt = movie.with_suffix(".vtt").read_text()
+    assert "&lt;b&gt;hello&lt;/b&gt; &amp; left." in vtt and vtt.count("-->") == 4
+    first, second, skipped, last = cues(movie)
+    assert first[0] == pytest.approx(0.2, abs=0.02) and second[2].endswith("came next.")
+    assert skipped[:2] == pytest.approx((3, 4), abs=0.03) and last[0] >= skipped[1]
+
+
+@pytest.mark.parametrize(
+    "text", ["雨停了。猫出门了！" * 30, "x" * 500, "word " * 99, "！？", "", "🐉"]
+)
+def test_cues_are_short_and_lose_no_text(text):
+    made = cues_of(Aired(told(1, 5, text), 0, None))
+    assert "".join(cue.text for cue in made).replace(" ", "") == text.replace(" ", "")
+    assert all(len(cue.text) <= 80 for cue in made)
+
+
+async def test_a_long_story_is_split_and_nothing_is_overwritten(tmp_path, monkeypatch):
+    monkeypatch.setattr(_recorder, "_LONGEST", 2 * SAMPLE_RATE)
+    monkeypatch.setattr(_shelf, "datetime", SimpleNamespace(now=lambda zone: datetime(2030, 1, 2)))
+    taken = tmp_path / "main-20300102-000000-1-story.vtt"
+    taken.write_text("mine")
+    async with on_air(f"record://{tmp_path}", tmp_path / "unused") as studio:
+        await studio.play(5.5, [told(1, 5.5, "One long sentence.")])
+    parts = sorted(tmp_path.glob("*.mp4"))
+    assert [part.stem[-2:] for part in parts] == ["-2", "-3", "-4"] and taken.read_text() == "mine"
+    assert sum(decode(part).frames for part in parts) == studio.frames
+    assert cues(parts[1]) == [(0, 2, "One long sentence.")]
+
+
+async def test_the_quota_takes_our_oldest_files_and_no_others(tmp_path, monkeypatch):
+    quota = 120_000
+    monkeypatch.setattr(_output, "_parse", lambda url: (None, quota))
+    async with on_air("record://", tmp_path) as studio:
+        await studio.play(1, [told(0, 1)])
+    (oldest,) = movies(tmp_path)
+    folder = oldest.parent
+    shutil.copy(oldest, folder / f"{oldest.stem}-kept.mp4")
+    (folder / "main-20200101-000000-1-holiday.mp4").write_bytes(bytes(quota))
+    (folder / "main-link.mp4").symlink_to(oldest)
+    (folder / "main-folder.mp4").mkdir()
+    os.mkfifo(folder / "main-pipe.vtt")
+    others = {*folder.iterdir()} - {oldest, oldest.with_suffix(".vtt")}
+    async with on_air("record://", tmp_path) as studio:
+        for story in range(1, 11):
+            await studio.play(1.5, [told(story, 1.5)])
+            assert sum(path.stat().st_size for path in {*folder.iterdir()} - others) <= quota
+    ours = {*folder.iterdir()} - others
+    kept = sorted(int(path.name.split("-")[3]) for path in ours if path.suffix == ".mp4")
+    assert kept == list(range(kept[0], 11)) and 1 < kept[0] < 9 and len(ours) == 2 * len(kept)
+    assert all(map(os.path.lexists, others))
+
+
+async def test_a_full_disk_shows_in_the_status_and_recording_resumes(tmp_path, monkeypatch):
+    def full(descriptor, data):
+        if len(data) < 100:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        return os.write(descriptor, data[:-50])
+
+    async with on_air("record://", tmp_path) as studio:
+        await studio.play(3.4, flashes(18))
+        monkeypatch.setattr(_shelf, "os", SimpleNamespace(**{**vars(os), "write": full}))
+        await studio.play(6)
+        assert studio.output.status.state == "retrying"
+        assert "No space" in studio.output.status.detail
+        monkeypatch.undo()
+        await studio.play(8.6)
+        assert studio.output.status.state == "live"
+    before, after = movies(tmp_path)
+    decode(before).assert_in_sync(2)
+    decode(after).assert_in_sync(2)
+
+
+async def test_a_folder_that_cannot_be_made_is_tried_again(tmp_path):
+    (tmp_path / "recordings").write_text("in the way")
+    async with on_air("record://", tmp_path) as studio:
+        await studio.play(1, flashes(8))
+        assert studio.output.status.state == "retrying"
+        (tmp_path / "recordings").unlink()
+        await studio.play(7)
+        assert studio.output.status.state == "live"
+
+
+async def test_a_hanging_disk_holds_up_nothing_and_recording_resumes(tmp_path, monkeypatch):
+    mended = threading.Event()
+
+    def hang(descriptor, data):
+        mended.wait(120)
+        return os.write(descriptor, data)
+
+    monkeypatch.setattr(offload, "_MAX_WAITING", 400)
+    monkeypatch.setattr(offload, "_STOP_S", 1)
+    monkeypatch.setattr(_shelf, "os", SimpleNamespace(**{**vars(os), "write": hang}))
+    async with on_air("record://", tmp_path) as studio:
+        await studio.play(10, [*flashes(9, story=1), told(2, 9)], wait=False)
+        assert studio.output.status.detail == "the disk is not keeping up"
+        assert studio.output._offload._waiting.qsize() <= 400
+        mended.set()
+        await studio.caught_up()
+        await studio.play(3.5)
+        assert studio.output.status.state == "live"
+        before, after = movies(tmp_path)
+        mended.clear()  # Stopping does not wait for the disk either.
+    decode(before).assert_in_sync(2)
+    assert "-2-story" in after.name and decode(after).frames >= 15
+    mended.set()
+
+
+KILLED = """
+import asyncio, pathlib, sys
+from tests.recording.studio import flashes, on_air
+async def main():
+    async with on_air("record://", pathlib.Path(sys.argv[1])) as studio:
+        while True:
+            await studio.play(1, flashes(1, studio.frames, text="The fox came back."))
+asyncio.run(main())
+"""
+
+
+async def test_it_plays_after_sigkill(tmp_path):
+    process = await asyncio.create_subprocess_exec(sys.executable, "-c", KILLED, tmp_path, cwd=ROOT)
+    try:
+        await until(lambda: any(f.stat().st_size > 700 for f in tmp_path.rglob("*.vtt")), "cues")
+    finally:
+        process.kill()
+        await process.wait()
+    (movie,) = movies(tmp_path)
+    decode(movie).assert_in_sync(3)
+    assert cues(movie)[0][2] == "The fox came back."
+
+
+@pytest.mark.parametrize(
+    "rest",
+    ["", "//folder", "///a%00b", "//?quota=1", "//?quota_gb=1&quota_gb=2"]
+    + [f"//?quota_gb={each}" for each in ("", "0", "-1", "nan", "inf", "lots")],
+)
+def test_check_refuses_a_bad_url(rest):
+    RecordingOutput.check("RECORD:///my%20films?quota_gb=0.5")
+    with pytest.raises(ValueError, match=r"record://|quota_gb"):
+        RecordingOutput.check(f"record:{rest}")
+
+
+def test_titles_become_short_safe_names():
+    assert slug("../..\\a/b\0:*?\n") == "a-b" and slug("🐉") == "story"
+    assert len(slug("森" * 300).encode()) <= 80
