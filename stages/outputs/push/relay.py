@@ -105,8 +105,8 @@ class Relay:
                 try:
                     child = await _spawn(self._route.sender)
                     await self._supervise(child)
-                except* Interrupted as reasons:
-                    self._retrying(str(reasons.exceptions[0]))
+                except Interrupted as reason:
+                    self._retrying(str(reason))
                 finally:
                     if child:
                         await _end(child)
@@ -123,9 +123,14 @@ class Relay:
         assert child.stdin
         child.stdin.write(json.dumps(self._route.job).encode() + b"\n")
         await _expect(child, READY, _START_S, "the sender process has not started")
-        async with asyncio.TaskGroup() as group:
-            group.create_task(self._feed(child.stdin))
-            group.create_task(self._watch(child))
+        # Not a TaskGroup, which loses a cancellation that coincides with a failure.
+        tasks = [*map(asyncio.create_task, (self._feed(child.stdin), self._watch(child)))]
+        try:
+            await asyncio.gather(*tasks)
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
 
     async def _feed(self, pipe: asyncio.StreamWriter) -> None:
         route = self._route
