@@ -27,9 +27,9 @@ class Muxer:
         # The keyframe carries the parameter sets that the container's header needs.
         with av.open(io.BytesIO(keyframe.data), "r", format="h264") as sample:
             template = sample.streams.video[0]
-            template.codec_context.bit_rate = self._kbps * 1000
             self._video = self._container.add_stream_from_template(template, opaque=True)
         self._video.time_base = Fraction(1, VIDEO_RATE)
+        self._video.codec_context.bit_rate = self._kbps * 1000  # FLV announces it.
         self._audio = self._container.add_stream("aac", SAMPLE_RATE, {"aac_coder": "fast"})
         self._audio.layout, self._audio.bit_rate = "stereo", _AUDIO_BITRATE
         self._container.start_encoding()
