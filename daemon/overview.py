@@ -15,7 +15,11 @@ def overall_state(
     states = {model.state for model in models.values()}
     if "down" not in states and not any(each.segments_aired for each in channels.values()):
         return "starting"
-    return "on_air" if store_is_well and states <= {"healthy", "loading"} else "degraded"
+    silent = any(
+        each.segments_aired and not (each.buffer_s or each.paused) for each in channels.values()
+    )
+    well = store_is_well and not silent and states <= {"healthy", "loading"}
+    return "on_air" if well else "degraded"
 
 
 def card_for(

@@ -50,7 +50,7 @@ async def render(
 async def _write(studio: Studio, teller: Teller, passages: "asyncio.Queue[Passage]") -> None:
     while True:
         for passage in await studio.write(teller):
-            await passages.put(await studio.vet_title(passage))
+            await passages.put(await studio.vet(passage))
 
 
 async def _make(

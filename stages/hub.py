@@ -1,6 +1,7 @@
 """Finds a model's files: in a folder, in the cache, or by download."""
 
 import hashlib
+import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -112,7 +113,9 @@ def find_model(
         files = filter_repo_objects(offered, allow_patterns=[*allow], ignore_patterns=[*ignore])
         with suppress(OSError):  # A read-only cache may hold everything already.
             listing.parent.mkdir(parents=True, exist_ok=True)
-            listing.write_text("\n".join(files))
+            unfinished = listing.with_suffix(f".{os.getpid()}")
+            unfinished.write_text("\n".join(files))
+            unfinished.replace(listing)
         with _reporting_growth(name, progress):
             return snapshot(offline=False)
     except Exception as error:

@@ -78,10 +78,12 @@ class Flow:
         while True:
             while (item := self._backlog.next_to_release()) is None:
                 await self._bell.wait()
+            if item.speech and self._studio.now_blocked(item.passage):
+                item.speech = None
             is_new = item.speech is None
             if item.speech is None:
                 await self._until_room(lambda: self._player.buffer_s)
-                item.passage = await self._studio.vet_title(item.passage)
+                item.passage = await self._studio.vet(item.passage)
                 item.speech = await self._studio.speak(item.passage)
             segment = Segment(self._channel, item.seq, item.passage, item.speech, item.picture)
             if is_new:

@@ -68,8 +68,14 @@ class Studio:
             self._backoff.reset()
         return passages
 
-    async def vet_title(self, passage: Passage) -> Passage:
-        """The title is shown on screen, so it passes the gate like the sentences did."""
+    def now_blocked(self, passage: Passage) -> bool:
+        """A reload or a restart may have brought a longer blocklist since it was written."""
+        return self._gate.blocklist.blocks(passage.text)
+
+    async def vet(self, passage: Passage) -> Passage:
+        """The last look before it is spoken. The title is shown, so it passes the gate too."""
+        if self.now_blocked(passage):
+            passage = replace(passage, text="…", lines=(), scene="")
         if passage.title and passage.title != self._title_verdict[0]:
             self._title_verdict = (passage.title, await self._gate.passes(passage.title, "title"))
         return passage if self._title_verdict[1] else replace(passage, title="")

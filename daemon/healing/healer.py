@@ -81,9 +81,9 @@ class Healer:
 
     def _may_help(self, remedy: Remedy, fault: Fault, worker: Abilities | None) -> bool:
         if fault.cause is Cause.UNAVAILABLE:
-            soon = fault.retry_after_s <= _PATIENCE_S or self._backends == 1
             if remedy is Remedy.RETRY:
-                return worker is not None and soon
+                soon = fault.retry_after_s <= _PATIENCE_S and fault.name != "stall"
+                return worker is not None and (soon or self._backends == 1)
             # A reload can fail for what the old model left behind, such as device memory.
             return remedy is Remedy.RESTART and self._tried is Remedy.RELOAD
         if worker is None or fault.cause is Cause.PROCESS:

@@ -16,6 +16,9 @@ from stages.faults import Fault
 
 log = logging.getLogger(__name__)
 
+# The voice waits for text and speech, so a silent server must give way well within the buffer.
+_STALL_WITH_FALLBACK_S = 20.0
+
 
 @dataclass(frozen=True)
 class _Successor:
@@ -146,7 +149,7 @@ class Keeper:
         if self._trouble and self._trouble != fault.detail:
             log.warning("%s model (%s): %s", self._kind, self.spec.backend, fault)
         self._trouble = fault.detail
-        if self.healer.backend == 0:
+        if self.healer.backend == 0 and self._wanted == self._specs:
             self._preferred_trouble = fault.detail
 
     def _mark_ready(self) -> None:
@@ -170,25 +173,51 @@ class Keeper:
             await self._end_search()
             if step.delay_s:
                 await self._reconfigured.wait(step.delay_s)
-            if self._wanted != self._specs:
-                self._adopt(0)
+            if self.healer.down and await self._try_new_config():
+                return
         await self._start_worker()
 
-    async def _start_worker(self) -> None:
-        def progress(message: str) -> None:
-            self._progress = message
+    async def _try_new_config(self) -> bool:
+        """With the old list down, any new backend will do. If none works, the old list stays."""
+        wanted = self._wanted
+        for backend in range(len(wanted) if wanted != self._specs else 0):
+            try:
+                self.worker = await self._load(wanted, backend, self._show_progress)
+            except Fault as fault:
+                self._note_preferred(wanted, backend, fault)
+            else:
+                self._adopt(wanted, backend)
+                return True
+        return False
 
-        load = Load(self._kind, self.spec, self.healer.safe_precision(self.healer.backend))
-        self.worker = await self._launch(load, Listener(progress, self._wake))
+    def _show_progress(self, message: str) -> None:
+        self._progress = message
+
+    async def _start_worker(self) -> None:
+        self.worker = await self._load(self._specs, self.healer.backend, self._show_progress)
+
+    async def _load(
+        self, specs: tuple[ModelSpec, ...], backend: int, progress: Callable[[str], None]
+    ) -> Worker:
+        spec = specs[backend]
+        if spec.url and not spec.stall_s and self._kind != "image" and backend < len(specs) - 1:
+            spec = spec.model_copy(update={"stall_s": _STALL_WITH_FALLBACK_S})
+        safe = specs == self._specs and self.healer.safe_precision(backend)
+        return await self._launch(Load(self._kind, spec, safe), Listener(progress, self._wake))
+
+    def _note_preferred(self, specs: tuple[ModelSpec, ...], backend: int, fault: Fault) -> None:
+        if backend == 0 and fault.detail != self._preferred_trouble:
+            self._preferred_trouble = fault.detail
+            log.warning("%s model (%s): %s", self._kind, specs[0].backend, fault)
 
     async def _stop_worker(self) -> None:
         worker, self.worker = self.worker, None
         if worker:
             await worker.stop()
 
-    def _adopt(self, backend: int) -> None:
-        self._specs = self._wanted
-        self.healer = Healer(len(self._specs), backend)
+    def _adopt(self, specs: tuple[ModelSpec, ...], backend: int) -> None:
+        self._specs = specs
+        self.healer = Healer(len(specs), backend)
 
     async def _follow_config(self) -> bool:
         """Move towards the best backend that is wanted. Say whether anything had to be awaited."""
@@ -200,7 +229,7 @@ class Keeper:
             await self._promote(search.result())
             return True
         if self._wanted != self._specs and self.spec in self._wanted:
-            self._adopt(self._wanted.index(self.spec))
+            self._adopt(self._wanted, self._wanted.index(self.spec))
         if self._search is None and (self._wanted != self._specs or self.healer.backend):
             self._searched_for = self._wanted
             self._search = asyncio.create_task(self._find_successor())
@@ -210,7 +239,7 @@ class Keeper:
     async def _promote(self, successor: _Successor) -> None:
         backend = self._wanted.index(successor.spec)
         if self._wanted != self._specs:
-            self._adopt(backend)
+            self._adopt(self._wanted, backend)
         else:
             self.healer.returned_to(backend)
         old, self.worker = self.worker, successor.worker
@@ -220,25 +249,22 @@ class Keeper:
 
     async def _find_successor(self) -> _Successor:
         """Load better backends beside the working one, until one of them passes its checks."""
-        swapping = self._wanted != self._specs
-        candidates = self._wanted if swapping else self._specs[: self.healer.backend]
-        listener = Listener(lambda _: None, self._wake)
+        wanted = self._wanted
+        swapping = wanted != self._specs
+        # A mistyped first choice must not trade a working one for its fallback.
+        candidates = range(min(self.healer.backend + swapping, len(wanted)))
         swap_backoff = Backoff(5, 300)
         if self._preferred_trouble and not swapping:
             await asyncio.sleep(self.healer.return_delay_s(_now()))
         while True:
             retry_after_s = 0.0
-            for backend, spec in enumerate(candidates):
-                safe = not swapping and self.healer.safe_precision(backend)
+            for backend in candidates:
                 try:
-                    return _Successor(
-                        await self._launch(Load(self._kind, spec, safe), listener), spec
-                    )
+                    worker = await self._load(wanted, backend, lambda message: None)
+                    return _Successor(worker, wanted[backend])
                 except Fault as fault:
                     retry_after_s = max(retry_after_s, fault.retry_after_s)
-                    if backend == 0 and fault.detail != self._preferred_trouble:
-                        self._preferred_trouble = fault.detail
-                        log.warning("%s model (%s): %s", self._kind, spec.backend, fault)
+                    self._note_preferred(wanted, backend, fault)
             delay_s = swap_backoff.next_s() if swapping else self.healer.return_delay_s(_now())
             await asyncio.sleep(max(delay_s, retry_after_s))
 

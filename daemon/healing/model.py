@@ -20,6 +20,8 @@ log = logging.getLogger(__name__)
 
 _MAX_WAITING = 1024
 _MAX_DRILLS = 4
+_NOT_THE_MODEL = (Cause.INPUT, Cause.FILTERED)
+_BUSY = ("rate_limited", "server_busy", "stall")
 
 
 class Model:
@@ -133,6 +135,8 @@ class Model:
     async def _recover(self, worker: Worker, ticket: Ticket, fault: Fault) -> None:
         if fault.cause is Cause.FILTERED:
             self._incidents.metrics.filtered.labels(self._kind).inc()
+        # A withheld picture is routine. Withheld text or speech is heard, so it is an incident.
+        if fault.cause is Cause.FILTERED and self._kind == "image":
             if ticket.failed(fault, model_is_well=True):
                 log.info("%s model: %s; input: %s", self._kind, fault, ticket.describe())
                 _resolve(ticket.future, SetAside(str(fault)))
@@ -140,7 +144,7 @@ class Model:
         backend = self._keeper.spec.backend
         case = ticket.case or self._incidents.open(self._kind, backend, fault, ticket.describe())
         ticket.case = case
-        broken = await self._diagnose(worker, fault)
+        broken = await self._diagnose(worker, ticket, fault)
         step = None
         if ticket.failed(broken or fault, model_is_well=broken is None):
             log.error(
@@ -158,21 +162,23 @@ class Model:
         if broken:
             await self._keeper.heal(broken, case, step)
 
-    async def _diagnose(self, worker: Worker, fault: Fault) -> Fault | None:
+    async def _diagnose(self, worker: Worker, ticket: Ticket, fault: Fault) -> Fault | None:
         """Return what is wrong with the model, or `None` if the job alone was at fault."""
-        if fault.cause is Cause.INPUT:
+        if fault.cause in _NOT_THE_MODEL:
             return None
-        if fault.cause is not Cause.OUTPUT:
+        # A server that was just found well, and fails the same job again, may choke on that job.
+        chokes = fault.cause is Cause.UNAVAILABLE and ticket.failures and fault.name not in _BUSY
+        if fault.cause is not Cause.OUTPUT and not chokes:
             return fault
         try:
             await worker.call(Verify())
         except Fault as evidence:
-            return None if evidence.cause is Cause.FILTERED else evidence
+            return evidence
         return None
 
     def _every_job_fails(self, worker: Worker, fault: Fault) -> bool:
         """Jobs that fail one after another accuse the backend, even if it passes its checks."""
-        if fault.cause is Cause.INPUT:
+        if fault.cause in _NOT_THE_MODEL:
             return False
         self._set_aside_in_a_row += 1
         vouched_for = worker.abilities.has_canary and fault.cause is Cause.OUTPUT

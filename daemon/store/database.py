@@ -43,9 +43,18 @@ def open_for_reading(state_dir: Path) -> tables.Db:
     return db
 
 
-def _connect(path: Path | str) -> tables.Db:
+def _connect(path: Path) -> tables.Db:
+    try:
+        return _open(path, "NORMAL")
+    except sqlite3.OperationalError:
+        # Sharing with readers needs one more file, for which a full disk has no room.
+        return _open(path, "EXCLUSIVE")
+
+
+def _open(path: Path | str, locking: str) -> tables.Db:
     db = sqlite3.connect(path, timeout=1, check_same_thread=False)
     try:
+        db.execute(f"PRAGMA locking_mode = {locking}")
         _check_version(db, path)
         if (finding := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
             raise sqlite3.DatabaseError(" ".join(finding.split()))
@@ -132,7 +141,7 @@ class Database:
             f"{self._path} cannot be used: {reason}. The stream goes on, "
             "but nothing is saved until this is mended and storycast is restarted"
         )
-        return _connect(":memory:")
+        return _open(":memory:", "NORMAL")
 
     def _warn(self, warning: str) -> None:
         self._lasting_warning = warning

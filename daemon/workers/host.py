@@ -106,7 +106,11 @@ class Host:
 
     def _verify(self) -> None:
         self._check_canary()
-        self._checked.run(import_named(f"stages.{self._load.kind}.checked:PROBE"))
+        try:
+            self._checked.run(import_named(f"stages.{self._load.kind}.checked:PROBE"))
+        except Fault as fault:
+            if fault.cause is not Cause.FILTERED:
+                raise
 
     def _run(self, job: object) -> Done:
         if self._before_job:

@@ -1,21 +1,30 @@
 """How long a worker may be silent, and how large it may grow."""
 
 from collections import deque
+from functools import lru_cache
 
+from daemon.status import Kind
 from daemon.workers.protocol import Load, Reload, Request, Run
-from stages.backend import ModelSpec
 
 _MIB = 2**20
 _LOADING_S = 600.0
 _UNMEASURED_S = 180.0
 _LOCAL_FLOOR_S = 6.0
 _PACE_MARGIN = 5
+_COLD_MARGIN = 3
+
+
+@lru_cache(maxsize=64)
+def _pace(kind: Kind, spec_json: str) -> deque[float]:
+    """The longest silence in each recent job. It outlives a worker, which may hang twice."""
+    return deque(maxlen=32)
 
 
 class Limits:
-    def __init__(self, spec: ModelSpec) -> None:
-        self._spec = spec
-        self._longest_gaps: deque[float] = deque(maxlen=32)
+    def __init__(self, load: Load) -> None:
+        self._spec = spec = load.spec
+        self._longest_gaps = _pace(load.kind, spec.model_dump_json())
+        self._warm = False
         self.memory_bytes = spec.memory_limit_mb and spec.memory_limit_mb * _MIB
 
     def loaded(self, resident_bytes: int) -> None:
@@ -24,9 +33,13 @@ class Limits:
     def finished(self, request: Request, longest_gap_s: float) -> None:
         if isinstance(request, Run):
             self._longest_gaps.append(longest_gap_s)
+            self._warm = True
+
+    def hung(self, silence_s: float) -> None:
+        """Allow the next worker longer, in case the work is only slow."""
+        self._longest_gaps.append(min(silence_s, _UNMEASURED_S) / _PACE_MARGIN)
 
     def silence_s(self, request: Request) -> float:
-        """A new worker is given long, so that a slow machine is not taken for a hung one."""
         spec = self._spec
         if isinstance(request, Load | Reload):
             return max(_LOADING_S, spec.stall_s or 0)
@@ -37,4 +50,5 @@ class Limits:
             return spec.stall_s
         if not self._longest_gaps:
             return _UNMEASURED_S
-        return max(_LOCAL_FLOOR_S, _PACE_MARGIN * max(self._longest_gaps))
+        usual_s = max(_LOCAL_FLOOR_S, _PACE_MARGIN * max(self._longest_gaps))
+        return usual_s if self._warm else _COLD_MARGIN * usual_s

@@ -90,6 +90,7 @@ class ProcessWorker:
             # Time spent waiting for a core is the machine's doing, and a restart would add to it.
             starved_s = queued_s(self.pid) - self._queued_when_heard_s
             if loop.time() - self._heard_at - starved_s > silence_s:
+                self._limits.hung(silence_s)
                 self._die(Fault("hang", f"no progress for {silence_s:.0f} s", Cause.PROCESS))
             elif loop.time() - began > _LONGEST_JOB_S and not isinstance(request, Load):
                 self._die(Fault("hang", "one call has taken an hour", Cause.PROCESS))
@@ -192,4 +193,4 @@ async def _spawn(load: Load, listener: Listener) -> ProcessWorker:
         except BaseException:
             streams[1].transport.abort()
             raise
-    return ProcessWorker(process, streams, Limits(load.spec), listener)
+    return ProcessWorker(process, streams, Limits(load), listener)

@@ -6,6 +6,7 @@ from daemon.channel.audience import SuggestionLimit
 from daemon.healing.incidents import KEPT_INCIDENTS
 from daemon.tasks import crew
 from stages.faults import Cause, Fault
+from stages.segment import Line, Passage, Speech
 from tests.channel.rig import Rig, count_on
 from tests.healing.simulation import CLONE, PROCESS, WEIGHTS, FakeBackend, simulated
 
@@ -100,6 +101,18 @@ async def test_the_gate_holds_for_a_fallback_and_stays_shut_while_its_classifier
         classifier.outage = None
         await rig.play(120)
         assert rig.count > moderated
+
+
+@simulated
+async def test_stored_text_meets_the_blocklist_of_today():
+    rig = Rig(blocklist=("grumblewort",))
+    (item,) = rig.backlog.extend([Passage("A grumblewort!", (Line("A grumblewort!"),))])
+    item.speech = Speech(b"\1" * 96_000)
+    async with crew() as tasks:
+        rig.start(tasks)
+        await asyncio.sleep(1)
+    segment = rig.schedule.advance(1)[0].segment
+    assert (segment.seq, segment.passage.text, any(segment.speech.pcm)) == (1, "…", False)
 
 
 def test_suggestions_are_limited_for_each_sender_and_for_all():

@@ -8,6 +8,7 @@ import pytest
 
 from daemon.healing.jobs import SetAside
 from daemon.tasks import crew
+from stages.backend import ModelSpec
 from stages.faults import Cause, Fault
 from tests.healing.simulation import (
     CLONE,
@@ -124,7 +125,7 @@ async def test_an_unlucky_prompt_gets_a_new_seed_and_no_rebuild():
 async def test_a_safety_checker_never_causes_a_rebuild():
     withheld = Fault("filtered", "withheld", Cause.FILTERED)
     backend = FakeBackend("a", failing(withheld, lambda worker, job: True))
-    async with running(backend) as (model, incidents):
+    async with running(backend, kind="image") as (model, incidents):
         for _ in range(10):
             with pytest.raises(SetAside):
                 await model.submit(Job())
@@ -276,3 +277,43 @@ async def test_a_rebuild_on_request_reloads_the_weights():
         model.rebuild()
         await asyncio.sleep(5)
         assert (remedies(incidents), model.status().rebuilds) == ([["reload"]], 1)
+
+
+@simulated
+async def test_a_mistyped_new_model_costs_neither_the_working_one_nor_its_fallback():
+    good, spare, typo = FakeBackend("good"), FakeBackend("spare"), FakeBackend("typo")
+    typo.outage = UNREACHABLE
+    async with running(good, spare, spare=[typo]) as (model, _):
+        model.reconfigure([typo.spec, spare.spec])
+        await asyncio.sleep(600)
+        assert await model.submit(Job()) == ("good", "")
+
+        model.reconfigure([typo.spec])
+        good.outage = spare.outage = UNREACHABLE
+        job = asyncio.create_task(model.submit(Job()))
+        await asyncio.sleep(600)
+        good.outage = None
+        assert await asyncio.wait_for(job, 60) == ("good", "")
+
+
+@simulated
+async def test_a_job_that_a_server_chokes_on_fails_alone():
+    error = Fault("server_error", "500", Cause.UNAVAILABLE)
+    backend = FakeBackend("a", failing(error, lambda worker, job: job.text), local=False)
+    async with running(backend) as (model, _):
+        for _ in range(3):
+            with pytest.raises(SetAside):
+                await model.submit(Job("poison"))
+            assert await model.submit(Job()) == "ok"
+        assert (len(backend.launches), model.status().rebuilds) == (1, 0)
+
+
+@simulated
+async def test_a_silent_server_gives_way_within_the_buffer():
+    first, second = FakeBackend("a", local=False), FakeBackend("b")
+    first.spec = ModelSpec(backend="a", url="http://127.0.0.1:1")
+    async with running(first, second) as (model, incidents):
+        assert first.worker.load.spec.stall_s == 20
+        first.outage = Fault("stall", "no answer", Cause.UNAVAILABLE)
+        assert await model.submit(Job()) == ("b", "")
+        assert remedies(incidents) == [["next_backend"]]

@@ -1,7 +1,7 @@
+import logging
 import resource
-import signal
 import sqlite3
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -105,21 +105,33 @@ async def test_a_record_that_cannot_be_read_counts_as_damage(tmp_path):
         assert [item.seq for item in (await journal.resume()).items] == [2]
 
 
+@contextmanager
+def no_room():
+    """No file can grow, pytest's own included, so its logs are switched off meanwhile."""
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    logging.disable()
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        logging.disable(logging.NOTSET)
+
+
 async def test_a_disk_that_takes_no_more_is_reported_until_it_does(tmp_path):
     with opened(tmp_path) as (store, journal):
         await make(journal, 1)
         await store.ask(tables.version, 60)
-        limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-        assert signal.getsignal(signal.SIGXFSZ) == signal.SIG_IGN
-        resource.setrlimit(resource.RLIMIT_FSIZE, (50_000_000, limits[1]))
-        try:
-            await make(journal, 2, jpeg=bytes(51_000_000))
+    with ExitStack() as stack:
+        with no_room():
+            store, journal = stack.enter_context(opened(tmp_path))
+            resumed = await journal.resume()
+            await make(journal, 2)
             await store.ask(tables.version, 60)
-        finally:
-            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        assert [item.seq for item in resumed.items] == [1]
         assert str(tmp_path) in store.warnings[0]
         await make(journal, 3)
-        assert [item.seq for item in (await journal.resume()).items] == [1, 2, 3]
+        assert [item.seq for item in (await journal.resume()).items] == [1, 3]
         assert store.warnings == []
     assert not list(tmp_path.glob("*damaged*"))
 
