@@ -49,7 +49,7 @@ def check_output(url: str) -> None:
             raise ValueError(f"there is no module {package}; install it, or put it on PYTHONPATH")
         return
     if scheme in _EXTRAS and not importlib.util.find_spec(_EXTRAS[scheme]):
-        raise ValueError(f"{scheme}:// needs the {scheme} extra: pip install 'storycast[{scheme}]'")
+        raise ValueError(f"{scheme}:// needs the {scheme} extra: pip install '.[{scheme}]'")
     if check := getattr(import_named(name), "check", None):
         check(url)
 

@@ -91,6 +91,6 @@ def script_of(char: str) -> str:
 def _warn_missing(script: str) -> None:
     log.warning(
         "no font has some %s characters, so they show as boxes; set `video.font` to one that "
-        "does, or for Chinese, Japanese and Korean install storycast[cjk]",
+        "does, or for Chinese, Japanese and Korean install the cjk extra: pip install '.[cjk]'",
         script,
     )

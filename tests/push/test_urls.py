@@ -70,7 +70,7 @@ def test_srt_options_are_read_as_other_tools_write_them():
 def test_what_is_not_installed_is_named(monkeypatch):
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
     monkeypatch.setattr("ctypes.util.find_library", lambda name: None)
-    with pytest.raises(ValueError, match=r"storycast\[ndi\]"):
+    with pytest.raises(ValueError, match="ndi extra"):
         check_output("ndi://story")
     with pytest.raises(ValueError, match="libsrt"):
         check_output("srt://host:9000")

@@ -59,6 +59,10 @@ class WhipOutput:
         self._status = OutputStatus(self._name, "connecting")
         self._backoff = Backoff()
 
+    @staticmethod
+    def check(url: str) -> None:
+        parse_whip_url(url)
+
     @property
     def status(self) -> OutputStatus:
         return self._status
