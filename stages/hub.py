@@ -5,6 +5,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from stages.faults import Cause, Fault
@@ -66,6 +67,10 @@ def _download_failure(repo: str, error: BaseException) -> Fault:
     )
 
 
+def _matches(file: str, patterns: Sequence[str]) -> bool:
+    return any(fnmatchcase(file, pattern) for pattern in patterns)
+
+
 def find_model(
     name: str, allow: Sequence[str], progress: Progress, ignore: Sequence[str] = ()
 ) -> Path:
@@ -84,7 +89,6 @@ def find_model(
         )
 
     from huggingface_hub import model_info, snapshot_download
-    from huggingface_hub.utils import filter_repo_objects
 
     def snapshot(offline: bool) -> Path:
         return Path(
@@ -110,7 +114,7 @@ def find_model(
             return cached
         raise _download_failure(name, error) from error
     try:
-        files = filter_repo_objects(offered, allow_patterns=[*allow], ignore_patterns=[*ignore])
+        files = [each for each in offered if _matches(each, allow) and not _matches(each, ignore)]
         with suppress(OSError):  # A read-only cache may hold everything already.
             listing.parent.mkdir(parents=True, exist_ok=True)
             unfinished = listing.with_suffix(f".{os.getpid()}")

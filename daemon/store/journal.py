@@ -44,7 +44,7 @@ class Journal:
 
     async def resume(self) -> Resumed:
         def read(db: Db) -> Resumed:
-            items = []
+            items: list[Item] = []
             for entry in tables.unplayed(db, self._channel):
                 audio = tables.audio(db, self._channel, entry.seq)
                 picture = tables.picture(db, self._channel, entry.seq, held=not items)

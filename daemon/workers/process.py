@@ -79,7 +79,8 @@ class ProcessWorker:
         if self.death:
             raise self.death
         loop = asyncio.get_running_loop()
-        self._answer = answer = loop.create_future()
+        answer: asyncio.Future[Done | Fault] = loop.create_future()
+        self._answer = answer
         began = loop.time()
         self._mark_heard()
         self._longest_gap_s = 0.0
