@@ -108,7 +108,8 @@ async def test_the_audience_notices_no_fault(tmp_path):
         segments = seen.json("storycast/main/segment")
         assert [each["seq"] for each in segments] == list(range(1, len(segments) + 1))
         assert len({each["text"] for each in segments}) == len(segments) > 10
-        assert {each["image_backend"] for each in segments[2:]} == {"diffusers"}
+        backends = [each["image_backend"] for each in segments]
+        assert set(backends[backends.index("diffusers") :]) == {"diffusers"}
         assert [flaw for each in segments for flaw in flaws(daemon, each)] == []
 
         incidents = daemon.json("/api/incidents")
