@@ -2,6 +2,8 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import Protocol
 
 from daemon.channel.backlog import Backlog, Item
@@ -12,6 +14,7 @@ from stages.story.protocol import Teller
 
 # The bound in seconds would admit any number of very short segments.
 _MAX_BACKLOG = 256
+_HEAD_START_S = 10.0
 
 
 class Player(Protocol):
@@ -52,6 +55,7 @@ class Flow:
         self._record = record
         self._backlog = backlog
         self._bell = Bell()
+        self._begun = False
 
     def on_air(self, seq: int) -> None:
         self._backlog.on_air(seq)
@@ -88,6 +92,10 @@ class Flow:
             segment = Segment(self._channel, item.seq, item.passage, item.speech, item.picture)
             if is_new:
                 self._record.voiced(segment)
+            if is_new and not self._begun:
+                await self._head_start()
+                segment = replace(segment, picture=item.picture)
+            self._begun = True
             item.released = True
             self._player.add(segment)
 
@@ -106,6 +114,13 @@ class Flow:
                 self._record.painted(item.seq, item.picture)
                 if item.released:
                     self._player.illustrate(item.seq, item.picture)
+
+    async def _head_start(self) -> None:
+        """The first segment is short, so it waits a little for the text of the second."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_HEAD_START_S):
+                while len(self._backlog) < 2:
+                    await self._bell.wait()
 
     async def _until_room(self, ahead_s: Callable[[], float]) -> None:
         while (excess_s := ahead_s() - self.target_s) >= 0:

@@ -86,7 +86,7 @@ class Keeper:
 
     def _fallback_detail(self) -> str:
         return (
-            f"the {_name(self.spec)} fallback is in use instead of {_name(self._specs[0])}: "
+            f"the {_name(self.spec)} fallback is in use instead of {self._specs[0].backend}: "
             f"{self._preferred_trouble or 'that is still loading'}"
         )
 

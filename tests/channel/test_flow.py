@@ -30,6 +30,18 @@ async def test_every_segment_has_its_own_picture_when_pictures_keep_up():
 
 
 @simulated
+async def test_the_first_segment_waits_for_the_text_of_the_second():
+    rig = Rig(segment_s=4)
+    writer = rig.backends["text"][0]
+    writer.work = lambda worker, job: count_on(worker, job).partition("|")[0]
+    async with crew() as tasks:
+        rig.start(tasks)
+        while rig.count < 2:
+            await rig.play(1)
+    assert rig.schedule.dead_air_s == 0
+
+
+@simulated
 async def test_slow_pictures_are_held_for_longer_and_the_voice_never_waits():
     rig = Rig(paint_s=30)
     shown = set()
@@ -110,7 +122,7 @@ async def test_stored_text_meets_the_blocklist_of_today():
     item.speech = Speech(b"\1" * 96_000)
     async with crew() as tasks:
         rig.start(tasks)
-        await asyncio.sleep(1)
+        await asyncio.sleep(11)
     segment = rig.schedule.advance(1)[0].segment
     assert (segment.seq, segment.passage.text, any(segment.speech.pcm)) == (1, "…", False)
 

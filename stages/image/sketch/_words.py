@@ -56,8 +56,8 @@ LANDMARKS = {
 }
 FIGURES = {
     # Mira is the heroine of the default channel.
-    "child": "girl child children daughter mira",
-    "person": "person man men woman women boy keeper traveler traveller stranger sailor",
+    "child": "girl child children daughter woman women mira",
+    "person": "person man men boy keeper traveler traveller stranger sailor",
     "detective": "detective inspector sleuth",
     "astronaut": "astronaut captain crew commander",
     "fox": "fox vixen",
