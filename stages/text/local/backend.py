@@ -17,7 +17,7 @@ from stages.text.local.decoder import Decoder
 from stages.text.local.loading import find_files, load
 from stages.text.local.prompt import Prompter
 from stages.text.local.sampler import Sampler, check_logits, is_common_word
-from stages.text.local.snapshot import Snapshot
+from stages.text.local.snapshot import Snapshot, fork
 from stages.text.protocol import TextJob, TextSpec
 from stages.text.window import fit
 
@@ -72,12 +72,14 @@ class TransformersBackend:
     def reclone(self) -> None:
         with _device_faults():
             self._clone = Clone(self._template, self._spec, self._canary)
+            # Read once: a step of one token is far cheaper, and still meets every matrix.
+            _, self._before_canary = self._clone.forward(self._canary[:-1], None)
 
     def canary(self) -> Floats:
         with _device_faults():
             for snapshot in self._clone.slots.snapshots():
                 snapshot.verify()
-            logits, _ = self._clone.forward(self._canary, None)
+            logits, _ = self._clone.forward(self._canary[-1:], fork(self._before_canary))
         check_logits(logits)
         return logits.nan_to_num(neginf=0.0).numpy()
 
