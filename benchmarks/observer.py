@@ -72,7 +72,7 @@ class Observer:
     def roles(self, status: dict) -> dict[str, psutil.Process]:
         names = {model["pid"]: kind for kind, model in status["models"].items()}
         names[self.daemon.process.pid] = "daemon"
-        return {names.get(each.pid, f"other {each.pid}"): each for each in self.daemon.family()}
+        return {names.get(each.pid, f"pid {each.pid}"): each for each in self.daemon.family()}
 
     def look(self) -> None:
         status = self.daemon.status()

@@ -14,7 +14,7 @@ from stages.story.protocol import Teller
 
 # The bound in seconds would admit any number of very short segments.
 _MAX_BACKLOG = 256
-_HEAD_START_S = 10.0
+_HEAD_START_S = 7.0
 
 
 class Player(Protocol):

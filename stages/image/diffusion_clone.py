@@ -2,8 +2,10 @@
 
 import copy
 import inspect
+import math
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -46,6 +48,19 @@ def _guard(vae: Any) -> None:
     vae.decode = guarded
     # Some pipelines convert the VAE to the latents' precision, and its weights are shared.
     vae.to = lambda *args, **kwargs: vae
+
+
+def _convolve_few_cells(layer: torch.nn.Conv2d, cells: torch.Tensor) -> torch.Tensor:
+    """A CPU convolution first rearranges its weights, which on a tiny input is most of the work."""
+    size = cells.shape[-1]
+    plain = layer.groups == 1 and layer.padding_mode == "zeros" and layer.bias is not None
+    if not plain or isinstance(layer.padding, str) or size > 8 or cells.shape[-2] != size:
+        return torch.nn.Conv2d.forward(layer, cells)
+    patches = torch.nn.functional.unfold(
+        cells, layer.kernel_size, layer.dilation, layer.padding, layer.stride
+    )
+    sums = torch.nn.functional.linear(patches.mT.contiguous(), layer.weight.flatten(1), layer.bias)
+    return sums.mT.reshape(len(cells), layer.out_channels, math.isqrt(patches.shape[-1]), -1)
 
 
 class Clone:
@@ -119,6 +134,9 @@ class Clone:
                 for layer in network.modules():
                     if isinstance(layer, torch.nn.Linear | torch.nn.Conv2d):
                         stack.callback(layer.register_forward_hook(weigh).remove)
+                    if type(layer) is torch.nn.Conv2d and layer.weight.is_cpu:
+                        vars(layer)["forward"] = partial(_convolve_few_cells, layer)
+                        stack.callback(vars(layer).pop, "forward")
             yield seen
         if strengths:
             seen.append(np.log(torch.stack(strengths).cpu().numpy() + 1e-6))
