@@ -94,7 +94,13 @@ class Server:
         # Short values, such as a version number, would blot out half of any message.
         secrets |= {form(v) for v in values for form in (str, unquote, unquote_plus) if len(v) > 3}
         secrets |= {json.dumps(secret)[1:-1] for secret in secrets}
-        self._secrets = sorted(secrets - {""}, key=len, reverse=True)
+        # A placeholder key such as `x` must not break up the words that errors are known by.
+        self._secrets = [
+            re.compile(
+                re.escape(secret) if len(secret) > 3 else rf"(?<!\w){re.escape(secret)}(?!\w)"
+            )
+            for secret in sorted(secrets - {""}, key=len, reverse=True)
+        ]
         self._url = url.copy_with(username="", password="", fragment=None)
 
         self.origin = _origin(url)
@@ -113,7 +119,7 @@ class Server:
     def quote(self, text: str, limit: int = 200) -> str:
         """Make a server's words fit for a log: one short line, with secrets masked."""
         for secret in self._secrets:
-            text = text.replace(secret, "***")
+            text = secret.sub("***", text)
         return " ".join("".join(c if c.isprintable() else " " for c in text).split())[:limit]
 
     @contextmanager

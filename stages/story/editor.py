@@ -41,7 +41,26 @@ _LECTURE = regex.compile(
     r"|\b(?:journey|adventure) (?:had|was) (?:only |just )+begun",
     regex.I,
 )
+_GOES_ON = regex.compile(r"[\p{Ll},;]")
+_CLOSES_FIRST = regex.compile(r"""[^"“”]*[,.!?]["”](?!\S)""")
 _CLOSER = {'"': '"', "“": "”", "„": "“", "«": "»", "»": "«", "「": "」", "『": "』", "‘": "’"}
+
+
+def is_assistant_talk(text: str) -> bool:
+    return _ASSISTANT.search(text) is not None
+
+
+def _with_opening(reply: str, opening: str) -> str:
+    """A model that is only asked for the opening may carry on from it, or from its last words."""
+    reply = reply.lstrip(" \n.…") if opening else reply
+    for word in regex.finditer(r"(?<!\S)\S*\w|(?<=[\"“])\w", opening, overlapped=True):
+        tail = opening[word.start() :]
+        if reply.startswith(tail) and (tail == opening or not reply[len(tail) :][:1].isalnum()):
+            return opening[: word.start()] + reply
+    if opening and (_GOES_ON.match(reply) or (open_mark(opening) and _CLOSES_FIRST.match(reply))):
+        joined = reply[0] in ",;" or opening.endswith((' "', "“"))
+        return f"{opening}{'' if joined else ' '}{reply}"
+    return reply
 
 
 def _whole(sentences: list[str]) -> list[str]:
@@ -59,7 +78,7 @@ def _whole(sentences: list[str]) -> list[str]:
 
 
 def _is_story(sentence: str, told: str, instructions: set[Run]) -> bool:
-    if not words(sentence) or sentence.endswith(":") or _ASSISTANT.search(told):
+    if not words(sentence) or sentence.endswith(":") or is_assistant_talk(told):
         return False
     if not regex.search(r"[\p{P}…]\W*$", sentence) and len(words(sentence)) <= 8:
         return False  # A heading without marks.
@@ -76,7 +95,8 @@ def edit(
     def cut(text: str) -> list[str]:
         return split_sentences(text, persona.language, persona.abbreviations)
 
-    sentences = _whole(cut(_LAYOUT.sub("", _PREAMBLE.sub("", reply))))[:_MOST_SENTENCES]
+    reply = _with_opening(_LAYOUT.sub("", _PREAMBLE.sub("", reply)), opening)
+    sentences = _whole(cut(reply))[:_MOST_SENTENCES]
     given = cut(opening)
     asked = set(runs(instructions))
     kept: list[str] = []

@@ -33,6 +33,12 @@ def _messages(job: TextJob, system_role: bool = True) -> list[Message]:
     return chat_messages(job, _PLAIN, system_role)
 
 
+def _with_room_for_opening(job: TextJob) -> TextJob:
+    """The server writes the opening too, and a reply that ended inside it would tell nothing."""
+    extra = len(job.opening.encode()) // 3
+    return replace(job, target_tokens=job.target_tokens + extra, max_tokens=job.max_tokens + extra)
+
+
 def _tokens(text: str) -> list[str]:
     """An event is one token, unless a gateway has joined several."""
     return [text] if len(text) <= 16 else [text[at : at + 4] for at in range(0, len(text), 4)]
@@ -63,6 +69,7 @@ class OpenAIBackend:
         return min(job.max_tokens + self._spec.reasoning_tokens, self._spec.context_tokens // 2)
 
     def generate(self, job: TextJob) -> Generator[str, None, None]:
+        job = _with_room_for_opening(job)
         bare = _estimate_tokens(replace(job, history=()))
         room = self._spec.context_tokens - self._budget(job)
         limit, shrinks = self._prompt_limit, 0

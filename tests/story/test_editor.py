@@ -77,3 +77,21 @@ def test_a_long_repeat_goes_and_a_short_refrain_stays():
 def test_nothing_new_is_a_fault(reply, fault):
     with pytest.raises(Fault, match=fault):
         kept(reply, told=["Swish went the waves."], opening="A bell rang. Mira saw")
+
+
+@pytest.mark.parametrize(
+    ("opening", "reply", "told"),
+    [
+        ("It was a key. Mira took it and", "ran.", "It was a key. Mira took it and ran."),
+        ("It was a key. Mira took it and", "…and ran.", "It was a key. Mira took it and ran."),
+        ("It was a key. Mira took", "Mira took it.", "It was a key. Mira took it."),
+        ("Mira sat in", "ink.", "Mira sat in ink."),
+        ("Mira turned", ", and ran.", "Mira turned, and ran."),
+        ('Mira smiled. "', 'Go home," she said.', 'Mira smiled. "Go home," she said.'),
+        ('Mira smiled. "I', 'I know," she said.', 'Mira smiled. "I know," she said.'),
+        ('Mira smiled. "', '"Go home," said Mira.', '"Go home," said Mira.'),
+        ("It was a key. Mira took", "A key lay there.", "A key lay there."),
+    ],
+)
+def test_a_reply_that_skips_its_opening_is_still_whole(opening, reply, told):
+    assert kept(reply, opening=opening) == told

@@ -53,7 +53,7 @@ def test_the_request():
     with serving(lambda _: says("Mira ran.")) as server, client(server.url, options=options) as c:
         assert c.run(job) == "Mira ran."
     [body] = server.requests
-    assert (body["model"], body["stream"], body["max_tokens"]) == ("teller", True, 160)
+    assert (body["model"], body["stream"], body["max_tokens"]) == ("teller", True, 161)
     assert body["reasoning_effort"] == "low"
     assert "min_p" not in body
     assert [m["role"] for m in body["messages"]] == ["system", "user", "assistant", "user"]
@@ -162,6 +162,12 @@ def test_the_reply_ends_at_a_sentence_even_in_one_large_event():
     )
 
 
+def test_the_opening_does_not_use_up_the_reply():
+    opening = "It was late. The lamp was lit. The fox had come. Mira"
+    job = replace(JOB, opening=opening, target_tokens=4)
+    assert ask(says(f"{opening} read the long letter twice."), job).endswith("twice.")
+
+
 @pytest.mark.parametrize(
     "overflow",
     [
@@ -183,6 +189,17 @@ def test_overflow_shrinks_history_and_the_limit_is_remembered(overflow):
         server.requests.clear()
         checked.run(LONG)
         assert len(server.requests) == 1
+
+
+def test_a_placeholder_key_does_not_hide_an_overflow():
+    def answer(body):
+        too_long = refuses(400, "x: this model's maximum context length is 256 tokens")
+        return too_long if len(body["messages"]) > 14 else says("Dawn.")
+
+    with serving(answer) as server, client(server.url, api_key="x") as checked:
+        assert checked.run(LONG) == "Dawn."
+    with pytest.raises(Fault, match=r"bad key \*\*\*"):
+        ask(refuses(401, "bad key x"), api_key="x")
 
 
 def test_endless_overflow_ends_as_bad_input():
