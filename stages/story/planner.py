@@ -81,7 +81,7 @@ def plan_story(persona: Persona, world: World, state: State, rng: random.Random)
     time = rng.choice(world.times)
     skies = [sky for sky in world.weather if sky != "sunny" or time not in ("evening", "night")]
     weather = rng.choice(skies or world.weather)
-    when = f"{weather} {time}"
+    when = time if weather in home.split() else f"{weather} {time}"
     lead = rng.choice((f"One {when} {at(home)},", f"{capital(at(home))}, one {when},"))
     doing = fill(_fresh(built_in.beginnings, used, rng), slots, rng)
     first = Step(

@@ -61,3 +61,9 @@ def test_a_profile_tells_its_own_stories(name):
     endings = [passage.text for passage in passages if passage.closes_story]
     assert len(endings) >= 4
     assert all(("sleep" in text) == persona.gentle for text in endings)
+
+
+def test_an_opening_names_the_weather_once():
+    job = Storyteller("main", Persona(premise="Vane works nights in a rainy city.")).next_job()
+    assert "the rainy city" in job.opening
+    assert job.opening.count("rainy") == 1
