@@ -27,6 +27,7 @@ INVENTIONS = {
     "place": ("Next scene: they go somewhere new.", "The next day they visited the"),
 }
 _VAGUE = word_set("artifact figure item man object pair person piece place set thing woman")
+ANY_SCENE = "Something unexpected happens."
 TITLE_REQUEST = "Give this story a title of two to five words. Answer with the title only."
 
 

@@ -25,6 +25,10 @@ _WEATHER = {
     "stormy": "stormy?|thunder|lightning",
     "clear": "(?:rain|snow|storm) (?:had )?(?:stopped|passed)|(?:fog|mist) (?:had )?lifted",
 }
+_IMPOSSIBLE = {
+    "sunny": ("evening", "night"),
+    "starry": ("morning", "afternoon"),
+}
 _UNSEEN = word_set("""
     air answer bit chance day end hour idea kind lot minute moment plan rest side sort sound
     thing time voice way week while word words world year
@@ -49,10 +53,11 @@ def follow(text: str, story: Story, world: World) -> View:
     told, view = narration(text), story.view
     places = mentions(told, list(dict.fromkeys((*story.places, *world.places))))
     people = [*dict.fromkeys(name for _, _, name in mentions(told, [*_looks(story, world)]))]
+    time, weather = _latest(told, _TIMES, view.time), _latest(told, _WEATHER, view.weather)
     return View(
         place=places[-1][2] if places else view.place,
-        time=_latest(told, _TIMES, view.time),
-        weather=_latest(told, _WEATHER, view.weather),
+        time=time,
+        weather="clear" if time in _IMPOSSIBLE.get(weather, ()) else weather,
         people=people[:3] or view.people,
     )
 
@@ -75,7 +80,8 @@ def describe(text: str, story: Story, world: World, persona: Persona) -> str:
         things = [" ".join(text.split()[:20])[:120]]
     # The setting is reserved first, so that long looks cannot crowd it out.
     room = _MOST_WORDS - len(" ".join(setting).split())
-    shown, details = [], []
+    shown: list[str] = []
+    details: list[str] = []
     for part in dict.fromkeys((*people, *things)):
         if (size := len(part.split()) + 1) <= room:
             (shown if part in people else details).append(part)

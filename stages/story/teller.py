@@ -2,7 +2,7 @@
 
 import hashlib
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,7 +11,8 @@ from stages.chunking.sentences import split_sentences
 from stages.segment import Passage
 from stages.story import prompts
 from stages.story.asides import due_fact, fact_step, suggestion_step
-from stages.story.editor import edit
+from stages.story.avoiding import can_open, without_blocked
+from stages.story.editor import edit, is_assistant_talk
 from stages.story.memory import Memory
 from stages.story.persona import Persona
 from stages.story.planner import plan_story
@@ -29,6 +30,7 @@ _MAX_FACTS = 16
 _MAX_TRIES = 3
 _MAX_ASIDES = 8
 _MAX_INVENTED = 16
+_MAX_PLANS = 8
 # With the system prompt and a reply, this fits a window of 2,048 tokens.
 _HISTORY_BYTES = 5600
 _SUMMARY_SENTENCES = 5
@@ -52,12 +54,21 @@ class _Turn:
 
 
 class Storyteller:
-    """A `Teller`. The same arguments and replies give the same stories."""
+    """A `Teller`. The same arguments and replies give the same stories.
+
+    `blocks` says what moderation is sure to refuse, so that the model is not led into it.
+    """
 
     def __init__(
-        self, channel: str, persona: Persona, saved: str | None = None, seed: int = 0
+        self,
+        channel: str,
+        persona: Persona,
+        saved: str | None = None,
+        seed: int = 0,
+        blocks: Callable[[str], bool] = lambda text: False,
     ) -> None:
-        self._channel, self._persona, self._seed = channel, persona, seed
+        persona = without_blocked(channel, persona, blocks)
+        self._channel, self._persona, self._seed, self._blocks = channel, persona, seed, blocks
         self._world = build_world(persona)
         self._guided = persona.openings and is_english(persona)
         self._turn: _Turn | None = None
@@ -67,7 +78,9 @@ class Storyteller:
         if (state.premise, state.cast) != (premise, cast):
             self.new_story()
         if state.premise != premise:
-            state = State(story=state.story, suggestions=state.suggestions, facts=state.facts)
+            # Turns count from zero again, so a fact must forget the turn when it was last told.
+            facts = {name: LiveFact(value=fact.value) for name, fact in state.facts.items()}
+            state = State(story=state.story, suggestions=state.suggestions, facts=facts)
         state.premise, state.cast = premise, cast
         self._state = state
         self._memory = Memory(state.told, state.lore)
@@ -86,7 +99,7 @@ class Storyteller:
             # These reach the screen later, so they pass through moderation as a sentence does.
             titled = turn.kind == "title"
             found = prompts.read_title(reply) if titled else prompts.read_invention(turn.key, reply)
-            return Draft((found,) if found else ())
+            return Draft((found,) if found and not is_assistant_talk(found) else ())
         asked = f"{self._persona.system}\n\n{turn.job.request}"
         if turn.kind != "step":
             asked = self._persona.system  # The audience's words are meant to be taken up.
@@ -167,8 +180,18 @@ class Storyteller:
     def _story(self) -> Story:
         state = self._state
         if state.current is None:
-            state.current = plan_story(self._persona, self._world, state, self._rng("plan"))
+            state.current = self._plan_story()
         return state.current
+
+    def _plan_story(self) -> Story:
+        rng = self._rng("plan")
+        for _ in range(_MAX_PLANS):
+            story = plan_story(self._persona, self._world, self._state, rng)
+            if not any(map(self._blocks, (story.title, story.thing, story.visitor, *story.places))):
+                break
+        if self._blocks(story.last_words):
+            story.last_words = ""
+        return story
 
     def _plan_turn(self) -> _Turn:
         state = self._state
@@ -204,16 +227,19 @@ class Storyteller:
         cue = f"{' '.join(replies[-1:])} {value}"
         in_prompt = " ".join((*replies, *story.recalled, *story.summary))
         recalled = self._memory.recall(cue, in_prompt, known, is_english(self._persona))
-        request = f"Next scene: {capital(step.what)}" if replies else capital(step.what)
+        what = prompts.ANY_SCENE if self._blocks(step.what) else capital(step.what)
+        request = f"Next scene: {what}" if replies else what
         if recalled:
             request = f"Remember: {' '.join(recalled)}\n{request}"
-        opening = step.opening if self._guided else ""
+        openings = [step.opening, capital(story.hero)] if self._guided else []
         if story.tries > 1 or (story.begun and kind == "step"):
             # The opening has been told already, or it may be what keeps failing.
-            opening = capital(story.hero) if self._guided else ""
+            del openings[:1]
+        opening = next((each for each in openings if can_open(each, self._blocks)), "")
         if story.tries:
             request += " Tell it another way." if story.tries > 1 else " Keep it simple."
-        if not self._memory.told:
+        # In some scripts the quick first turn has too few tokens for one whole sentence.
+        if not self._memory.told and not story.tries:
             length = _FIRST_LENGTH
         elif not self._guided:
             length = _FREE_LENGTH

@@ -255,6 +255,13 @@ def test_pictures_carry_look_place_time_and_weather():
     assert len(shown.split()) <= 45
 
 
+def test_a_sunny_day_ends_in_a_clear_night():
+    teller = started(0, Persona(times=["morning"], weather=["sunny"]))
+    scenes = [passage.scene for passage in turn(teller, f"Night fell. {babble(0)}")[1]]
+    assert "sunny morning" in scenes[0]
+    assert "clear night" in scenes[-1]
+
+
 def test_a_speech_longer_than_a_passage_keeps_its_voice():
     teller = started(0)
     teller.next_job()
@@ -267,3 +274,25 @@ def test_a_speech_longer_than_a_passage_keeps_its_voice():
 def test_the_save_names_its_kind_story_and_version():
     saved = json.loads(started().save())
     assert (saved["kind"], saved["story"], saved["version"]) == ("storyteller", 1, 1)
+
+
+def test_live_facts_go_on_after_a_new_premise():
+    teller = started(30)
+    teller.set_fact("weather", "hail")
+    tell(teller, 3)
+    moved = Storyteller("main", Persona(premise="Otto mends clocks."), teller.save())
+    moved.set_fact("weather", "sleet")
+    assert any("sleet" in turn(moved)[0].request for _ in range(12))
+
+
+def test_a_first_turn_that_fails_is_given_more_room():
+    teller = Storyteller("main", Persona(language="hi"))
+    first = teller.next_job()
+    teller.give_up()
+    assert teller.next_job().max_tokens > 2 * first.max_tokens
+
+
+def test_assistant_talk_is_no_title():
+    teller = started(1, PERSONA.model_copy(update={"openings": False}))
+    assert "title" in teller.next_job().request
+    assert teller.read("Sure! Here is a good title").sentences == ()
