@@ -1,6 +1,6 @@
 """Compares the storyteller with a plain "continue" loop, on one model and the same premises.
 
-    python benchmarks/story_quality.py --out transcripts
+    python -m benchmarks.story_quality --out transcripts
 
 Transcripts that are already in the folder are measured without being written again.
 """
@@ -153,7 +153,7 @@ def main() -> None:
     def backend() -> TextBackend:
         with loading:
             if not loaded:
-                from story_batch import BatchedBackend
+                from benchmarks.story_batch import BatchedBackend
 
                 spec = TextSpec(backend="transformers", model=args.model, device="cpu")
                 loaded.append(BatchedBackend(spec, Context(args.threads)))
