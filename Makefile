@@ -15,7 +15,7 @@ install: .venv/.installed
 test: lint
 	scripts/install_test_programs.sh
 	$(BIN)/python -m tests.fetch_models
-	$(BIN)/python -m pytest $(TESTS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder --durations 10
 
 lint: .venv/.installed-test
 	$(BIN)/ruff check .

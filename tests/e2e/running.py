@@ -109,6 +109,13 @@ class Daemon:
 
         return await self.wait(enough, f"{count} segments on {channel}")
 
+    async def hurry(self, full_s):
+        """Use up the buffer whenever it is full, so that the models get their next jobs sooner."""
+        while True:
+            await self.wait(lambda now: now["channels"]["main"]["buffer_s"] > full_s, "room", 900)
+            self.command("skip")
+            await asyncio.sleep(0.4)
+
     async def ready_for_trouble(self, buffer_s=35):
         def ready(status):
             return all(each["state"] == "healthy" for each in status["models"].values()) and all(

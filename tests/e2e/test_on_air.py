@@ -58,14 +58,6 @@ async def survive_all(daemon, kind):
         await survive(daemon, kind, fault)
 
 
-async def hurry(daemon):
-    """Damage shows at a model's next job, so use up the buffer whenever it is full."""
-    while True:
-        await daemon.wait(lambda status: status["channels"]["main"]["buffer_s"] > 72, "room", 900)
-        daemon.command("skip")
-        await asyncio.sleep(0.5)
-
-
 @pytest.mark.timeout(900)
 async def test_the_audience_notices_no_fault(tmp_path):
     with (
@@ -88,7 +80,7 @@ async def test_the_audience_notices_no_fault(tmp_path):
             await viewer.wait_picture_change()
 
             async with asyncio.TaskGroup() as tasks:
-                skipping = tasks.create_task(hurry(daemon))
+                skipping = tasks.create_task(daemon.hurry(72))
                 await asyncio.gather(*(survive_all(daemon, kind) for kind in TROUBLE))
                 skipping.cancel()
 

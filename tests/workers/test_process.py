@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 from daemon.logs import _Formatter
+from daemon.workers.limits import Limits
 from daemon.workers.process import launch_process
 from daemon.workers.protocol import Damage, Listener, Load, Reload, Run, Verify
 from stages.faults import Cause, Fault
@@ -102,3 +103,13 @@ async def test_a_backend_that_cannot_be_imported_leaves_nothing_behind():
 def test_text_cannot_forge_a_log_line():
     record = logging.makeLogRecord({"msg": "a\n<0>b\x1b[2J", "levelno": logging.INFO})
     assert _Formatter(journal=True).format(record) == r"<6>a\n<0>b\x1b[2J"
+
+
+def test_a_new_worker_inherits_the_measured_pace():
+    load = Load("text", TextSpec(backend="paced"))
+    first = Limits(load)
+    assert first.silence_s(job()) == 180
+    first.finished(job(), 0.1)
+    assert first.silence_s(job()) == 6
+    first.hung(6)
+    assert Limits(load).silence_s(job()) == 18
