@@ -27,12 +27,12 @@ async def render(
 ) -> None:
     settings = config.channels[channel]
     config = config.model_copy(update={"channels": {channel: settings}})
-    teller = make_teller(channel, settings)
     metrics = Metrics()
     async with crew() as tasks:
         roster = Roster(tasks, Incidents(metrics, lambda incident: None))
         roster.start_wanted(config)
         gate = Gate(Blocklist(config.moderation), roster.models.get("moderation"), metrics)
+        teller = make_teller(channel, settings, gate)
         studio = Studio(roster.models, gate, settings, lambda: 0.0)
         passages: asyncio.Queue[Passage] = asyncio.Queue(1)
         segments: asyncio.Queue[Segment] = asyncio.Queue(1)

@@ -88,7 +88,7 @@ class Station:
     async def apply(self, config: Config) -> None:
         """Make the station match `config`. `UsageError` leaves it as it was."""
         for name, settings in config.channels.items():
-            await asyncio.to_thread(make_teller, name, settings)
+            await asyncio.to_thread(make_teller, name, settings, self._gate)
         self._gate.blocklist = Blocklist(config.moderation)
         self.config = config
         self._roster.start_wanted(config)

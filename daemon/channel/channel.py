@@ -67,7 +67,7 @@ class Channel:
         folder = shared.state_dir / "channels" / name
         self._outlets = Outlets(OutputContext(name, self.feed, settings.video, folder))
         self._studio = Studio(shared.models, shared.gate, settings, lambda: self.playout.buffer_s)
-        teller = make_teller(name, settings, past.teller)
+        teller = make_teller(name, settings, shared.gate, past.teller)
         self._flow = Flow(
             name,
             teller,
@@ -101,14 +101,13 @@ class Channel:
     async def reconfigure(self, settings: ChannelSettings) -> None:
         def next_teller(saved: str) -> Teller:
             try:
-                return make_teller(self.name, settings, saved)
+                return make_teller(self.name, settings, self._shared.gate, saved)
             except UsageError as error:
                 log.error("%s; the story goes on as before", error)
                 return self._flow.teller
 
-        # A file that is read aloud may have changed under the same settings.
-        if settings != self.settings or settings.read:
-            self._flow.next_teller = next_teller
+        # Also under the same settings: the blocklist or a file that is read may have changed.
+        self._flow.next_teller = next_teller
         self.settings = self._studio.persona = settings
         self._flow.target_s = settings.buffer_s
         await self._outlets.set(settings.outputs)

@@ -17,6 +17,10 @@ class Gate:
         self.classifier = classifier
         self._metrics = metrics
 
+    def blocks(self, text: str) -> bool:
+        """The blocklist alone, as it is now."""
+        return self.blocklist.blocks(text)
+
     async def allowed(self, sentences: Sequence[str], source: str, before: str = "") -> int:
         """How many sentences pass before the first that does not."""
         blocked = self.blocklist.first_blocked(sentences, before)

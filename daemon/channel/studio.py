@@ -70,7 +70,7 @@ class Studio:
 
     def now_blocked(self, passage: Passage) -> bool:
         """A reload or a restart may have brought a longer blocklist since it was written."""
-        return self._gate.blocklist.blocks(passage.text)
+        return self._gate.blocks(passage.text)
 
     async def vet(self, passage: Passage) -> Passage:
         """The last look before it is spoken. The title is shown, so it passes the gate too."""

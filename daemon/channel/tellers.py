@@ -2,6 +2,7 @@
 
 import random
 
+from daemon.channel.gate import Gate
 from daemon.config.schema import ChannelSettings
 from daemon.errors import UsageError
 from stages.story.protocol import Teller
@@ -10,9 +11,11 @@ from stages.story.teller import Storyteller
 from stages.textfile import TextFileError
 
 
-def make_teller(channel: str, settings: ChannelSettings, saved: str | None = None) -> Teller:
+def make_teller(
+    channel: str, settings: ChannelSettings, gate: Gate, saved: str | None = None
+) -> Teller:
     if settings.read is None:
-        return Storyteller(channel, settings, saved, random.randrange(2**31))
+        return Storyteller(channel, settings, saved, random.randrange(2**31), blocks=gate.blocks)
     try:
         return Reader(settings.read, settings, saved)
     except TextFileError as error:
