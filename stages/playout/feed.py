@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Enum
+from typing import Literal
 
 from stages.segment import Aired
 
@@ -33,6 +34,8 @@ class Packet:
     data: bytes = field(default=b"", repr=False)
     keyframe: bool = False
     aired: Aired | None = None
+    story: Literal["playing", "paused", "idle"] = "playing"
+    """On `PCM`: whether a segment is heard, is held by a pause, or there is none."""
 
 
 class Subscription:

@@ -1,6 +1,7 @@
 """Turns blocks into the packets that somebody wants, and does no other work."""
 
 from concurrent.futures import Executor
+from typing import Final
 
 from stages.playout.compositor import Compositor
 from stages.playout.encoders import H264Encoder, OpusEncoder
@@ -28,7 +29,9 @@ class Renderer:
             if Track.PCM not in wanted:
                 return []
         pcm = self._mixer.mix(block)
-        packets = [Packet(Track.PCM, block.at_sample, pcm)] if Track.PCM in wanted else []
+        story: Final = "paused" if block.paused else "playing" if block.spans else "idle"
+        sound = Packet(Track.PCM, block.at_sample, pcm, story=story)
+        packets = [sound] if Track.PCM in wanted else []
         if Track.OPUS in wanted:
             self._opus = self._opus or OpusEncoder()
             packets += self._opus.encode(pcm, block.at_sample)

@@ -10,6 +10,7 @@ from datetime import datetime
 from types import SimpleNamespace
 
 import numpy as np
+import psutil
 import pytest
 
 from stages.outputs import offload
@@ -19,7 +20,7 @@ from stages.segment import SAMPLE_RATE, Aired, Word
 from tests.browser import until
 from tests.network import ROOT
 from tests.playout.media import segment_of, textured_picture, tone
-from tests.recording.studio import decode, flashes, on_air
+from tests.recording.studio import Studio, decode, flashes, on_air
 
 
 def movies(folder):
@@ -83,6 +84,44 @@ async def test_cues_follow_the_words_stay_text_and_end_at_a_skip(tmp_path):
     first, second, skipped, last = cues(movie)
     assert first[0] == pytest.approx(0.2, abs=0.02) and second[2].endswith("came next.")
     assert skipped[:2] == pytest.approx((3, 4), abs=0.03) and last[0] >= skipped[1]
+
+
+async def test_cues_wait_through_a_pause_and_end_at_a_skip_with_nothing_next(tmp_path):
+    said = ["Mira climbed the stairs.", "She lit the great lamp.", "Nobody came that night."]
+    words = tuple(
+        Word(word, 2 * n + 0.25 * place, 2 * n + 0.25 * (place + 1))
+        for n, sentence in enumerate(said)
+        for place, word in enumerate(sentence.split())
+    )
+    async with on_air("record://", tmp_path) as studio:
+        schedule = studio.programme.schedule
+        await studio.play(0.5, [told(1, 6, " ".join(said), words)])
+        schedule.pause()
+        await studio.play(3)
+        schedule.resume()
+        await studio.play(2)
+        schedule.skip()
+        await studio.play(4)
+    first, second = cues(*movies(tmp_path))
+    assert [first[2], second[2]] == said[:2]
+    assert (*first[:2], *second[:2]) == pytest.approx((0, 4.5, 5, 5.5), abs=0.03)
+
+
+async def test_a_recorder_that_fails_leaves_no_file_open(tmp_path, monkeypatch):
+    studio = Studio("record://", tmp_path, 0)
+    task = asyncio.create_task(studio.output.run())
+    await asyncio.sleep(0)
+    await studio.play(3, flashes(9))
+    assert str(tmp_path) in str(psutil.Process().open_files())
+    monkeypatch.setattr(_recorder.Take, "add_sound", lambda *given: 1 / 0)
+
+    async def ended():
+        await studio.play(0.1, wait=False)
+        return task.done()
+
+    await until(ended, "the failure")
+    assert isinstance(task.exception(), ZeroDivisionError)
+    assert str(tmp_path) not in str(psutil.Process().open_files())
 
 
 @pytest.mark.parametrize(

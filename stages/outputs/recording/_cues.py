@@ -2,7 +2,8 @@
 
 import html
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from stages.playout.timing import time_units
 from stages.segment import SAMPLE_RATE, Aired
@@ -43,6 +44,20 @@ def cues_of(aired: Aired) -> list[Cue]:
             cues.append(Cue(start, end, text.strip()))
             first = after
     return cues
+
+
+def cut_off(cues: Iterable[Cue], at: int) -> list[Cue]:
+    """What was skipped was not said."""
+    return [replace(cue, end=min(cue.end, at)) for cue in cues if cue.start < at]
+
+
+def held(cues: Iterable[Cue], start: int, end: int) -> list[Cue]:
+    """A pause keeps its cue on screen and puts off the later ones."""
+    wait = end - start
+    return [
+        Cue(cue.start + wait * (cue.start >= start), cue.end + wait * (cue.end > start), cue.text)
+        for cue in cues
+    ]
 
 
 def _clock(samples: int) -> str:

@@ -64,6 +64,9 @@ class RecordingOutput:
             self._story = segment.passage.story
             end = packet.pts + segment.speech.samples
             self._ask_at = end - _ASK_AHEAD if segment.passage.closes_story else None
-        elif packet.track is Track.PCM and self._ask_at is not None and packet.pts >= self._ask_at:
-            self._ask_at = None
-            self._feed.request_keyframe()
+        elif packet.track is Track.PCM and self._ask_at is not None:
+            if packet.story == "paused":
+                self._ask_at += len(packet.data) // 2
+            elif packet.pts >= self._ask_at:
+                self._ask_at = None
+                self._feed.request_keyframe()

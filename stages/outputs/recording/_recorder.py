@@ -4,12 +4,11 @@ import logging
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 from stages.backoff import Backoff
 from stages.outputs.offload import sample_of
 from stages.outputs.protocol import OutputStatus
-from stages.outputs.recording._cues import Cue, cues_of
+from stages.outputs.recording._cues import Cue, cues_of, cut_off, held
 from stages.outputs.recording._shelf import Shelf
 from stages.outputs.recording._take import Take
 from stages.playout.feed import Packet, Track
@@ -49,6 +48,10 @@ class Recorder:
         else:
             self._sound.append(packet)
             self._now = packet.pts + len(packet.data) // 2
+            if packet.story == "paused":
+                self._cues = deque(held(self._cues, packet.pts, self._now))
+            elif packet.story == "idle":
+                self._cues = deque(cut_off(self._cues, packet.pts))
             with self._surviving_the_disk():
                 self._advance(self._now - _DELAY)
 
@@ -62,9 +65,7 @@ class Recorder:
     def _note(self, aired: Aired) -> None:
         at = aired.at_sample
         self._coming.append((at - _EARLY, aired.segment.passage))
-        # What was skipped was not said.
-        said = [replace(cue, end=min(cue.end, at)) for cue in self._cues if cue.start < at]
-        self._cues = deque(said + cues_of(aired))
+        self._cues = deque(cut_off(self._cues, at) + cues_of(aired))
 
     def _advance(self, until: int) -> None:
         while self._frames and (at := sample_of(self._frames[0])) < until:
@@ -117,10 +118,12 @@ class Recorder:
     def _surviving_the_disk(self) -> Iterator[None]:
         try:
             yield
-        except OSError as error:
-            if self._take:
-                self._take.close()
-            self._take = None
+        except Exception as error:
+            take, self._take = self._take, None
+            if take:
+                take.close()
+            if not isinstance(error, OSError):
+                raise
             self._retry_at = self._now + round(self._backoff.next_s() * SAMPLE_RATE)
             # The status may be public, so only the log names the folder.
             status = OutputStatus("record", "retrying", f"cannot write: {error.strerror}")

@@ -59,6 +59,6 @@ class Take:
 
     def close(self) -> None:
         """Leave the files as they are, which is playable."""
-        self._muxer.close()
         self._movie.close()
         self._captions.close()
+        self._muxer.close()
