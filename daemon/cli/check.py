@@ -6,9 +6,11 @@ import os
 from collections.abc import Iterator
 
 from daemon.cli.options import add_config_arguments, config_from
+from daemon.config.load import module_folders
 from daemon.config.masked import masked
 from daemon.config.schema import Config
 from daemon.errors import UsageError
+from stages.plugins import require_module
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,11 +32,23 @@ def _missing_files(config: Config) -> Iterator[str]:
             yield f"{key}: there is no readable file {path}"
 
 
+def _missing_backends(config: Config, folders: list[str]) -> Iterator[str]:
+    lists = {f"models.{kind}": specs for kind, specs in config.models}
+    for key, specs in (lists | {"moderation.classifier": config.moderation.classifier}).items():
+        for index, spec in enumerate(specs):
+            try:
+                if ":" in spec.backend:
+                    require_module(spec.backend, folders)
+            except ValueError as error:
+                yield f"{key}.{index}.backend: {error}"
+
+
 def run(args: argparse.Namespace) -> int:
     config = config_from(args)
     source = args.config or "defaults"
-    if missing := [f"{source}: {problem}" for problem in _missing_files(config)]:
-        raise UsageError("\n".join(missing))
+    missing = [*_missing_files(config), *_missing_backends(config, module_folders(args.config))]
+    if missing:
+        raise UsageError("\n".join(f"{source}: {problem}" for problem in missing))
     if args.json:
         print(json.dumps(masked(config), indent=2))
         return 0

@@ -4,9 +4,9 @@ import argparse
 import asyncio
 import sys
 from collections.abc import Coroutine
-from pathlib import Path
 from typing import Any
 
+from daemon.config.load import module_folders
 from daemon.errors import Failure
 from daemon.logs import start_logging
 from daemon.paths import prepare_environment
@@ -16,8 +16,7 @@ def prepare(args: argparse.Namespace) -> None:
     start_logging()
     prepare_environment()
     # Last on the path, so that a user's own backend is found but can shadow nothing.
-    folders = [args.config.parent] if args.config else []
-    sys.path.extend(str(folder.absolute()) for folder in (*folders, Path()))
+    sys.path.extend(module_folders(args.config))
 
 
 def run_to_the_end(main: Coroutine[Any, Any, None]) -> None:

@@ -8,7 +8,16 @@ from pydantic import ValidationError
 from daemon.config.overrides import apply_override
 from daemon.config.registered import check_section
 from daemon.config.schema import Config
-from daemon.config.tree import Key, Node, Origin, Problem, Section, Unreadable, parse
+from daemon.config.tree import (
+    Key,
+    Node,
+    Origin,
+    Problem,
+    Section,
+    Unreadable,
+    current_folder,
+    parse,
+)
 from daemon.config.values import Reader
 from daemon.errors import UsageError
 from stages.textfile import TextFileError, read_text
@@ -36,7 +45,7 @@ def load_config(path: Path | None, overrides: Sequence[str] = ()) -> Config:
     found = [
         ((*key, *inner), message)
         for key, model, section in reader.sections
-        for inner, message in check_section(model, section)
+        for inner, message in check_section(model, section, module_folders(path))
     ]
     try:
         config = Config.model_validate(data)
@@ -51,9 +60,15 @@ def load_config(path: Path | None, overrides: Sequence[str] = ()) -> Config:
     return config
 
 
+def module_folders(path: Path | None) -> list[str]:
+    """Where a user's own backends and outputs may lie: beside the config file, or here."""
+    here = current_folder()
+    return [str(here / path.parent), str(here)] if path else [str(here)]
+
+
 def _read(path: Path | None, problems: list[Problem]) -> Node:
     if path is None:
-        return Section(Origin("defaults", Path.cwd()))
+        return Section(Origin("defaults", current_folder()))
     try:
         path = _find(path)
         text = read_text(path, MAX_FILE_BYTES)

@@ -7,13 +7,15 @@ from pydantic import BaseModel, SecretStr
 
 _MASK = "***"
 _ADDRESS_KEYS = ("broker", "url", "outputs", "ice_servers")
-_SECRET_NAME = re.compile(r"(?i)(token|key|secret|password|passphrase|credentials?|authorization)$")
+_SECRET_NAME = re.compile(
+    r"(?i)(token|key|secret|pass(word|wd|phrase)?|credentials?|auth(orization)?|bearer|cookie)$"
+)
 _SERVER = re.compile(r"(?i)([a-z][a-z0-9+.-]*:/{0,2})([^/?#]*@)?([\w.\[\]:-]*)([^@]*)")
 
 
 def mask_address(url: str) -> str:
     """Keep the scheme, host and port. A stream key can be anywhere else."""
-    if url in ("embedded", "off") or re.fullmatch(r"[a-z]+:/*", url):
+    if url in ("embedded", "off") or re.fullmatch(r"(?i)[a-z]+:/*|(ndi|record)://.*", url):
         return url
     if not (match := _SERVER.fullmatch(url)):
         return _MASK

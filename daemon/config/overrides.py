@@ -1,7 +1,6 @@
 """`--set KEY=VALUE`, applied to the tree before it is given types."""
 
 import re
-from pathlib import Path
 
 from pydantic import BaseModel
 
@@ -17,13 +16,14 @@ from daemon.config.tree import (
     Scalar,
     Section,
     Unreadable,
+    current_folder,
     parse,
 )
 from daemon.config.values import Shape, shape_for
 
 
 def apply_override(tree: Node, override: str, problems: list[Problem]) -> Node:
-    origin = Origin("--set", Path.cwd())
+    origin = Origin("--set", current_folder())
     dotted, equals, text = override.partition("=")
     key = tuple(re.sub(r"\[(\d+)\]", r".\1", dotted.strip()).split("."))
     if not equals or not all(key) or len(key) > MAX_DEPTH:

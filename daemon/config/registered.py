@@ -2,7 +2,7 @@
 
 import importlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from pydantic import BaseModel
 
@@ -24,7 +24,9 @@ _REMOTE = ("openai", "automatic1111")
 _OWN_BACKEND = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)*:[^\W\d]\w*")
 
 
-def check_section(model: type[BaseModel], data: Mapping[str, object]) -> Iterator[tuple[Key, str]]:
+def check_section(
+    model: type[BaseModel], data: Mapping[str, object], folders: Sequence[str]
+) -> Iterator[tuple[Key, str]]:
     """Yield problems by their key in the section. The data is not yet validated."""
     if model in _KINDS:
         yield from _check_backend(_KINDS[model], data)
@@ -34,7 +36,7 @@ def check_section(model: type[BaseModel], data: Mapping[str, object]) -> Iterato
         for index, url in enumerate(outputs):
             try:
                 if isinstance(url, str):
-                    check_output(url)
+                    check_output(url, folders)
                     if url in outputs[:index]:
                         raise ValueError("this output is listed twice; keep one")
             except ValueError as error:

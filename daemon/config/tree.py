@@ -20,6 +20,14 @@ _HIDDEN = re.compile("\\$\U000f0000(\\w+)\U000f0001")
 _QUOTE_HINT = "if this is text, put it in quotes"
 
 
+def current_folder() -> Path:
+    """A daemon can outlive the folder that it was started in, and must still reload."""
+    try:
+        return Path.cwd()
+    except OSError:
+        return Path()
+
+
 @dataclass(frozen=True)
 class Origin:
     source: str

@@ -2,9 +2,10 @@
 
 import importlib.util
 import re
+from collections.abc import Sequence
 
 from stages.outputs.protocol import Output, OutputContext
-from stages.plugins import import_named
+from stages.plugins import import_named, require_module
 
 OUTPUTS = {
     "rtmp": "stages.outputs.push.output:PushOutput",
@@ -37,16 +38,14 @@ def _class_name(url: str) -> str:
     return OUTPUTS[scheme]
 
 
-def check_output(url: str) -> None:
+def check_output(url: str, folders: Sequence[str] = ()) -> None:
     """Raise `ValueError`, with no secret in it, if no output can serve this.
 
-    A built-in output may have `@staticmethod check(url)`. A user's module is found but not run.
+    A built-in output may have `@staticmethod check(url)`. A user's module may be in `folders`.
     """
     scheme, name = _scheme(url), _class_name(url)
     if scheme == _OWN:
-        package = re.split("[.:]", name)[0]
-        if not importlib.util.find_spec(package):
-            raise ValueError(f"there is no module {package}; install it, or put it on PYTHONPATH")
+        require_module(name, folders)
         return
     if scheme in _EXTRAS and not importlib.util.find_spec(_EXTRAS[scheme]):
         raise ValueError(f"{scheme}:// needs the {scheme} extra: pip install '.[{scheme}]'")

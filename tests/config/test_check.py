@@ -1,3 +1,4 @@
+import importlib
 import json
 import subprocess
 import sys
@@ -5,7 +6,7 @@ import sys
 import pytest
 
 from daemon.cli import main
-from daemon.config.masked import mask_address
+from daemon.config.masked import mask_address, masked
 
 
 def test_json_shows_addresses_but_no_secret(tmp_path, capsys):
@@ -37,6 +38,13 @@ def test_odd_addresses_are_masked(url):
     assert "se" not in mask_address(url) and "cret" not in mask_address(url)
 
 
+def test_free_form_secrets_are_masked_and_outputs_that_have_none_are_not():
+    options = dict.fromkeys(["auth", "Cookie", "proxy_pass", "bearer"], "hunter2")
+    assert "hunter2" not in str(masked(options, "options", free_form=True))
+    for url in ("ndi://Night Story", "record:///srv/stories?quota_gb=20", "hls://"):
+        assert mask_address(url) == url
+
+
 def test_files_must_exist(tmp_path, capsys):
     path = tmp_path / "c.yaml"
     path.write_text("channels: {a: {read: book.md, music: {folder: tunes}}}")
@@ -45,6 +53,24 @@ def test_files_must_exist(tmp_path, capsys):
     assert "channels.a.read" in error and "channels.a.music.folder" in error
     (tmp_path / "book.md").write_text("Once.")
     (tmp_path / "tunes").mkdir()
+    assert main(["check", "-c", str(path)]) == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "key"),
+    [
+        ("channels: {a: {outputs: ['python://their_own:Lamp']}}", "channels.a.outputs.0"),
+        ("models: {text: [{backend: 'their_own:Teller'}]}", "models.text.0.backend"),
+        ("moderation: {classifier: [{backend: 'their_own:Judge'}]}", "classifier.0.backend"),
+    ],
+)
+def test_a_module_of_ones_own_is_found_beside_the_file_and_not_run(tmp_path, capsys, text, key):
+    path = tmp_path / "c.yaml"
+    path.write_text(text)
+    assert main(["check", "-c", str(path)]) == 2
+    assert f"{key}: there is no module their_own" in capsys.readouterr().err
+    (tmp_path / "their_own.py").write_text("raise SystemExit(9)")
+    importlib.invalidate_caches()
     assert main(["check", "-c", str(path)]) == 0
 
 

@@ -232,6 +232,13 @@ def test_paths_follow_the_file_but_overrides_the_current_folder(load, tmp_path, 
     assert [spec.model for spec in config.models.image] == [str(tmp_path.parent / "m"), "a/b"]
 
 
+def test_a_config_loads_after_the_current_folder_is_deleted(load, tmp_path, monkeypatch):
+    (tmp_path / "gone").mkdir()
+    monkeypatch.chdir(tmp_path / "gone")
+    (tmp_path / "gone").rmdir()
+    assert load("version: 1", "drills=yes").drills and load_config(None) == Config()
+
+
 def test_an_override_keeps_the_rest_of_a_default():
     overrides = ["channels.main.language=no", "models.image.0.threads=2", "channels.b.style=a=b"]
     config = load_config(None, [*overrides, "models.speech[1]={backend: piper, model: m}"])
