@@ -1,6 +1,7 @@
 """Messages that wait for the broker, bounded in bytes and in age."""
 
 import json
+import math
 import time
 from collections import deque
 from collections.abc import Callable
@@ -8,6 +9,7 @@ from dataclasses import dataclass, field
 
 MAX_BYTES = 8_000_000
 MAX_AGE_S = 600.0
+LATELY_S = 600.0
 _MAX_ATTEMPTS = 3
 _OVERHEAD_BYTES = 400
 
@@ -47,12 +49,21 @@ class Outbox:
         self.size_bytes = 0
         self._limit_bytes = limit_bytes
         self._clock = clock
+        self._dropped_at = -math.inf
         self._small: deque[_Waiting] = deque()
         self._media: deque[_Waiting] = deque()
 
+    @property
+    def dropped_lately(self) -> bool:
+        return self._clock() - self._dropped_at < LATELY_S
+
+    def count_drop(self) -> None:
+        self.dropped += 1
+        self._dropped_at = self._clock()
+
     def put(self, message: Message) -> None:
         if _size(message) > self._limit_bytes:
-            self.dropped += 1
+            self.count_drop()
             return
         self._line(message).append(_Waiting(message, self._clock()))
         self.size_bytes += _size(message)
@@ -84,4 +95,4 @@ class Outbox:
 
     def _drop(self, line: deque[_Waiting]) -> None:
         self.size_bytes -= _size(line.popleft().message)
-        self.dropped += 1
+        self.count_drop()

@@ -65,9 +65,11 @@ class MqttService:
 
     @property
     def warning(self) -> str | None:
-        """Why it is not connected, or what the broker refuses."""
+        """What the broker refuses, why it is not connected, or that messages were just lost."""
         for topic, reason in self._session.refused.items() if self._session else ():
             return f"The MQTT broker refused {topic}: {reason}"
+        if self._session and self._outbox.dropped_lately:
+            return f"MQTT messages were dropped lately ({self.dropped} since the start)"
         return self._trouble
 
     @property
@@ -86,7 +88,7 @@ class MqttService:
             try:
                 self._wanting_media.put_nowait(report)
             except asyncio.QueueFull:
-                self._outbox.dropped += 1
+                self._outbox.count_drop()
 
     def publish_incident(self, incident: Incident) -> None:
         self._send(Message(self._topic("incident"), to_json(asdict(incident))))
@@ -224,7 +226,7 @@ class MqttService:
                         data = await fetch(report.channel, report.seq)
                 except Exception:
                     _log.exception("The %s of a segment could not be had for MQTT", name)
-                    self._outbox.dropped += 1
+                    self._outbox.count_drop()
                     continue
                 if data:
                     topic = self._topic(report.channel, name)

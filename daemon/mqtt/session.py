@@ -119,7 +119,7 @@ class Session:
         if not (message := self._outbox.attempt()):
             return False
         if not await self._publish(message):
-            self._outbox.dropped += 1
+            self._outbox.count_drop()
         self._outbox.sent(message)
         return True
 

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from daemon.mqtt.outbox import MAX_AGE_S, Message, Outbox
+from daemon.mqtt.outbox import LATELY_S, MAX_AGE_S, Message, Outbox
 
 
 def drain(outbox):
@@ -41,4 +41,6 @@ def test_stale_and_undeliverable_messages_are_dropped():
     outbox.put(Message("poison", b""))
     outbox.put(Message("good", b""))
     assert [outbox.attempt().topic for _ in range(4)] == ["poison"] * 3 + ["good"]
-    assert outbox.dropped == 2
+    assert outbox.dropped == 2 and outbox.dropped_lately
+    now[0] += LATELY_S
+    assert not outbox.dropped_lately

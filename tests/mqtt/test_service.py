@@ -167,6 +167,7 @@ async def test_a_picture_that_the_broker_will_not_take_blocks_nothing(tmp_path):
             await until(lambda: service.dropped == 1)
             service.publish_segment(report(2))
             await until(lambda: len(seen.json(SEGMENT)) == 2)
+            await until(lambda: "dropped lately (2 since" in str(service.warning))
 
 
 async def test_failed_handshakes_leave_no_socket_open(monkeypatch):
