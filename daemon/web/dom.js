@@ -10,6 +10,12 @@ export function make(tag, properties, ...children) {
 
 export const badge = (state, text = state) => make("span", { className: `badge ${state}` }, text);
 
+/** A message as children, with what stands between backticks set as code. */
+export const withCode = (text) =>
+  text.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? make("code", {}, piece) : piece));
+
+export const small = (text) => make("small", {}, ...withCode(text));
+
 /** Unchanged text is left alone, or a screen reader would announce it again. */
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;

@@ -1,6 +1,6 @@
 // What every viewer is told about the daemon: its state, its loading, and what is wrong.
 
-import { byId, make, setList, setText } from "./dom.js";
+import { byId, make, setList, setText, small, withCode } from "./dom.js";
 
 const STATES = {
   starting: "Starting",
@@ -22,7 +22,7 @@ function drawLoading([kind, state, detail]) {
   const name = `${MODEL_NAMES[kind] ?? kind} model`;
   const ready = state === "healthy" || state === "fallback";
   const bar = make("progress", { ariaLabel: name, ...(state !== "loading" && { value: Number(ready) }) });
-  return make("li", {}, name, bar, make("small", {}, ready ? "ready" : detail || state));
+  return make("li", {}, name, bar, small(ready ? "ready" : detail || state));
 }
 
 export function showHealth(status, channel) {
@@ -39,6 +39,6 @@ export function showHealth(status, channel) {
   });
   const warnings = status.warnings.map((warning) => ["warning", warning, ""]);
   setList(byId("notices"), [...notices, ...warnings], ([level, headline, detail]) =>
-    make("p", { className: `notice ${level}` }, headline, make("small", {}, detail)),
+    make("p", { className: `notice ${level}` }, ...withCode(headline), small(detail)),
   );
 }

@@ -1,7 +1,7 @@
 // The operator's panel.
 
 import { command, getJson } from "./api.js";
-import { badge, byId, make, reply, setList, setText } from "./dom.js";
+import { badge, byId, make, reply, setList, setText, small, withCode } from "./dom.js";
 import { MODEL_NAMES } from "./health.js";
 
 const MAX_INCIDENTS = 20;
@@ -24,7 +24,6 @@ byId("skip").onclick = () => send({ action: "skip" }, "Skipped.");
 byId("new-story").onclick = () => send({ action: "new_story" }, "A new story is on its way.");
 
 const seconds = (value) => `${value.toFixed(value < 100 ? 1 : 0)} s`;
-const small = (text) => make("small", {}, text);
 const row = (...cells) => make("li", {}, ...cells);
 const described = (name, ...lines) => make("div", {}, make("strong", {}, name), ...lines.map(small));
 
@@ -41,7 +40,7 @@ function showModels(models, allowed) {
     const [what, why, mark] = byId("models").children[index].querySelectorAll("small, .badge");
     const count = `${rebuilds} ${rebuilds === 1 ? "rebuild" : "rebuilds"}`;
     setText(what, [backend, model, count].filter(Boolean).join(" · "));
-    setText(why, detail);
+    setList(why, [detail], (text) => make("span", {}, ...withCode(text)));
     setText(mark, state);
     mark.className = `badge ${state}`;
   });
@@ -53,7 +52,7 @@ function drawIncident({ at, model, fault, detail, input, remedy, remedies, repai
     {},
     make("summary", {}, `${MODEL_NAMES[model] ?? model}: ${fault}`),
     ...[new Date(at).toLocaleString(), detail, `Remedy: ${remedies.join(" → ") || remedy}`].map(small),
-    small(input && `Input: ${input}`),
+    make("small", {}, input && `Input: ${input}`),
   );
   return row(story, repairS === null ? badge("rebuilding", "open") : badge("healthy", `repaired in ${seconds(repairS)}`));
 }

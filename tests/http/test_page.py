@@ -70,7 +70,7 @@ async def test_the_page_tells_the_story_and_its_troubles_as_text():
         await expect(page.locator("#loading")).to_contain_text("downloading: 12 MB")
 
         station.state = "degraded"
-        station.models["image"] = ModelStatus("fallback", "sketch", 7, 1, MARKUP, f"fetch {MARKUP}")
+        station.models["image"] = ModelStatus("fallback", "sketch", 7, 1, MARKUP, f"run `{MARKUP}`")
         station.warnings = (f"disk full {MARKUP}" + "x" * 200,)
         station.outputs = (OutputStatus(MARKUP, "retrying", MARKUP),)
         station.incident_log = [Incident("1", "", "text", "x", MARKUP, MARKUP, MARKUP, "clone")]
@@ -79,7 +79,8 @@ async def test_the_page_tells_the_story_and_its_troubles_as_text():
         await expect(page.locator("h1")).to_have_text(MARKUP)
         await expect(page.locator("#transcript p")).to_have_text([MARKUP] * 3)
         await expect(page.locator("#pictures img")).to_have_count(2)
-        await expect(page.locator("#notices")).to_contain_text(f"fallback, sketch.fetch {MARKUP}")
+        await expect(page.locator("#notices")).to_contain_text(f"fallback, sketch.run {MARKUP}")
+        await expect(page.locator("#notices code")).to_have_text(MARKUP)
         await expect(page.locator("#notices")).to_contain_text("disk full")
         await expect(page.locator("#loading")).to_be_hidden()
         assert await page.evaluate("document.documentElement.scrollWidth") == 360
@@ -96,6 +97,7 @@ async def test_the_page_tells_the_story_and_its_troubles_as_text():
 
         await page.get_by_role("button", name="Operate").press("Enter")
         await expect(page.locator("#incidents")).to_contain_text(MARKUP)
+        await expect(page.locator("#models code")).to_have_text(MARKUP)
         await expect(page.locator("#outputs")).to_contain_text(MARKUP)
         assert await page.locator("b, img[src=x]").count() == 0
         await page.keyboard.press("Escape")
