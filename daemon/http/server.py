@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import cast
@@ -19,6 +20,7 @@ from stages.outputs.webrtc.viewers import Viewers
 
 MAX_CONNECTIONS = 512
 IDLE_S = 15.0
+UNREAD_S = 60.0
 
 
 def _routes(control: Control, guards: Guards, viewers: Viewers) -> list[web.RouteDef]:
@@ -78,6 +80,13 @@ def _application(
     return application
 
 
+def _drop_stalled_readers(listener: asyncio.Server) -> None:
+    """aiohttp waits for ever on a client that stops reading. Connections inherit this limit."""
+    if hasattr(socket, "TCP_USER_TIMEOUT"):
+        for each in listener.sockets:
+            each.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, round(UNREAD_S * 1000))
+
+
 def _listen_failure(settings: HttpSettings, error: OSError) -> Failure:
     cure = {
         errno.EADDRINUSE: "the port is taken. Stop the program that has it (perhaps another "
@@ -108,6 +117,7 @@ async def serve(control: Control, viewers: Viewers, settings: HttpSettings) -> A
         except OSError as error:
             raise _listen_failure(settings, error) from None
         try:
+            _drop_stalled_readers(listener)
             yield settings.local_url(listener.sockets[0].getsockname()[1])
         finally:
             listener.close()

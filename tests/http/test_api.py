@@ -1,7 +1,9 @@
 import asyncio
 import json
+from contextlib import suppress
 from urllib.parse import urlsplit
 
+import aiohttp
 import pytest
 
 from daemon.commands import Refused, Suggest
@@ -268,6 +270,24 @@ async def test_connections_are_capped(monkeypatch):
         reader, writer = await connect(station)
         assert await reader.read() == b""
         writer.close()
+
+
+async def test_a_client_that_stops_reading_loses_its_place(monkeypatch, caplog):
+    monkeypatch.setattr(server, "MAX_CONNECTIONS", 1)
+    monkeypatch.setattr(server, "UNREAD_S", 0.5)
+
+    async def admitted():
+        with suppress(aiohttp.ClientError):
+            return (await station.http.get("/healthz")).ok
+
+    async with serving() as station:
+        station.air("The fox came.", bytes(30_000_000))
+        reader, writer = await connect(station)
+        writer.write(b"GET /main/media/0.jpg HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        assert b"200" in await reader.readline()
+        await until(admitted, "the place", 30)
+        writer.close()
+    assert "ERROR" not in caplog.text
 
 
 async def test_leaving_does_not_wait_for_a_stream_and_frees_the_port():
