@@ -10,9 +10,10 @@ from daemon.control import Control
 from daemon.http.api import find_channel
 from daemon.http.guards import Guards, sender
 from daemon.http.limits import Rate
+from daemon.http.live import attend
 from stages.outputs.audio_stream import BITRATE_KBPS, AudioStreams
 from stages.outputs.hls import HlsOutput
-from stages.outputs.webrtc.viewers import Full, Viewers
+from stages.outputs.webrtc.viewers import Viewers
 
 _SEND_BUFFER = 32_768
 """Left alone, the system would hold minutes of MP3 for a listener who has stopped reading."""
@@ -65,13 +66,7 @@ def routes(control: Control, guards: Guards, viewers: Viewers) -> list[web.Route
                 await response.prepare(request)
                 await streams.listen(feed, response.write)
 
-        try:
-            await viewers.attend(channel, send)
-        except Full as error:
-            raise Refused(str(error), 503) from None
-        # A polite close would wait for a reader that has stopped reading.
-        if request.transport:
-            request.transport.abort()
+        await attend(request, viewers, channel, send)
         return response
 
     return [

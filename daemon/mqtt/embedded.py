@@ -6,10 +6,11 @@ import os
 import socket
 import sys
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 from daemon.mqtt.settings import split_listen
+from stages.children import end_child
 
 MAX_MESSAGE_BYTES = 512 * 1024
 _START_S = 60.0
@@ -46,19 +47,11 @@ async def embedded_broker(listen: str) -> AsyncIterator[None]:
             # Ctrl-C must not reach it before we have said that we are offline.
             start_new_session=True,
         )
-        assert process.stdin and process.stdout
+        assert process.stdout
         try:
             async with asyncio.timeout(_START_S):
                 if not await process.stdout.readline():
                     raise OSError("it ended while starting; see the log")
             yield
         finally:
-            process.stdin.close()
-            try:
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(_STOP_S):
-                        await process.wait()
-            finally:
-                with suppress(ProcessLookupError):
-                    process.kill()
-                await process.wait()
+            await end_child(process, _STOP_S)

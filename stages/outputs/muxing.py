@@ -11,16 +11,22 @@ from stages.playout.settings import VideoSettings
 from stages.segment import SAMPLE_RATE
 
 
-class _Pipe(io.RawIOBase):
+class Pipe(io.RawIOBase):
+    """Holds what a muxer writes, so that no disk or network error is raised through FFmpeg."""
+
     def __init__(self) -> None:
-        self.pieces: list[bytes] = []
+        self._pieces: list[bytes] = []
 
     def writable(self) -> bool:
         return True
 
     def write(self, data: bytes) -> int:  # type: ignore[override]
-        self.pieces.append(bytes(data))
+        self._pieces.append(bytes(data))
         return len(data)
+
+    def take(self) -> bytes:
+        pieces, self._pieces = self._pieces, []
+        return b"".join(pieces)
 
 
 def aac_encoder() -> av.AudioCodecContext:
@@ -35,7 +41,7 @@ class Muxer:
     def __init__(
         self, kind: str, video: VideoSettings, options: dict[str, str], **metadata: str
     ) -> None:
-        self._pipe = _Pipe()
+        self._pipe = Pipe()
         self._file = av.open(self._pipe, "w", kind, options=options)
         self._file.metadata.update(metadata)
         self._video = self._file.add_mux_stream("h264", width=video.width, height=video.height)
@@ -58,8 +64,7 @@ class Muxer:
 
     def take(self) -> bytes:
         """What has been muxed since the last call."""
-        pieces, self._pipe.pieces = self._pipe.pieces, []
-        return b"".join(pieces)
+        return self._pipe.take()
 
     def close(self) -> None:
         self._file.close()

@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from stages.backoff import Backoff
+from stages.children import end_child
 from stages.outputs.protocol import OutputContext, OutputStatus
 from stages.outputs.push.wire import ALIVE, READY, Interrupted, header_of
 from stages.playout.feed import Track
@@ -60,22 +61,6 @@ async def _spawn(sender: str) -> asyncio.subprocess.Process:
         raise Interrupted(f"the sender process cannot start: {error.strerror}") from None
 
 
-async def _end(child: asyncio.subprocess.Process) -> None:
-    """A healthy sender takes leave of its receiver, which then accepts a new one at once."""
-    assert child.stdin
-    child.stdin.close()
-    try:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_GOODBYE_S):
-                await child.wait()
-    finally:
-        if child.returncode is None:
-            # Not `child.kill()`, which may reap the child behind asyncio's back.
-            with suppress(ProcessLookupError):
-                os.kill(child.pid, signal.SIGKILL)
-        await child.wait()
-
-
 async def _expect(child: asyncio.subprocess.Process, word: str, within_s: float, late: str) -> None:
     assert child.stdout
     try:
@@ -109,7 +94,8 @@ class Relay:
                     self._retrying(str(reason))
                 finally:
                     if child:
-                        await _end(child)
+                        # A receiver that is told goodbye accepts a new sender at once.
+                        await end_child(child, _GOODBYE_S)
                 await asyncio.sleep(self._backoff.next_s())
         finally:
             self.status = OutputStatus(self._route.name, "stopped")

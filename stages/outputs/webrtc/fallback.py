@@ -1,12 +1,12 @@
 """The same packets as an endless fragmented MP4, for viewers whom UDP does not reach."""
 
 import asyncio
-import io
 from collections.abc import Awaitable, Callable
 from fractions import Fraction
 
 import av
 
+from stages.outputs.muxing import Pipe
 from stages.playout.feed import VIDEO_RATE, Feed, Packet, Track
 from stages.segment import SAMPLE_RATE
 
@@ -18,25 +18,13 @@ _OPTIONS = {
 }
 
 
-class _Pipe(io.RawIOBase):
-    def __init__(self) -> None:
-        self.pieces: list[bytes] = []
-
-    def writable(self) -> bool:
-        return True
-
-    def write(self, data: bytes) -> int:  # type: ignore[override]
-        self.pieces.append(bytes(data))
-        return len(data)
-
-
 class _Muxer:
     def __init__(self, keyframe: Packet) -> None:
         decoder = av.CodecContext.create("h264", "r")
         decoder.thread_count = 1
         picture = (decoder.decode(av.Packet(keyframe.data)) or decoder.decode(None))[0]
         self._start_s = Fraction(keyframe.pts, VIDEO_RATE)
-        self._pipe = _Pipe()
+        self._pipe = Pipe()
         self._file = av.open(self._pipe, "w", "mp4", options=_OPTIONS)
         self._video = self._file.add_mux_stream("h264", width=picture.width, height=picture.height)
         self._video.time_base = Fraction(1, VIDEO_RATE)
@@ -53,8 +41,7 @@ class _Muxer:
             unit.time_base = Fraction(1, rate)
             unit.is_keyframe = packet.keyframe or not video
             self._file.mux(unit)
-        pieces, self._pipe.pieces = self._pipe.pieces, []
-        return b"".join(pieces)
+        return self._pipe.take()
 
     def close(self) -> None:
         self._file.close()
