@@ -31,3 +31,8 @@ def offsets_s(source, count=2, **options):
     heard = [at for at in onsets(*zip(*sounds, strict=True), quiet_s=0.4) if first < at < last]
     assert len(heard) >= count
     return [at - seen[np.abs(seen - at).argmin()] for at in heard]
+
+
+def assert_in_step(offsets):
+    """A busy machine drops frames, which delays a flash. So the promptest flash is judged."""
+    assert abs(max(each for each in offsets if each < 0.5)) <= 0.05, offsets

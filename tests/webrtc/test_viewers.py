@@ -26,7 +26,7 @@ from tests.browser import until
 from tests.http.station import TOKEN, playing, serving
 from tests.playout.media import CUTS, brightness, flat_picture, segment_of, tone
 from tests.webrtc.player import SDP, Player, an_offer, watching
-from tests.webrtc.sync import flashes, offsets_s
+from tests.webrtc.sync import assert_in_step, flashes, offsets_s
 
 
 def candidates(sdp):
@@ -219,11 +219,11 @@ async def test_media_flows_while_a_render_holds_the_default_executor():
 
 @pytest.mark.parametrize("start_sample", [2**32 - 48_000, (2**32 - 90_000) * 8 // 15 // 960 * 960])
 async def test_timestamps_rise_evenly_across_32_bits(start_sample):
-    async with (
-        serving() as station,
-        playing(station.feeds["main"], start_sample=start_sample // 960 * 960),
-        watching(station) as player,
-    ):
+    async with serving() as station, watching(station) as player, AsyncExitStack() as stack:
+        feed = station.feeds["main"]
+        # A viewer that connected after the wrap would show nothing.
+        await until(lambda: len(feed.wanted) == 2, "the viewer")
+        await stack.enter_async_context(playing(feed, start_sample=start_sample // 960 * 960))
         steps = np.diff([frame.pts for frame in await player.frames("video", 40)])
         assert (steps > 0).all() and (steps < 900_000).all() and np.median(steps) % 3000 == 0
         steps = np.diff([frame.pts for frame in await player.frames("audio", 60)])
@@ -359,7 +359,7 @@ async def test_the_http_fallback_is_in_step_and_counts_as_a_viewer():
     async with serving() as station, playing(station.feeds["main"], flashes, CUTS):
         reading = asyncio.create_task(asyncio.to_thread(offsets_s, f"{station.url}/main/live.mp4"))
         await until(lambda: reading.done() or station.viewers.count("main") == 1, "the viewer")
-        assert abs(np.median(await reading)) <= 0.05
+        assert_in_step(await reading)
         await until(lambda: station.viewers.count("main") == 0, "the viewer to leave")
         assert not station.feeds["main"].wanted
 

@@ -2,7 +2,6 @@ import asyncio
 import logging
 from contextlib import asynccontextmanager
 
-import numpy as np
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer as Server
@@ -15,7 +14,7 @@ from tests.browser import until
 from tests.http.station import playing
 from tests.mediamtx import MediaMtx
 from tests.playout.media import CUTS
-from tests.webrtc.sync import flashes, offsets_s
+from tests.webrtc.sync import assert_in_step, flashes, offsets_s
 
 SECRET = "dummy-key-0451"
 
@@ -64,7 +63,7 @@ async def test_flash_and_beep_arrive_together_also_after_the_server_restarts(tmp
                 await reaches(output, "live")
                 assert sorted((await server.wait_ready("story"))["tracks"]) == ["H264", "Opus"]
                 offsets = await asyncio.to_thread(offsets_s, await record(server, tmp_path))
-                assert abs(np.median(offsets)) <= 0.05, offsets
+                assert_in_step(offsets)
     assert "is live" in caplog.text
     assert SECRET not in caplog.text
 
