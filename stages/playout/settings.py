@@ -11,8 +11,11 @@ _FONT_MARKS = (b"\0\1\0\0", b"OTTO", b"ttcf", b"true")
 
 class VideoSettings(Settings):
     width: int = Field(default=1280, ge=160, le=3840, multiple_of=2)
+    """In pixels, an even number."""
     height: int = Field(default=720, ge=90, le=2160, multiple_of=2)
+    """In pixels, an even number."""
     fps: int = Field(default=30, ge=1, le=60)
+    """Frames a second."""
     bitrate_kbps: int = Field(default=3000, ge=100, le=50_000)
     """The most that the video may use."""
     captions: bool = True

@@ -41,6 +41,7 @@ class Beat(Settings):
 
 class Plot(Settings):
     title: Template = Field(min_length=1)
+    """The story's title. It may hold slots and choices, as a beat does."""
     beats: tuple[Beat, ...] = Field(min_length=1, max_length=24)
     """From the event that starts the story to the one that settles it."""
     gentle: bool = True
