@@ -2,7 +2,9 @@
 
 import asyncio
 import logging
+import os
 import signal
+import threading
 from collections.abc import Callable
 from contextlib import AsyncExitStack, closing
 
@@ -23,6 +25,7 @@ log = logging.getLogger(__name__)
 
 # A little longer than a loading worker may stay silent before it is replaced.
 _START_EXTENSION_S = 660.0
+_STOP_S = 8.0
 
 
 async def run_service(config: Config, reread: Callable[[], Config], notifier: Notifier) -> None:
@@ -61,6 +64,15 @@ async def run_service(config: Config, reread: Callable[[], Config], notifier: No
         await stop.wait()
         notifier.stopping()
         log.info("stopping")
+        deadline = threading.Timer(_STOP_S, _end_now)
+        deadline.daemon = True
+        deadline.start()
+
+
+def _end_now() -> None:
+    """A thread stuck in a name lookup or on a dead disk cannot be cancelled, only left behind."""
+    log.warning("something did not stop within %.0f s, and is abandoned", _STOP_S)
+    os._exit(0)
 
 
 def _summary(status: Status) -> str:

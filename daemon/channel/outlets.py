@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -49,6 +50,7 @@ class Outlets:
         name = outlet.status_before_start.name
         backoff = Backoff(1, 60)
         while True:
+            began = time.monotonic()
             try:
                 outlet.output = open_output(url.get_secret_value(), self._context)
                 await outlet.output.run()
@@ -59,6 +61,8 @@ class Outlets:
             log.error(
                 "channel %s: the %s output will restart: %s", self._context.channel, name, detail
             )
+            if time.monotonic() - began > backoff.cap_s:
+                backoff.reset()
             outlet.output = None
             outlet.status_before_start = OutputStatus(name, "retrying", detail)
             await asyncio.sleep(backoff.next_s())
