@@ -2,6 +2,8 @@
 
 import random
 
+import numpy as np
+
 from stages.backend import Context, Floats
 from stages.image.protocol import ImageJob, ImageSpec
 from stages.image.sketch._canvas import Canvas
@@ -19,10 +21,22 @@ from stages.image.sketch._weather import paint_air, paint_lightning, paint_weath
 class Sketch:
     def __init__(self, spec: ImageSpec, context: Context) -> None:
         self._size = (spec.width or 1280, spec.height or 720)
+        self._paint_scene = paint_scene
 
     def paint(self, job: ImageJob) -> Floats:
         rng = random.Random(f"{job.scene}\n{job.style}\n{job.seed}".encode(errors="replace"))
-        return paint_scene(read_scene(job), rng, *self._size)
+        return self._paint_scene(read_scene(job), rng, *self._size)
+
+    def damage(self, fault: str) -> None:
+        """There are no weights to spoil, so a drill breaks the painter until it is built anew."""
+        if fault not in ("black_frames", "noise"):
+            raise ValueError("it has only black_frames and noise")
+
+        def broken(scene: Scene, rng: random.Random, columns: int, rows: int) -> Floats:
+            static = np.random.default_rng(rng.getrandbits(64)).random((rows, columns, 3))
+            return (static * (fault == "noise")).astype(np.float32)
+
+        self._paint_scene = broken
 
 
 def paint_scene(scene: Scene, rng: random.Random, columns: int, rows: int) -> Floats:
