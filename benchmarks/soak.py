@@ -14,7 +14,6 @@ from tests.e2e.running import Daemon
 from tests.network import leave_the_network
 
 SECOND_CHANNEL = "channels={main: {}, second: {premise: Odile runs a night ferry with her cat.}}"
-EVERY_S = 120
 WARM_UP_S, WINDOW_S = 600, 300
 FAULTS = [
     ("text", "zero_logits"),
@@ -96,20 +95,22 @@ def plot(observer: Observer, outcomes: list[Outcome], path: Path) -> None:
     figure.savefig(path, dpi=100)
 
 
-async def soak(daemon: Daemon, minutes: float, plot_path: Path) -> None:
+async def soak(daemon: Daemon, args: argparse.Namespace) -> None:
+    minutes = args.minutes
+    faults = [each for each in FAULTS if args.only in (None, each[1])]
     observer, outcomes = Observer(daemon), []
     await daemon.wait(bool, "the page")
     async with observer.watching():
         await daemon.aired(1)
         end_s = observer.elapsed_s() + minutes * 60
-        due_s = observer.elapsed_s() + EVERY_S
-        for model, fault in cycle(FAULTS):
+        due_s = observer.elapsed_s() + args.every
+        for model, fault in cycle(faults):
             await asyncio.sleep(min(due_s, end_s) - observer.elapsed_s())
             if due_s >= end_s:
                 break
             outcomes.append(await inflict(observer, model, fault))
             print(outcomes[-1].fault, daemon.status()["channels"], flush=True)
-            due_s += EVERY_S
+            due_s += args.every
 
     print("| Model | Fault | Seen as | Remedies | Repair | Lowest buffer |\n" + "|---" * 6 + "|")
     for each in outcomes:
@@ -126,17 +127,20 @@ async def soak(daemon: Daemon, minutes: float, plot_path: Path) -> None:
     }
     warm_up_s = min(WARM_UP_S, minutes * 15)
     observer.report({name: observer.growth(of, warm_up_s, WINDOW_S) for name, of in levels.items()})
-    plot(observer, outcomes, plot_path)
+    if args.plot:
+        plot(observer, outcomes, args.plot)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, default=45)
-    parser.add_argument("--plot", type=Path, default=Path("docs/images/soak.png"))
+    parser.add_argument("--plot", type=Path, help="a PNG file to write")
+    parser.add_argument("--every", type=float, default=120, help="seconds between faults")
+    parser.add_argument("--only", choices={fault for _, fault in FAULTS}, help="just this fault")
     args = parser.parse_args()
     leave_the_network()
     with tempfile.TemporaryDirectory() as folder, Daemon(Path(folder), SECOND_CHANNEL) as daemon:
-        asyncio.run(soak(daemon, args.minutes, args.plot))
+        asyncio.run(soak(daemon, args))
 
 
 if __name__ == "__main__":

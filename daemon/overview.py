@@ -7,6 +7,7 @@ from daemon.status import ChannelStatus, Kind, ModelStatus
 from stages.playout.cards import Card
 
 _MAX_TITLE_CHARS = 120
+_HOLD_PICTURE_S = 10.0
 
 
 def overall_state(
@@ -23,11 +24,15 @@ def overall_state(
 
 
 def card_for(
-    premise: str, models: Mapping[Kind, ModelStatus], on_air: bool, has_picture: bool
+    premise: str,
+    models: Mapping[Kind, ModelStatus],
+    on_air: bool,
+    has_picture: bool,
+    silent_s: float,
 ) -> Card | None:
     """What the audience sees when there is no segment or no picture. `None` holds the picture."""
     needed = [model for kind, model in models.items() if kind != "image"]
-    if any(model.state == "down" for model in needed):
+    if silent_s > _HOLD_PICTURE_S or any(model.state == "down" for model in needed):
         return Card("The story will go on shortly", "The storyteller is being repaired.")
     if has_picture:
         return None

@@ -144,7 +144,9 @@ class Station:
         models = {kind: model.status() for kind, model in self._roster.models.items()}
         last = channel.recent[-1] if channel.recent else None
         has_picture = last is not None and last.image_backend is not None
-        card = card_for(channel.settings.premise, models, last is not None, has_picture)
+        card = card_for(
+            channel.settings.premise, models, last is not None, has_picture, channel.silent_s
+        )
         channel.playout.show_card(card)
 
     def _record_incident(self, incident: Incident) -> None:

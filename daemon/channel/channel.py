@@ -61,6 +61,7 @@ class Channel:
         self.playout = Playout(self.feed, settings.video, settings.music, self._on_aired)
         self.recent: deque[SegmentReport] = deque(maxlen=_RECENT_REPORTS)
         self.segments_aired = 0
+        self._dead_air_before_s = 0.0
         self._shared = shared
         self._media: deque[Aired] = deque(maxlen=_RECENT_MEDIA)
         self._limit = SuggestionLimit()
@@ -112,6 +113,11 @@ class Channel:
         self._flow.target_s = settings.buffer_s
         await self._outlets.set(settings.outputs)
 
+    @property
+    def silent_s(self) -> float:
+        """Dead air since the last segment."""
+        return self.playout.dead_air_s - self._dead_air_before_s
+
     def status(self, viewers: int) -> ChannelStatus:
         last = self.recent[-1] if self.recent else None
         return ChannelStatus(
@@ -144,6 +150,7 @@ class Channel:
             title=segment.passage.title,
         )
         self.segments_aired += 1
+        self._dead_air_before_s = self.playout.dead_air_s
         self.recent.append(report)
         self._media.append(aired)
         self.journal.aired(segment, report.aired_at)
@@ -183,6 +190,8 @@ class Channel:
     async def suggest(self, text: str, sender: str) -> None:
         if self.settings.read:
             raise Refused("this channel reads from a file, so it takes no suggestions", 409)
+        if not any(map(str.isalnum, text)):
+            raise Refused("text: a suggestion needs at least one word")
         if wait_s := self._limit.admit(sender, asyncio.get_running_loop().time()):
             raise Refused(f"too many suggestions; try again in {math.ceil(wait_s)} s", 429)
         text = await self._moderated(text, "suggestion")

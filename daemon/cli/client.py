@@ -12,6 +12,8 @@ from daemon.cli.options import add_config_arguments, config_from
 from daemon.errors import Failure, UsageError
 
 _TIMEOUT_S = 15
+# A drill waits for the job that its model is busy with.
+_COMMAND_S = 75
 _MAX_REPLY_BYTES = 32 << 20
 
 
@@ -75,7 +77,7 @@ class Client:
         parts = urlsplit(self.url)
         secure = parts.scheme == "https"
         connect = http.client.HTTPSConnection if secure else http.client.HTTPConnection
-        connection = connect(parts.netloc, timeout=_TIMEOUT_S)
+        connection = connect(parts.netloc, timeout=_COMMAND_S if body else _TIMEOUT_S)
         headers = {"Content-Type": "application/json"}
         if self.token:
             headers["Authorization"] = f"Bearer {self.token}"

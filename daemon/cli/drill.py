@@ -33,6 +33,8 @@ def run(args: argparse.Namespace) -> int:
         model = drill_target(Drill(fault=args.fault, model=args.model))
     except Refused as refusal:
         raise UsageError(f"--{refusal}") from None
+    if not args.timeout > 0:
+        raise UsageError("--timeout must be above 0")
     client = Client.from_arguments(args)
     before = client.status()
     earlier = {incident["id"] for incident in client.incidents()}

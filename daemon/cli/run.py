@@ -1,7 +1,6 @@
 """`storycast run`: the daemon."""
 
 import argparse
-import signal
 
 from daemon.cli.options import add_config_arguments, config_from
 from daemon.cli.startup import prepare, run_to_the_end
@@ -13,8 +12,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    # A reload that comes before its handler is there would end the process.
-    signal.signal(signal.SIGHUP, signal.SIG_IGN)
     notifier = Notifier.from_environment()
     prepare(args)
     config = config_from(args)

@@ -45,6 +45,8 @@ class Healer:
         self.backend = backend
         self.down = False
         """Every backend has been tried since the model last worked."""
+        self.doubted = False
+        """A backend passed its checks yet failed job after job, so only a job can clear it."""
         self._backends = backends
         self._safe: set[int] = set()
         self._not_before = [0.0] * backends
@@ -106,6 +108,10 @@ class Healer:
         delay_s = self._down_backoff.next_s() if lap_done else 0.0
         return Step(Remedy.NEXT_BACKEND, max(delay_s, self._not_before[self.backend] - now))
 
+    def reject_backend(self, now: float) -> Step:
+        self.doubted = True
+        return self.leave_backend(now)
+
     def _switch(self, backend: int) -> None:
         self.backend = backend
         self._switched_at_job = self._jobs
@@ -131,7 +137,7 @@ class Healer:
         """A real job has succeeded."""
         self.cured()
         self._jobs += 1
-        self.down = False
+        self.down = self.doubted = False
         self._given_up = 0
         self._down_backoff.reset()
         # Only a lasting return counts, or a flapping backend would be tried every few seconds.

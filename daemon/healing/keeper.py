@@ -59,7 +59,7 @@ class Keeper:
         self._ever_loaded = False
         self._ready = False
         self._progress = "starting"
-        self._trouble = ""
+        self._trouble = self._last_trouble = ""
         self._preferred_trouble = ""
 
     @property
@@ -68,7 +68,12 @@ class Keeper:
 
     def status(self) -> ModelStatus:
         state: ModelState
-        if self._ready and self.healer.backend:
+        if self.healer.down and self.healer.doubted:
+            state, detail = (
+                "down",
+                f"its replies cannot be used; still trying. {self._last_trouble}",
+            )
+        elif self._ready and self.healer.backend:
             state, detail = "fallback", self._fallback_detail()
         elif self._ready:
             swapping = (
@@ -148,7 +153,7 @@ class Keeper:
     def _note(self, fault: Fault) -> None:
         if self._trouble and self._trouble != fault.detail:
             log.warning("%s model (%s): %s", self._kind, self.spec.backend, fault)
-        self._trouble = fault.detail
+        self._trouble = self._last_trouble = fault.detail
         if self.healer.backend == 0 and self._wanted == self._specs:
             self._preferred_trouble = fault.detail
 
@@ -163,8 +168,13 @@ class Keeper:
     async def _apply(self, step: Step) -> None:
         in_place = step.remedy in (Remedy.RETRY, Remedy.CLONE, Remedy.RELOAD)
         if self.worker and in_place:
-            await asyncio.sleep(step.delay_s)
-            if step.remedy is not Remedy.RETRY:
+            if step.remedy is Remedy.RETRY:
+                if await self._try_new_config():
+                    return
+                await self._reconfigured.wait(step.delay_s)
+                if await self._try_new_config():
+                    return
+            else:
                 await self.worker.call(Reclone() if step.remedy is Remedy.CLONE else Reload())
             await self.worker.call(Verify())
             return
@@ -178,15 +188,19 @@ class Keeper:
         await self._start_worker()
 
     async def _try_new_config(self) -> bool:
-        """With the old list down, any new backend will do. If none works, the old list stays."""
+        """With the old backend away, any new one will do. If none works, the old list stays."""
         wanted = self._wanted
         for backend in range(len(wanted) if wanted != self._specs else 0):
             try:
-                self.worker = await self._load(wanted, backend, self._show_progress)
+                worker = await self._load(wanted, backend, self._show_progress)
             except Fault as fault:
                 self._note_preferred(wanted, backend, fault)
             else:
+                old, self.worker = self.worker, worker
                 self._adopt(wanted, backend)
+                await self._end_search()
+                if old:
+                    await old.stop()
                 return True
         return False
 

@@ -153,7 +153,7 @@ class Model:
             case.trying(Remedy.SET_ASIDE)
             _resolve(ticket.future, SetAside(str(fault)))
             if self._every_job_fails(worker, fault):
-                step = self._keeper.healer.leave_backend(asyncio.get_running_loop().time())
+                step = self._keeper.healer.reject_backend(asyncio.get_running_loop().time())
                 broken = broken or fault
             else:
                 self._keeper.healer.blame_job()

@@ -10,7 +10,7 @@ _MIB = 2**20
 _LOADING_S = 600.0
 _UNMEASURED_S = 180.0
 _LOCAL_FLOOR_S = 6.0
-_PACE_MARGIN = 5
+_PACE_MARGIN = 3
 _COLD_MARGIN = 3
 
 
@@ -45,7 +45,7 @@ class Limits:
             return max(_LOADING_S, spec.stall_s or 0)
         if spec.url:
             # The backend's own deadline comes first: it knows what the server said.
-            return (spec.stall_s or _LOADING_S) + _LOCAL_FLOOR_S
+            return (spec.stall_s or _UNMEASURED_S) + _LOCAL_FLOOR_S
         if spec.stall_s:
             return spec.stall_s
         if not self._longest_gaps:

@@ -64,7 +64,7 @@ class ProcessWorker:
         self._limits = limits
         self._listener = listener
         self._answer: asyncio.Future[Done | Fault] | None = None
-        self._heard_at = self._queued_when_heard_s = 0.0
+        self._heard_at = 0.0
         self._longest_gap_s = 0.0
         self._tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._watch())]
 
@@ -88,9 +88,7 @@ class ProcessWorker:
         silence_s = self._limits.silence_s(request)
         while not answer.done():
             await asyncio.wait([answer], timeout=_WATCH_S)
-            # Time spent waiting for a core is the machine's doing, and a restart would add to it.
-            starved_s = queued_s(self.pid) - self._queued_when_heard_s
-            if loop.time() - self._heard_at - starved_s > silence_s:
+            if self._own_time_s() - self._heard_at > silence_s:
                 self._limits.hung(silence_s)
                 self._die(Fault("hang", f"no progress for {silence_s:.0f} s", Cause.PROCESS))
             elif loop.time() - began > _LONGEST_JOB_S and not isinstance(request, Load):
@@ -126,10 +124,14 @@ class ProcessWorker:
         if self._answer and not self._answer.done():
             self._answer.set_result(answer)
 
+    def _own_time_s(self) -> float:
+        """A clock that stops while the worker waits for a core, which no restart would cure."""
+        return asyncio.get_running_loop().time() - queued_s(self.pid)
+
     def _mark_heard(self) -> None:
-        now = asyncio.get_running_loop().time()
+        now = self._own_time_s()
         self._longest_gap_s = max(self._longest_gap_s, now - self._heard_at)
-        self._heard_at, self._queued_when_heard_s = now, queued_s(self.pid)
+        self._heard_at = now
 
     async def _listen(self) -> None:
         with suppress(EOFError, ConnectionError):

@@ -139,6 +139,7 @@ async def test_the_audience_steers_over_http_and_the_embedded_broker(tmp_path):
 
             assert "moderation" in (await send(action="suggest", text="a GRÜMBLEWORT"))["error"]
             assert daemon.command("suggest", text="x" * 501)[0] == 400
+            assert daemon.command("suggest", text="🦊🦊")[0] == 400
             assert daemon.command("drill", fault="crash")[0] == 403
             assert daemon.command("skip", channel="nowhere")[0] == 404
             codes = [daemon.command("suggest", text=f"a purple whale {n}")[0] for n in range(4)]

@@ -317,3 +317,29 @@ async def test_a_silent_server_gives_way_within_the_buffer():
         first.outage = Fault("stall", "no answer", Cause.UNAVAILABLE)
         assert await model.submit(Job()) == ("b", "")
         assert remedies(incidents) == [["next_backend"]]
+
+
+@simulated
+async def test_a_reload_cuts_short_the_wait_for_a_busy_server():
+    old, new = FakeBackend("old", local=False), FakeBackend("new")
+    async with running(old, spare=[new]) as (model, _):
+        old.outage = Fault("rate_limited", "429", Cause.UNAVAILABLE, retry_after_s=300)
+        job = asyncio.create_task(model.submit(Job()))
+        await asyncio.sleep(10)
+        model.reconfigure([new.spec])
+        assert await asyncio.wait_for(job, 12) == ("new", "")
+
+
+@simulated
+async def test_a_backend_whose_jobs_all_fail_is_down_until_one_succeeds():
+    refusal = Fault("empty_reply", "only assistant talk")
+    backend = FakeBackend("a", failing(refusal, lambda worker, job: job.text), local=False)
+    async with running(backend) as (model, _):
+        for _ in range(2):
+            with pytest.raises(SetAside):
+                await model.submit(Job("story"))
+        await asyncio.sleep(60)
+        assert model.status().state == "down"
+        assert "only assistant talk" in model.status().detail
+        await model.submit(Job())
+        assert model.status().state == "healthy"

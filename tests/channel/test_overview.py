@@ -1,0 +1,22 @@
+from daemon.overview import card_for, overall_state
+from daemon.status import ChannelStatus, ModelStatus
+
+
+def models(text="healthy", image="healthy", detail=""):
+    states = {"text": text, "image": image}
+    return {kind: ModelStatus(state, "any", 1, 0, detail=detail) for kind, state in states.items()}
+
+
+def test_the_card_tells_of_loading_and_of_long_silence():
+    loading = card_for("A fox.", models("loading", detail="downloading a/b: 5 MB"), False, False, 0)
+    assert (loading.title, loading.detail) == ("A fox.", "Downloading a/b: 5 MB …")
+    assert card_for("A fox.", models("rebuilding", "down"), True, True, 2) is None
+    assert "go on shortly" in card_for("A fox.", models(), True, True, 11).title
+    assert "go on shortly" in card_for("A fox.", models("down"), True, True, 0).title
+
+
+def test_dead_air_is_degraded_even_with_healthy_models():
+    def state(buffer_s, aired):
+        return overall_state(models(), {"main": ChannelStatus(buffer_s, aired, 0, 0)}, True)
+
+    assert [state(0, 0), state(9, 1), state(0, 1)] == ["starting", "on_air", "degraded"]
