@@ -27,7 +27,7 @@ async def measure(daemon: Daemon, minutes: float) -> None:
         cores = {
             role: sum(each.cpu_times()[:2]) / observer.elapsed_s() for role, each in roles.items()
         }
-    settled = [each for each in observer.samples if each.at_s > speech_s + 120] or observer.samples
+    settled = [each.buffers_s["main"] for each in observer.samples if each.at_s > speech_s + 120]
     peak = max(observer.samples, key=lambda each: sum(each.memory_mb.values()))
     observer.report(
         {
@@ -35,7 +35,7 @@ async def measure(daemon: Daemon, minutes: float) -> None:
             "First speech": f"{speech_s:.1f} s",
             "Peak memory (sum of RSS)": f"{sum(peak.memory_mb.values()) / 1024:.2f} GiB: "
             + ", ".join(f"{role} {size:.0f} MiB" for role, size in peak.memory_mb.items()),
-            "Lowest buffer after 2 min": f"{min(each.buffers_s['main'] for each in settled)} s",
+            "Lowest buffer after 2 min": f"{min(settled)} s" if settled else "not reached",
             "Pictures made": round(metric(daemon, "stage_seconds_count", stage="image")),
             "Cores": f"{sum(cores.values()):.2f}: "
             + ", ".join(f"{role} {share:.2f}" for role, share in cores.items()),
