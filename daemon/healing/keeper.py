@@ -59,7 +59,7 @@ class Keeper:
         self._ever_loaded = False
         self._ready = False
         self._progress = "starting"
-        self._trouble = self._last_trouble = ""
+        self._trouble = ""
         self._preferred_trouble = ""
 
     @property
@@ -71,7 +71,7 @@ class Keeper:
         if self.healer.down and self.healer.doubted:
             state, detail = (
                 "down",
-                f"its replies cannot be used; still trying. {self._last_trouble}",
+                f"its replies cannot be used; still trying. {self._trouble}",
             )
         elif self._ready and self.healer.backend:
             state, detail = "fallback", self._fallback_detail()
@@ -146,20 +146,19 @@ class Keeper:
                 await self._apply(step)
                 break
             except Fault as again:
+                if again.detail != fault.detail:
+                    log.warning("%s model (%s): %s", self._kind, self.spec.backend, again)
                 fault, step = again, None
         self._rebuilds += rebuilt and self._ever_loaded
         self._mark_ready()
 
     def _note(self, fault: Fault) -> None:
-        if self._trouble and self._trouble != fault.detail:
-            log.warning("%s model (%s): %s", self._kind, self.spec.backend, fault)
-        self._trouble = self._last_trouble = fault.detail
+        self._trouble = fault.detail
         if self.healer.backend == 0 and self._wanted == self._specs:
             self._preferred_trouble = fault.detail
 
     def _mark_ready(self) -> None:
         self._ready = self._ever_loaded = True
-        self._trouble = ""
         if self.healer.backend:
             log.warning("%s model: %s", self._kind, self._fallback_detail())
         else:
