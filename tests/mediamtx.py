@@ -12,14 +12,10 @@ from contextlib import suppress
 
 import aiohttp
 
+from tests.network import free_port
+
 SCHEMES = {"api": "http", "webrtc": "http", "hls": "http"}
 PROTOCOLS = ("rtsp", "rtmp", "srt", "hls", "webrtc")
-
-
-def free_port(kind=socket.SOCK_STREAM):
-    with socket.socket(type=kind) as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 class MediaMtx:

@@ -9,10 +9,7 @@ import time
 
 import paho.mqtt.client as paho
 
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+from tests.network import free_port
 
 
 class Mosquitto:

@@ -1,13 +1,20 @@
-"""Moves this process and its future children into a network with loopback and nothing else."""
+"""The network that tests run in: loopback and nothing else."""
 
 import ctypes
 import os
+import socket
 import subprocess
 from pathlib import Path
 
 CLONE_NEWUSER = 0x10000000
 CLONE_NEWNET = 0x40000000
 ROOT = Path(__file__).parent.parent
+
+
+def free_port(kind=socket.SOCK_STREAM):
+    with socket.socket(type=kind) as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
 
 
 def leave_the_network():

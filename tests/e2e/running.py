@@ -14,8 +14,7 @@ from pathlib import Path
 import psutil
 
 from tests.browser import until
-from tests.mosquitto import free_port
-from tests.network import ROOT
+from tests.network import ROOT, free_port
 
 STORYCAST = Path(sys.executable).with_name("storycast")
 SMOKE = ROOT / "configs/smoke.yaml"

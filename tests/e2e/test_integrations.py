@@ -23,7 +23,8 @@ from stages.text.protocol import TextJob, TextSpec
 from tests.browser import until
 from tests.e2e.running import Daemon, gone
 from tests.mediamtx import MediaMtx
-from tests.mosquitto import Mosquitto, Subscriber, free_port
+from tests.mosquitto import Mosquitto, Subscriber
+from tests.network import free_port
 from tests.speech.sounds import syllables, wav
 from tests.text.scripted import Answer, delta, refuses, says, serving
 

@@ -11,8 +11,8 @@ import yaml
 
 from tests.browser import open_browser, until
 from tests.e2e.running import STORYCAST, Daemon, gone
-from tests.mosquitto import Subscriber, free_port
-from tests.network import ROOT
+from tests.mosquitto import Subscriber
+from tests.network import ROOT, free_port
 
 SMALL = {"width": 320, "height": 180, "fps": 10}
 DICE = {"backend": "examples.custom_backend:DiceTeller"}

@@ -12,8 +12,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.mosquitto import Mosquitto, Subscriber, free_port
+from tests.mosquitto import Mosquitto, Subscriber
 from tests.mqtt.fakes import FakeControl, configured, report, serving, until
+from tests.network import free_port
 
 ROOT = Path(__file__).parents[2]
 AVAILABILITY = "storycast/availability"

@@ -10,7 +10,8 @@ import pytest
 
 from stages.backoff import Backoff
 from stages.segment import SAMPLE_RATE
-from tests.mediamtx import MediaMtx, free_port
+from tests.mediamtx import MediaMtx
+from tests.network import free_port
 from tests.playout.media import CUTS, running_playout
 from tests.push.rig import (
     KEY,
