@@ -8,6 +8,7 @@ from stages.outputs.protocol import OutputStatus
 
 Kind = Literal["text", "image", "speech", "moderation"]
 ModelState = Literal["loading", "healthy", "rebuilding", "fallback", "down"]
+Economy = Literal["full", "no_motion", "fewer_pictures"]
 
 
 def timestamp() -> str:
@@ -23,6 +24,12 @@ class ModelStatus:
     model: str | None = None
     detail: str = ""
     """For people: progress while loading; otherwise what is wrong and what to do."""
+    runtime: str = ""
+    """What runs a local model, such as `onnxruntime int8`."""
+    tuning: str = ""
+    """For people: the conversion's progress, or why the tuned model is not in use."""
+    replicas: int = 1
+    replicas_ready: int = 0
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,8 @@ class ChannelStatus:
     text: str = ""
     """Of the segment on air."""
     outputs: tuple[OutputStatus, ...] = ()
+    economy: Economy = "full"
+    """What the channel has given up because the machine is too slow."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +71,8 @@ class Incident:
     remedies: tuple[str, ...] = ()
     """All that were tried, in order."""
     repair_s: float | None = None
+    rejected: str = ""
+    """The media type of the output that was refused, if one was kept."""
 
 
 @dataclass(frozen=True)

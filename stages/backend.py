@@ -7,13 +7,14 @@ method (see `protocol.py` in `text`, `image` and `speech`). The abilities here a
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, Protocol, runtime_checkable
+from typing import Any, Literal, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, JsonValue, SecretStr
 
 from stages.settings import Settings
+from stages.tuning import Verdict
 
 Floats = NDArray[np.float32]
 
@@ -33,6 +34,9 @@ class ModelSpec(Settings):
     """Where a local model runs."""
     precision: Literal["auto", "float32", "bfloat16", "float16"] = "auto"
     """The number format of a local model."""
+    tuning: Literal["auto", "off"] = "auto"
+    """`auto` converts a local model for a quicker CPU runtime, if it then proves as good. It
+    applies while `precision` is `auto`."""
     threads: int | None = Field(default=None, ge=1, le=1024)
     """CPU threads. By default the cores are shared out among the models."""
     stall_s: float | None = Field(default=None, gt=0)
@@ -57,6 +61,25 @@ class Context:
     progress: Callable[[str], None] = _ignore
     """Puts off the deadline. Call it on real progress only: bytes fetched, a step done. While
     loading, the message is shown to people."""
+    reference: bool = False
+    """Set after a tuned model has failed: run the plain one."""
+
+    def allows_tuning(self, spec: ModelSpec) -> bool:
+        wanted = spec.tuning == "auto" and spec.precision == "auto"
+        return wanted and not (self.reference or self.safe_precision)
+
+
+@dataclass(frozen=True)
+class Runtime:
+    """How a loaded backend runs its model."""
+
+    name: str
+    """Such as `torch bfloat16` or `onnxruntime int8`."""
+    tuned: bool = False
+    untried: bool = False
+    """A tuned form is possible, and has no verdict yet."""
+    detail: str = ""
+    """For people: why the tuned form was dropped."""
 
 
 @runtime_checkable
@@ -84,6 +107,30 @@ class Reloading(Protocol):
 class Drillable(Protocol):
     def damage(self, fault: str) -> None:
         """Do real damage for a drill, telling no check. Raise `ValueError` for an unknown fault."""
+
+
+@runtime_checkable
+class Tuned(Protocol):
+    """A backend with a quicker form of its model. It loads that form if `stages.tuning` holds a
+    good verdict, and the plain one otherwise: loading never converts."""
+
+    @property
+    def runtime(self) -> Runtime: ...
+
+    @staticmethod
+    def tune(spec: Any, context: Context) -> Verdict:
+        """Convert the model, try it against the reference, and keep the verdict.
+
+        This runs in a worker of its own at the lowest priority, while the plain model is on air.
+        """
+
+
+@runtime_checkable
+class Batching(Protocol):
+    @property
+    def batch_size(self) -> int:
+        """How many jobs it can do together. Above 1, the kind's `Checked.run_batch(jobs)` gets
+        them, and returns a result or a `Fault` for each."""
 
 
 @runtime_checkable

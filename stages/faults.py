@@ -1,5 +1,6 @@
 """What can go wrong with a model, and what that tells the healer."""
 
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 
@@ -20,6 +21,15 @@ class Cause(StrEnum):
     """A safety checker withheld the result. The model is well."""
 
 
+@dataclass(frozen=True)
+class Rejected:
+    """An output that a check refused, for the operator to look at."""
+
+    media_type: str
+    """`text/plain` in UTF-8, `image/jpeg` or `audio/wav`."""
+    content: bytes = field(repr=False)
+
+
 class Fault(Exception):
     """A failed model call. `name` is a short snake_case label; `detail` holds no secret."""
 
@@ -31,6 +41,7 @@ class Fault(Exception):
         self.detail = detail
         self.cause = cause
         self.retry_after_s = retry_after_s
+        self.rejected: Rejected | None = None
 
     def __str__(self) -> str:
         return f"{self.name}: {self.detail}"

@@ -11,6 +11,7 @@ from daemon.errors import Failure
 
 SUBCOMMANDS = {
     "run": "run the daemon",
+    "init": "write a commented config to start from",
     "check": "validate a config without loading a model",
     "fetch": "download the models",
     "render": "make an MP4 as fast as possible",
@@ -20,6 +21,9 @@ SUBCOMMANDS = {
     "send": "send a command to a running daemon",
     "drill": "damage a model of a running daemon and watch the repair",
     "export": "write a past story as an illustrated HTML book",
+    "doctor": "examine this machine and the config, and name the cure for each finding",
+    "bench": "measure each stage beside its peer, and say how many channels this machine carries",
+    "install-service": "install the systemd unit for this environment",
 }
 
 

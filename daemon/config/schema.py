@@ -85,6 +85,8 @@ class Config(Settings):
     """By default `$STATE_DIRECTORY`, else the user's state folder."""
     drills: bool = False
     """Allow fault injection."""
+    log_format: Literal["text", "json"] = "text"
+    """`json` writes one object a line."""
     http: HttpSettings = HttpSettings()
     mqtt: MqttSettings = MqttSettings()
     webrtc: WebrtcSettings = WebrtcSettings()

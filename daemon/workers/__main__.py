@@ -38,7 +38,7 @@ def main(descriptor: int) -> None:
 
     with suppress(EOFError, ConnectionError):
         request = wire.read(requests)
-        os.nice(NICENESS[request.kind])
+        os.nice(19 if request.tune else NICENESS[request.kind])
         host = Host(request, progress)
         while True:
             send(host.answer(request))

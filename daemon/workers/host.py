@@ -19,10 +19,21 @@ from daemon.workers.protocol import (
     Reload,
     Request,
     Run,
+    RunBatch,
     Verify,
 )
 from daemon.workers.system import trim_heap
-from stages.backend import Canaried, Cloning, Closing, Context, Drillable, Floats, Reloading
+from stages.backend import (
+    Batching,
+    Canaried,
+    Cloning,
+    Closing,
+    Context,
+    Drillable,
+    Floats,
+    Reloading,
+    Tuned,
+)
 from stages.canary import check_canary
 from stages.faults import Cause, Fault
 from stages.plugins import import_named
@@ -31,7 +42,8 @@ from stages.plugins import import_named
 class Host:
     def __init__(self, load: Load, progress: Callable[[str], None]) -> None:
         self._load = load
-        self._context = Context(threads_for(load.kind, load.spec), load.safe_precision, progress)
+        threads = threads_for(load.kind, load.spec)
+        self._context = Context(threads, load.safe_precision, progress, load.reference)
         self._backend: Any = None
         self._checked: Any = None
         self._recorded: Floats | None = None
@@ -41,8 +53,7 @@ class Host:
         try:
             return self._carry_out(request)
         except Fault as fault:
-            # A copy, so that the traceback does not keep a damaged model's tensors alive.
-            return Fault(fault.name, self._scrub(fault.detail), fault.cause, fault.retry_after_s)
+            return self._detached(fault)
         except MemoryError:
             return Fault("out_of_memory", "the worker ran out of memory", Cause.PROCESS)
         except Exception as error:
@@ -56,12 +67,16 @@ class Host:
     def _carry_out(self, request: Request) -> Done:
         match request:
             case Run(job):
-                return self._run(job)
+                return self._run(lambda: self._checked.run(job))
+            case RunBatch(jobs):
+                return self._run(lambda: self._run_batch(jobs))
+            case Load(tune=True):
+                backend_class(request.kind, request.spec.backend).tune(request.spec, self._context)
+                return Done(Abilities(clones=False, has_canary=False))
             case Load():
                 self._build()
                 self._verify()
-                backend = self._backend
-                return Done(Abilities(isinstance(backend, Cloning), isinstance(backend, Canaried)))
+                return Done(self._abilities())
             case Verify():
                 self._verify()
             case Reclone():
@@ -72,6 +87,15 @@ class Host:
             case Damage(fault):
                 self._damage(fault)
         return Done()
+
+    def _abilities(self) -> Abilities:
+        backend = self._backend
+        return Abilities(
+            clones=isinstance(backend, Cloning),
+            has_canary=isinstance(backend, Canaried),
+            runtime=backend.runtime if isinstance(backend, Tuned) else None,
+            batch_size=backend.batch_size if isinstance(backend, Batching) else 1,
+        )
 
     def _wrap(self) -> None:
         checked = import_named(f"stages.{self._load.kind}.checked:Checked")
@@ -112,16 +136,26 @@ class Host:
             if fault.cause is not Cause.FILTERED:
                 raise
 
-    def _run(self, job: object) -> Done:
+    def _run(self, work: Callable[[], object]) -> Done:
         if self._before_job:
             self._before_job()
         began = time.monotonic()
-        value = self._checked.run(job)
+        value = work()
         worked = time.monotonic()
         self._check_canary()
         done = Done(value, worked - began, time.monotonic() - worked)
         trim_heap()
         return done
+
+    def _run_batch(self, jobs: tuple[object, ...]) -> list[object]:
+        results = self._checked.run_batch(jobs)
+        return [self._detached(each) if isinstance(each, Fault) else each for each in results]
+
+    def _detached(self, fault: Fault) -> Fault:
+        """A copy, so that the traceback does not keep a damaged model's tensors alive."""
+        copy = Fault(fault.name, self._scrub(fault.detail), fault.cause, fault.retry_after_s)
+        copy.rejected = fault.rejected
+        return copy
 
     def _damage(self, fault: str) -> None:
         if fault == "hang":

@@ -4,7 +4,7 @@ from collections import deque
 from functools import lru_cache
 
 from daemon.status import Kind
-from daemon.workers.protocol import Load, Reload, Request, Run
+from daemon.workers.protocol import Load, Reload, Request, Run, RunBatch
 
 _MIB = 2**20
 _LOADING_S = 600.0
@@ -31,7 +31,7 @@ class Limits:
         self.memory_bytes = self.memory_bytes or resident_bytes * 3 // 2 + 1024 * _MIB
 
     def finished(self, request: Request, longest_gap_s: float) -> None:
-        if isinstance(request, Run):
+        if isinstance(request, Run | RunBatch):
             self._longest_gaps.append(longest_gap_s)
             self._warm = True
 

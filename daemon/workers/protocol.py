@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from daemon.status import Kind
-from stages.backend import ModelSpec
+from stages.backend import ModelSpec, Runtime
 from stages.faults import Fault
 
 
@@ -16,6 +16,9 @@ class Load:
     kind: Kind
     spec: ModelSpec
     safe_precision: bool = False
+    reference: bool = False
+    tune: bool = False
+    """Only convert the model and try it, at the lowest priority. The worker is then stopped."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,13 @@ class Run:
     """Do a job, check the result, then check the canary."""
 
     job: object
+
+
+@dataclass(frozen=True)
+class RunBatch:
+    """Do jobs together, then check the canary. The value has a result or a `Fault` for each."""
+
+    jobs: tuple[object, ...]
 
 
 @dataclass(frozen=True)
@@ -45,13 +55,15 @@ class Damage:
     fault: str
 
 
-Request = Load | Run | Verify | Reclone | Reload | Damage
+Request = Load | Run | RunBatch | Verify | Reclone | Reload | Damage
 
 
 @dataclass(frozen=True)
 class Abilities:
     clones: bool
     has_canary: bool
+    runtime: Runtime | None = None
+    batch_size: int = 1
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""`storycast bench`: each stage beside its peer, in the same run."""

@@ -1,0 +1,128 @@
+"""Keeps converted models, each with the verdict of its trial against the reference.
+
+An entry is a folder that appears whole or not at all. Its name follows the model's files, the
+recipe and the processor, so a change to any of them calls for a new trial.
+"""
+
+import fcntl
+import hashlib
+import json
+import os
+import platform
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+KEPT_ENTRIES = 8
+_VERDICT = "verdict.json"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    runtime: str | None
+    """What passed, such as `onnxruntime int8`. `None` if nothing did."""
+    detail: str
+    """For people: what was measured, and against which limit."""
+    facts: dict[str, float | str] = field(default_factory=dict)
+    """Figures of the trial, and whatever else the backend needs at load."""
+
+
+def cache_folder() -> Path:
+    base = Path(os.environ.get("XDG_CACHE_HOME", ""))
+    return (base if base.is_absolute() else Path.home() / ".cache") / "storycast" / "tuned"
+
+
+def _processor() -> str:
+    """Integer kernels round and overflow differently with each instruction set."""
+    with suppress(OSError), open("/proc/cpuinfo") as lines:
+        for line in lines:
+            if line.startswith(("flags", "Features")):
+                return " ".join(sorted(f for f in line.split() if f.startswith(_ARITHMETIC)))
+    return platform.machine()
+
+
+_ARITHMETIC = ("avx", "amx", "fma", "f16c", "sse", "asimd", "sve", "i8mm", "bf16")
+
+
+def _identity(model: Path) -> list[tuple[str, int, int]]:
+    files = sorted(path for path in model.rglob("*") if path.is_file())
+    return [(str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns) for path in files]
+
+
+class Entry:
+    """`recipe` names all else that the result depends on: settings, code and library versions."""
+
+    def __init__(self, model: Path, recipe: str) -> None:
+        key = hashlib.sha256(repr((_identity(model), recipe, _processor())).encode())
+        self.folder = cache_folder() / key.hexdigest()[:20]
+
+    def verdict(self) -> Verdict | None:
+        """`None` if the model has not been tried, or what was kept of it is incomplete."""
+        try:
+            stored = json.loads((self.folder / _VERDICT).read_text())
+            if stored.pop("sizes") != _sizes(self.folder):
+                return None
+            verdict = Verdict(**stored)
+        except (OSError, ValueError, TypeError, KeyError, AttributeError):
+            return None
+        with suppress(OSError):
+            self.folder.touch()
+        return verdict
+
+    def make(self, convert: Callable[[Path], Verdict]) -> Verdict:
+        """`convert` fills the folder that it is given. Of a failed model only the verdict stays."""
+        cache = self.folder.parent
+        cache.mkdir(parents=True, exist_ok=True)
+        # One conversion at a time: each takes gigabytes. The worker's deadline bounds the wait.
+        with (cache / ".lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if verdict := self.verdict():
+                return verdict
+            draft = cache / ".draft"
+            try:
+                verdict = convert(_emptied(draft))
+                if verdict.runtime is None:
+                    _emptied(draft)
+                stored = {**asdict(verdict), "sizes": _sizes(draft)}
+                (draft / _VERDICT).write_text(json.dumps(stored, indent=1))
+                _flush(draft)
+                self.drop()
+                draft.rename(self.folder)
+            finally:
+                shutil.rmtree(draft, ignore_errors=True)
+            _evict(cache)
+        return verdict
+
+    def drop(self) -> None:
+        """For an entry that proves damaged. It is converted again."""
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def _emptied(folder: Path) -> Path:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    return folder
+
+
+def _files(folder: Path) -> list[Path]:
+    return [path for path in folder.rglob("*") if path.is_file()]
+
+
+def _sizes(folder: Path) -> dict[str, int]:
+    kept = (path for path in _files(folder) if path.name != _VERDICT)
+    return {str(path.relative_to(folder)): path.stat().st_size for path in kept}
+
+
+def _flush(folder: Path) -> None:
+    """After a power cut, a file of the right size might otherwise hold zeros."""
+    for path in _files(folder):
+        with path.open("rb") as file:
+            os.fsync(file.fileno())
+
+
+def _evict(cache: Path) -> None:
+    entries = sorted(cache.glob("[!.]*"), key=lambda folder: folder.stat().st_mtime, reverse=True)
+    for folder in entries[KEPT_ENTRIES:]:
+        shutil.rmtree(folder, ignore_errors=True)
