@@ -40,6 +40,8 @@ class Playout:
         self._programme = Programme(video.fps, start_sample)
         self._schedule = self._programme.schedule
         self._lock = threading.Lock()
+        self.motion = True
+        """Set from any thread. False holds the drift where it is, at a still picture's cost."""
 
     @property
     def now(self) -> int:
@@ -139,5 +141,6 @@ class Playout:
             for moment in block.moments:
                 start_s = monotonic()
                 if handover.has_room_for_video and pacer.affords_frame(start_s, block.at_sample):
-                    handover.put(renderer.video(moment, pacer.affords_motion(start_s)))
+                    motion = self.motion and pacer.affords_motion(start_s)
+                    handover.put(renderer.video(moment, motion))
                     pacer.frame_took(start_s, monotonic())
