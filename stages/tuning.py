@@ -10,6 +10,7 @@ import json
 import os
 import platform
 import shutil
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
@@ -17,6 +18,8 @@ from pathlib import Path
 
 KEPT_ENTRIES = 8
 _VERDICT = "verdict.json"
+_LONGEST_WAIT_S = 3600
+_ARITHMETIC = ("avx", "amx", "fma", "f16c", "sse", "asimd", "sve", "i8mm", "bf16")
 
 
 @dataclass(frozen=True)
@@ -41,9 +44,6 @@ def _processor() -> str:
             if line.startswith(("flags", "Features")):
                 return " ".join(sorted(f for f in line.split() if f.startswith(_ARITHMETIC)))
     return platform.machine()
-
-
-_ARITHMETIC = ("avx", "amx", "fma", "f16c", "sse", "asimd", "sve", "i8mm", "bf16")
 
 
 def _identity(model: Path) -> list[tuple[str, int, int]]:
@@ -71,13 +71,14 @@ class Entry:
             self.folder.touch()
         return verdict
 
-    def make(self, convert: Callable[[Path], Verdict]) -> Verdict:
+    def make(
+        self, convert: Callable[[Path], Verdict], progress: Callable[[str], None] = lambda _: None
+    ) -> Verdict:
         """`convert` fills the folder that it is given. Of a failed model only the verdict stays."""
         cache = self.folder.parent
         cache.mkdir(parents=True, exist_ok=True)
-        # One conversion at a time: each takes gigabytes. The worker's deadline bounds the wait.
         with (cache / ".lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+            _wait_for_turn(lock.fileno(), progress)
             if verdict := self.verdict():
                 return verdict
             draft = cache / ".draft"
@@ -98,6 +99,16 @@ class Entry:
     def drop(self) -> None:
         """For an entry that proves damaged. It is converted again."""
         shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def _wait_for_turn(lock: int, progress: Callable[[str], None]) -> None:
+    """One conversion at a time: each takes gigabytes."""
+    for _ in range(_LONGEST_WAIT_S):
+        with suppress(BlockingIOError):
+            return fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        progress("waiting for another conversion")
+        time.sleep(1)
+    raise TimeoutError("another conversion has been running for an hour")
 
 
 def _emptied(folder: Path) -> Path:

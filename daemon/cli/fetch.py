@@ -10,13 +10,18 @@ from daemon.cli.startup import prepare
 from daemon.config.schema import Config
 from daemon.healing.roster import wanted_models
 from daemon.status import Kind
-from daemon.workers.kinds import backend_class
-from stages.backend import ModelSpec
+from daemon.workers.kinds import backend_class, threads_for
+from stages.backend import Context, ModelSpec
 from stages.faults import Fault
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_config_arguments(parser)
+    parser.add_argument(
+        "--tune",
+        action="store_true",
+        help="also convert the models for this CPU now, which `run` would do in the background",
+    )
 
 
 def _downloads(config: Config) -> Iterator[tuple[Kind, ModelSpec]]:
@@ -36,10 +41,15 @@ def run(args: argparse.Namespace) -> int:
     failed = False
     for kind, spec in _downloads(config_from(args)):
         try:
-            if fetch := getattr(backend_class(kind, spec.backend), "fetch", None):
+            backend = backend_class(kind, spec.backend)
+            if fetch := getattr(backend, "fetch", None):
                 line.update(f"{kind}: looking for {spec.model}")
                 fetch(spec, line.update)
                 line.say(f"{kind}: {spec.model} is ready")
+            context = Context(threads_for(kind, spec), progress=line.update)
+            if args.tune and hasattr(backend, "tune") and context.allows_tuning(spec):
+                verdict = backend.tune(spec, context)
+                line.say(f"{kind}: {verdict.runtime or 'the plain model stays'}: {verdict.detail}")
         except Fault as fault:
             line.say(f"{kind}: {fault.detail}")
             failed = True

@@ -14,11 +14,12 @@ class Remedy(StrEnum):
     CLONE = "clone"
     RELOAD = "reload"
     RESTART = "restart"
+    REFERENCE = "reference"
     NEXT_BACKEND = "next_backend"
     SET_ASIDE = "set_aside"
 
 
-_LADDER = (Remedy.RETRY, Remedy.CLONE, Remedy.RELOAD, Remedy.RESTART, Remedy.NEXT_BACKEND)
+_LADDER = tuple(remedy for remedy in Remedy if remedy is not Remedy.SET_ASIDE)
 # A fault that comes a third time within this many jobs was not cured by its last remedy.
 _RELAPSE_JOBS = 12
 # With another backend at hand, a server is not waited for longer than this.
@@ -49,6 +50,8 @@ class Healer:
         """A backend passed its checks yet failed job after job, so only a job can clear it."""
         self._backends = backends
         self._safe: set[int] = set()
+        self._demoted: set[int] = set()
+        self._tuned: dict[int, bool] = {}
         self._not_before = [0.0] * backends
         self._tried: Remedy | None = None
         self._fault = ""
@@ -62,6 +65,17 @@ class Healer:
 
     def safe_precision(self, backend: int) -> bool:
         return backend in self._safe
+
+    def demoted(self, backend: int) -> bool:
+        """Whether its tuned model has failed, so that the plain one is to be loaded."""
+        return backend in self._demoted
+
+    def loaded(self, worker: Abilities) -> None:
+        """The present backend has a new worker."""
+        self._tuned[self.backend] = tuned = bool(worker.runtime and worker.runtime.tuned)
+        if tuned:
+            self._demoted.discard(self.backend)
+            self._safe.discard(self.backend)
 
     def choose(self, fault: Fault, worker: Abilities | None, now: float) -> Step:
         """`worker` is `None` if there is no live one."""
@@ -79,6 +93,10 @@ class Healer:
         self._tried = remedy
         if remedy is Remedy.RESTART and self._numeric:
             self._safe.add(self.backend)
+            if self._tuned.get(self.backend):
+                self._demoted.add(self.backend)
+        if remedy is Remedy.REFERENCE:
+            self._demoted.add(self.backend)
         return Step(remedy, max(fault.retry_after_s, 1.0) if remedy is Remedy.RETRY else 0.0)
 
     def _may_help(self, remedy: Remedy, fault: Fault, worker: Abilities | None) -> bool:
@@ -88,6 +106,10 @@ class Healer:
                 return worker is not None and (soon or self._backends == 1)
             # A reload can fail for what the old model left behind, such as device memory.
             return remedy is Remedy.RESTART and self._tried is Remedy.RELOAD
+        if remedy is Remedy.REFERENCE:
+            # A worker that dies while it loads never gets to say whether it was tuned.
+            tuned = self._tuned.get(self.backend, fault.cause is Cause.PROCESS)
+            return tuned and not self.demoted(self.backend)
         if worker is None or fault.cause is Cause.PROCESS:
             return remedy is Remedy.RESTART
         return remedy is not Remedy.RETRY and (remedy is not Remedy.CLONE or worker.clones)

@@ -3,7 +3,8 @@
 import asyncio
 import dataclasses
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,16 +24,60 @@ class SetAside(Exception):
     """The job failed for good. The model goes on with the others."""
 
 
+def resolve(future: "asyncio.Future[Any]", outcome: object) -> None:
+    """The one who asked may have been cancelled meanwhile."""
+    if future.done():
+        return
+    if isinstance(outcome, Exception):
+        future.set_exception(outcome)
+    else:
+        future.set_result(outcome)
+
+
 @dataclass(eq=False)
 class Ticket:
     job: Any
     buffer_s: Callable[[], float]
     accept: Callable[[Any], Any]
     future: "asyncio.Future[Any]"
-    case: Case | None = None
+    claimed: bool = False
+    """A replica is working on it."""
+    alone: bool = False
+    """It has failed, so it goes in no batch."""
     failures: int = 0
+    _case: Case | None = None
+    _fault: str = ""
+    _repairs: int = 0
     _kills: int = 0
     _unlucky: int = 0
+
+    @property
+    def slot(self) -> str:
+        """Whose cache the job uses, if any."""
+        return getattr(self.job, "slot", "")
+
+    def resolve(self, outcome: object) -> None:
+        resolve(self.future, outcome)
+        self.close_incident()
+
+    @contextmanager
+    def incident(self, fault: Fault, open_case: Callable[[], Case]) -> Iterator[Case]:
+        """The same fault again continues the job's incident. Another fault is another incident."""
+        if fault.name != self._fault:
+            self.close_incident()
+        if self._case is None:
+            self._case, self._fault = open_case(), fault.name
+        self._repairs += 1
+        yield self._case
+        self._repairs -= 1
+        if self.future.done():
+            self.close_incident()
+
+    def close_incident(self) -> None:
+        """Not while a repair is under way: that closes it, if the job is over by then."""
+        if self._case and not self._repairs:
+            self._case.close()
+            self._case = None
 
     def rank(self) -> float:
         return self.buffer_s() + _PENALTY_S * self.failures
@@ -48,6 +93,7 @@ class Ticket:
     def failed(self, fault: Fault, model_is_well: bool) -> bool:
         """Count a failure, and say whether it was the last that this job may have."""
         self.failures += 1
+        self.alone = True
         self._kills += fault.cause is Cause.PROCESS
         self._unlucky += model_is_well
         return (
@@ -57,8 +103,8 @@ class Ticket:
             or self.failures >= _MAX_FAILURES
         )
 
-    def describe(self) -> str:
+    def describe(self, share: int = 1) -> str:
         fields = dataclasses.asdict(self.attempt())
         # History is the longest part and says the least, so it is what the limit cuts.
         ordered = dict(sorted(fields.items(), key=lambda item: item[0] == "history"))
-        return json.dumps(ordered, ensure_ascii=False)[:_MAX_INPUT_CHARS]
+        return json.dumps(ordered, ensure_ascii=False)[: _MAX_INPUT_CHARS // share]

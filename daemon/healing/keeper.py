@@ -3,12 +3,13 @@
 import asyncio
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from daemon.healing.healer import Healer, Remedy, Step
 from daemon.healing.incidents import Case, Incidents
+from daemon.healing.successors import Search, Successor
+from daemon.healing.tuner import Tuner
 from daemon.status import Kind, ModelState, ModelStatus
-from daemon.tasks import Bell, cancel
+from daemon.tasks import Bell
 from daemon.workers.protocol import Launcher, Listener, Load, Reclone, Reload, Verify, Worker
 from stages.backend import ModelSpec
 from stages.backoff import Backoff
@@ -18,12 +19,6 @@ log = logging.getLogger(__name__)
 
 # The voice waits for text and speech, so a silent server must give way well within the buffer.
 _STALL_WITH_FALLBACK_S = 20.0
-
-
-@dataclass(frozen=True)
-class _Successor:
-    worker: Worker
-    spec: ModelSpec
 
 
 def _now() -> float:
@@ -53,8 +48,9 @@ class Keeper:
         self._incidents = incidents
         self._wake = wake
         self._reconfigured = Bell()
-        self._search: asyncio.Task[_Successor] | None = None
-        self._searched_for = self._wanted
+        self._search = Search(wake)
+        self._tuning = Search(wake)
+        self._tuner = Tuner(launch, wake)
         self._rebuilds = 0
         self._ever_loaded = False
         self._ready = False
@@ -65,6 +61,15 @@ class Keeper:
     @property
     def spec(self) -> ModelSpec:
         return self._specs[self.healer.backend]
+
+    @property
+    def ready(self) -> bool:
+        return self._ready and self.worker is not None and not self.worker.death
+
+    @property
+    def standing(self) -> tuple[bool, bool, int]:
+        """Lower is better."""
+        return not self.ready, self.healer.down, self.healer.backend
 
     def status(self) -> ModelStatus:
         state: ModelState
@@ -87,7 +92,13 @@ class Keeper:
         else:
             state, detail = "loading", self._progress
         pid = self.worker.pid if self.worker else None
-        return ModelStatus(state, self.spec.backend, pid, self._rebuilds, self.spec.model, detail)
+        runtime = self.worker.abilities.runtime if self.worker else None
+        tuning = self._tuner.detail if self._tuning.goal else ""
+        return ModelStatus(
+            *(state, self.spec.backend, pid, self._rebuilds, self.spec.model, detail),
+            runtime=runtime.name if runtime else "",
+            tuning=tuning or (runtime.detail if runtime and not runtime.tuned else ""),
+        )
 
     def _fallback_detail(self) -> str:
         return (
@@ -103,7 +114,8 @@ class Keeper:
             self._wake()
 
     async def close(self) -> None:
-        await self._end_search()
+        await self._search.end()
+        await self._tuning.end()
         await self._stop_worker()
 
     async def tend(self) -> Worker:
@@ -113,7 +125,7 @@ class Keeper:
                 await self._first_load()
             elif self.worker.death:
                 await self.repair(self.worker.death)
-            elif not await self._follow_config():
+            elif not (await self._follow_config() or await self._follow_tuning()):
                 return self.worker
 
     async def _first_load(self) -> None:
@@ -124,9 +136,9 @@ class Keeper:
         else:
             self._mark_ready()
 
-    async def repair(self, fault: Fault, first: Step | None = None) -> None:
-        """Heal a fault that belongs to no job, as an incident of its own."""
-        case = self._incidents.open(self._kind, self.spec.backend, fault)
+    async def repair(self, fault: Fault, first: Step | None = None, failed_input: str = "") -> None:
+        """Heal a fault that belongs to no one job, as an incident of its own."""
+        case = self._incidents.open(self._kind, self.spec.backend, fault, failed_input)
         await self.heal(fault, case, first)
         # No job failed, so the checks just passed are all the proof that is due.
         self.healer.cured()
@@ -135,6 +147,7 @@ class Keeper:
     async def heal(self, fault: Fault, case: Case, step: Step | None = None) -> None:
         """Climb the ladder until a worker passes its checks."""
         self._ready = False
+        self._wake()
         rebuilt = False
         while True:
             self._note(fault)
@@ -162,16 +175,19 @@ class Keeper:
         if self.healer.backend:
             log.warning("%s model: %s", self._kind, self._fallback_detail())
         else:
-            log.info("%s model: %s is ready", self._kind, _name(self.spec))
+            runtime = self.worker.abilities.runtime if self.worker else None
+            on = f" on {runtime.name}" if runtime else ""
+            log.info("%s model: %s is ready%s", self._kind, _name(self.spec), on)
 
     async def _apply(self, step: Step) -> None:
         in_place = step.remedy in (Remedy.RETRY, Remedy.CLONE, Remedy.RELOAD)
         if self.worker and in_place:
             if step.remedy is Remedy.RETRY:
+                tried = self._wanted
                 if await self._try_new_config():
                     return
                 await self._reconfigured.wait(step.delay_s)
-                if await self._try_new_config():
+                if self._wanted != tried and await self._try_new_config():
                     return
             else:
                 await self.worker.call(Reclone() if step.remedy is Remedy.CLONE else Reload())
@@ -179,7 +195,8 @@ class Keeper:
             return
         await self._stop_worker()
         if step.remedy is Remedy.NEXT_BACKEND:
-            await self._end_search()
+            await self._search.end()
+            await self._tuning.end()
             if step.delay_s:
                 await self._reconfigured.wait(step.delay_s)
             if self.healer.down and await self._try_new_config():
@@ -195,11 +212,9 @@ class Keeper:
             except Fault as fault:
                 self._note_preferred(wanted, backend, fault)
             else:
-                old, self.worker = self.worker, worker
                 self._adopt(wanted, backend)
-                await self._end_search()
-                if old:
-                    await old.stop()
+                await self._install(worker)
+                await self._search.end()
                 return True
         return False
 
@@ -207,7 +222,13 @@ class Keeper:
         self._progress = message
 
     async def _start_worker(self) -> None:
-        self.worker = await self._load(self._specs, self.healer.backend, self._show_progress)
+        await self._install(await self._load(self._specs, self.healer.backend, self._show_progress))
+
+    async def _install(self, worker: Worker) -> None:
+        old, self.worker = self.worker, worker
+        self.healer.loaded(worker.abilities)
+        if old:
+            await old.stop()
 
     async def _load(
         self, specs: tuple[ModelSpec, ...], backend: int, progress: Callable[[str], None]
@@ -215,8 +236,9 @@ class Keeper:
         spec = specs[backend]
         if spec.url and not spec.stall_s and self._kind != "image" and backend < len(specs) - 1:
             spec = spec.model_copy(update={"stall_s": _STALL_WITH_FALLBACK_S})
-        safe = specs == self._specs and self.healer.safe_precision(backend)
-        return await self._launch(Load(self._kind, spec, safe), Listener(progress, self._wake))
+        healer = self.healer if specs == self._specs else Healer(len(specs))
+        load = Load(self._kind, spec, healer.safe_precision(backend), healer.demoted(backend))
+        return await self._launch(load, Listener(progress, self._wake))
 
     def _note_preferred(self, specs: tuple[ModelSpec, ...], backend: int, fault: Fault) -> None:
         if backend == 0 and fault.detail != self._preferred_trouble:
@@ -232,35 +254,51 @@ class Keeper:
         self._specs = specs
         self.healer = Healer(len(specs), backend)
 
+    async def _follow_tuning(self) -> bool:
+        """Move towards the tuned form of the present backend. Say whether anything was awaited."""
+        assert self.worker
+        runtime = self.worker.abilities.runtime
+        demoted = self.healer.demoted(self.healer.backend)
+        wanted = runtime and not runtime.tuned and (runtime.untried or demoted)
+        goal = (self.spec, demoted) if wanted else None
+        if self._tuning.goal not in (None, goal):
+            await self._tuning.end()
+            return True
+        if successor := self._tuning.take():
+            await self._install(successor.worker)
+            self._mark_ready()
+            return True
+        if goal and self._tuning.goal is None:
+            find = self._tuner.restore if demoted else self._tuner.convert
+            self._tuning.start(goal, find(Load(self._kind, self.spec)))
+        return False
+
     async def _follow_config(self) -> bool:
         """Move towards the best backend that is wanted. Say whether anything had to be awaited."""
-        if self._search and self._searched_for != self._wanted:
-            await self._end_search()
+        assert self.worker
+        if self._search.goal not in (None, self._wanted):
+            await self._search.end()
             return True
-        if self._search and self._search.done():
-            search, self._search = self._search, None
-            await self._promote(search.result())
+        if successor := self._search.take():
+            await self._promote(successor)
             return True
         if self._wanted != self._specs and self.spec in self._wanted:
             self._adopt(self._wanted, self._wanted.index(self.spec))
-        if self._search is None and (self._wanted != self._specs or self.healer.backend):
-            self._searched_for = self._wanted
-            self._search = asyncio.create_task(self._find_successor())
-            self._search.add_done_callback(lambda _: self._wake())
+            self.healer.loaded(self.worker.abilities)
+        if self._search.goal is None and (self._wanted != self._specs or self.healer.backend):
+            self._search.start(self._wanted, self._find_successor())
         return False
 
-    async def _promote(self, successor: _Successor) -> None:
+    async def _promote(self, successor: Successor) -> None:
         backend = self._wanted.index(successor.spec)
         if self._wanted != self._specs:
             self._adopt(self._wanted, backend)
         else:
             self.healer.returned_to(backend)
-        old, self.worker = self.worker, successor.worker
+        await self._install(successor.worker)
         self._mark_ready()
-        if old:
-            await old.stop()
 
-    async def _find_successor(self) -> _Successor:
+    async def _find_successor(self) -> Successor:
         """Load better backends beside the working one, until one of them passes its checks."""
         wanted = self._wanted
         swapping = wanted != self._specs
@@ -274,15 +312,9 @@ class Keeper:
             for backend in candidates:
                 try:
                     worker = await self._load(wanted, backend, lambda message: None)
-                    return _Successor(worker, wanted[backend])
+                    return Successor(worker, wanted[backend])
                 except Fault as fault:
                     retry_after_s = max(retry_after_s, fault.retry_after_s)
                     self._note_preferred(wanted, backend, fault)
             delay_s = swap_backoff.next_s() if swapping else self.healer.return_delay_s(_now())
             await asyncio.sleep(max(delay_s, retry_after_s))
-
-    async def _end_search(self) -> None:
-        search, self._search = self._search, None
-        await cancel(search)
-        if search and not search.cancelled():
-            await search.result().worker.stop()

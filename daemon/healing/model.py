@@ -4,15 +4,16 @@ import asyncio
 import logging
 from collections import deque
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from daemon.healing.healer import Remedy, Step
 from daemon.healing.incidents import Incidents
-from daemon.healing.jobs import SetAside, Ticket
-from daemon.healing.keeper import Keeper
+from daemon.healing.jobs import SetAside, Ticket, resolve
+from daemon.healing.replica import Replica
 from daemon.status import Kind, ModelStatus
 from daemon.tasks import Bell
-from daemon.workers.protocol import Damage, Launcher, Run, Verify, Worker
+from daemon.workers.protocol import Damage, Launcher, Worker
 from stages.backend import ModelSpec
 from stages.faults import Cause, Fault
 
@@ -20,42 +21,75 @@ log = logging.getLogger(__name__)
 
 _MAX_WAITING = 1024
 _MAX_DRILLS = 4
-_NOT_THE_MODEL = (Cause.INPUT, Cause.FILTERED)
-_BUSY = ("rate_limited", "server_busy", "stall")
+
+
+def _for_replica(launch: Launcher, number: int) -> Launcher:
+    return lambda load, listener: launch(replace(load, replica=number), listener)
 
 
 class Model:
+    """Each replica has a worker and a healer of its own, and all take from one queue."""
+
     def __init__(
-        self, kind: Kind, specs: Sequence[ModelSpec], launch: Launcher, incidents: Incidents
+        self,
+        kind: Kind,
+        specs: Sequence[ModelSpec],
+        launch: Launcher,
+        incidents: Incidents,
+        replicas: int = 1,
     ) -> None:
         self._kind = kind
-        self._incidents = incidents
         self._bell = Bell()
-        self._keeper = Keeper(kind, specs, launch, incidents, self._bell.ring)
+        self._replicas = [
+            Replica(kind, specs, _for_replica(launch, number), incidents, self._bell.ring)
+            for number in range(replicas)
+        ]
         self._tickets: list[Ticket] = []
+        self._cached_at: dict[str, Replica] = {}
         self._drills: deque[tuple[str, asyncio.Future[None]]] = deque()
-        self._rebuild_asked = False
-        self._set_aside_in_a_row = 0
 
     @property
     def waiting(self) -> int:
         return len(self._tickets)
 
+    @property
+    def held_up_elsewhere(self) -> bool:
+        """Jobs wait for a repair or for a server, and more CPU here would not help them."""
+        keeper = self._leader().keeper
+        return bool(self._tickets) and not (keeper.ready and keeper.spec.url is None)
+
+    def _leader(self) -> Replica:
+        """The replica in the best state."""
+        return min(self._replicas, key=lambda each: each.keeper.standing)
+
     def status(self) -> ModelStatus:
-        return self._keeper.status()
+        leader = self._leader()
+        statuses = {replica: replica.keeper.status() for replica in self._replicas}
+        shown = statuses[leader]
+        behind = [each for each in statuses.values() if each.state != shown.state]
+        return replace(
+            shown,
+            rebuilds=sum(each.rebuilds for each in statuses.values()),
+            replicas=len(statuses),
+            replicas_ready=sum(self._serves(replica) for replica in statuses),
+            detail=shown.detail
+            or next((f"one replica is {each.state}: {each.detail}" for each in behind), ""),
+        )
 
     def reconfigure(self, specs: Sequence[ModelSpec]) -> None:
         """The working backend stays until its successor is healthy."""
-        self._keeper.reconfigure(specs)
+        for replica in self._replicas:
+            replica.keeper.reconfigure(specs)
 
     def rebuild(self) -> None:
-        self._rebuild_asked = True
+        for replica in self._replicas:
+            replica.rebuild_asked = True
         self._bell.ring()
 
     def dismiss_waiting(self) -> None:
         """For a model that has been stopped while its channels go on."""
         for ticket in self._tickets:
-            _resolve(ticket.future, SetAside(f"the {self._kind} model was removed"))
+            ticket.resolve(SetAside(f"the {self._kind} model was removed"))
 
     async def drill(self, fault: str) -> None:
         """Damage the worker between two jobs. Raise `Fault` if it cannot be done."""
@@ -85,24 +119,55 @@ class Model:
             return await ticket.future
         finally:
             self._tickets.remove(ticket)
+            ticket.close_incident()
 
     async def run(self) -> None:
+        first, *others = self._replicas
+        async with asyncio.TaskGroup() as tasks:
+            for replica in others:
+                tasks.create_task(self._serve(replica))
+            await self._serve(first)
+
+    async def _serve(self, replica: Replica) -> None:
         try:
             while True:
-                worker = await self._keeper.tend()
-                waiting = [ticket for ticket in self._tickets if not ticket.future.done()]
-                if self._rebuild_asked:
-                    self._rebuild_asked = False
+                worker = await replica.keeper.tend()
+                if replica.rebuild_asked:
+                    replica.rebuild_asked = False
                     fault = Fault("requested", "a rebuild command was given")
-                    await self._keeper.repair(fault, Step(Remedy.RELOAD))
-                elif self._drills:
+                    await replica.keeper.repair(fault, Step(Remedy.RELOAD))
+                elif self._drills and replica is self._leader():
                     await self._damage(worker, *self._drills.popleft())
-                elif waiting:
-                    await self._attempt(worker, min(waiting, key=Ticket.rank))
+                elif tickets := self._next_for(replica, worker.abilities.batch_size):
+                    # What this one leaves, or was left for it, may now be another's.
+                    self._bell.ring()
+                    await replica.work(worker, tickets)
                 else:
+                    replica.idle = True
                     await self._bell.wait()
+                    replica.idle = False
         finally:
-            await self._keeper.close()
+            await replica.keeper.close()
+
+    def _serves(self, replica: Replica) -> bool:
+        """A replica on a fallback stands by while another has a better backend."""
+        return replica.keeper.ready and replica.keeper.standing == self._leader().keeper.standing
+
+    def _next_for(self, replica: Replica, most: int) -> list[Ticket]:
+        def is_free(ticket: Ticket) -> bool:
+            home = self._cached_at.get(ticket.slot, replica)
+            left_for_home = home is not replica and home.idle and self._serves(home)
+            return not (ticket.claimed or ticket.future.done() or left_for_home)
+
+        if not self._serves(replica):
+            return []
+        free = sorted(filter(is_free, self._tickets), key=Ticket.rank)
+        company = [] if free and free[0].alone else [each for each in free[1:] if not each.alone]
+        chosen = [*free[:1], *company][:most]
+        if len(self._cached_at) > _MAX_WAITING:
+            self._cached_at.clear()
+        self._cached_at.update((each.slot, replica) for each in chosen if each.slot)
+        return chosen
 
     async def _damage(self, worker: Worker, fault: str, done: "asyncio.Future[None]") -> None:
         if done.cancelled():
@@ -110,89 +175,7 @@ class Model:
         try:
             await worker.call(Damage(fault))
         except Fault as refusal:
-            _resolve(done, refusal)
+            resolve(done, refusal)
         else:
             log.warning("drill: %s injected into the %s model", fault, self._kind)
-            _resolve(done, None)
-
-    async def _attempt(self, worker: Worker, ticket: Ticket) -> None:
-        try:
-            done = await worker.call(Run(ticket.attempt()))
-            self._incidents.metrics.timed(self._kind, done.work_s, done.canary_s)
-            result = ticket.accept(done.value)
-        except Fault as fault:
-            await self._recover(worker, ticket, fault)
-        except Exception as error:
-            # A mistake in one channel's `accept` is that channel's to deal with.
-            _resolve(ticket.future, error)
-        else:
-            self._keeper.healer.worked()
-            self._set_aside_in_a_row = 0
-            _resolve(ticket.future, result)
-        if ticket.case and ticket.future.done():
-            ticket.case.close()
-
-    async def _recover(self, worker: Worker, ticket: Ticket, fault: Fault) -> None:
-        if fault.cause is Cause.FILTERED:
-            self._incidents.metrics.filtered.labels(self._kind).inc()
-        # A withheld picture is routine. Withheld text or speech is heard, so it is an incident.
-        if fault.cause is Cause.FILTERED and self._kind == "image":
-            if ticket.failed(fault, model_is_well=True):
-                log.info("%s model: %s; input: %s", self._kind, fault, ticket.describe())
-                _resolve(ticket.future, SetAside(str(fault)))
-            return
-        backend = self._keeper.spec.backend
-        case = ticket.case or self._incidents.open(self._kind, backend, fault, ticket.describe())
-        ticket.case = case
-        broken = await self._diagnose(worker, ticket, fault)
-        step = None
-        if ticket.failed(broken or fault, model_is_well=broken is None):
-            log.error(
-                "%s model: job set aside (%s); input: %s", self._kind, fault, ticket.describe()
-            )
-            case.trying(Remedy.SET_ASIDE)
-            _resolve(ticket.future, SetAside(str(fault)))
-            if self._every_job_fails(worker, fault):
-                step = self._keeper.healer.reject_backend(asyncio.get_running_loop().time())
-                broken = broken or fault
-            else:
-                self._keeper.healer.blame_job()
-        elif broken is None:
-            case.trying(Remedy.RETRY)
-        if broken:
-            await self._keeper.heal(broken, case, step)
-
-    async def _diagnose(self, worker: Worker, ticket: Ticket, fault: Fault) -> Fault | None:
-        """Return what is wrong with the model, or `None` if the job alone was at fault."""
-        if fault.cause in _NOT_THE_MODEL:
-            return None
-        # A server that was just found well, and fails the same job again, may choke on that job.
-        chokes = fault.cause is Cause.UNAVAILABLE and ticket.failures and fault.name not in _BUSY
-        if fault.cause is not Cause.OUTPUT and not chokes:
-            return fault
-        try:
-            await worker.call(Verify())
-        except Fault as evidence:
-            return evidence
-        return None
-
-    def _every_job_fails(self, worker: Worker, fault: Fault) -> bool:
-        """Jobs that fail one after another accuse the backend, even if it passes its checks."""
-        if fault.cause in _NOT_THE_MODEL:
-            return False
-        self._set_aside_in_a_row += 1
-        vouched_for = worker.abilities.has_canary and fault.cause is Cause.OUTPUT
-        if self._set_aside_in_a_row < (5 if vouched_for else 2):
-            return False
-        self._set_aside_in_a_row = 0
-        return True
-
-
-def _resolve(future: "asyncio.Future[Any]", outcome: object) -> None:
-    """The one who asked may have been cancelled meanwhile."""
-    if future.done():
-        return
-    if isinstance(outcome, Exception):
-        future.set_exception(outcome)
-    else:
-        future.set_result(outcome)
+            resolve(done, None)

@@ -32,6 +32,7 @@ from stages.backend import (
     Drillable,
     Floats,
     Reloading,
+    Runtime,
     Tuned,
 )
 from stages.canary import check_canary
@@ -71,8 +72,7 @@ class Host:
             case RunBatch(jobs):
                 return self._run(lambda: self._run_batch(jobs))
             case Load(tune=True):
-                backend_class(request.kind, request.spec.backend).tune(request.spec, self._context)
-                return Done(Abilities(clones=False, has_canary=False))
+                return Done(self._tune())
             case Load():
                 self._build()
                 self._verify()
@@ -87,6 +87,13 @@ class Host:
             case Damage(fault):
                 self._damage(fault)
         return Done()
+
+    def _tune(self) -> Abilities:
+        """The runtime in the answer stands for the verdict."""
+        spec = self._load.spec
+        verdict = backend_class(self._load.kind, spec.backend).tune(spec, self._context)
+        runtime = Runtime(verdict.runtime or "", bool(verdict.runtime), detail=verdict.detail)
+        return Abilities(clones=False, has_canary=False, runtime=runtime)
 
     def _abilities(self) -> Abilities:
         backend = self._backend

@@ -19,6 +19,8 @@ class Load:
     reference: bool = False
     tune: bool = False
     """Only convert the model and try it, at the lowest priority. The worker is then stopped."""
+    replica: int = 0
+    """Which of a model's replicas asks."""
 
 
 @dataclass(frozen=True)

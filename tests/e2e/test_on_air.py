@@ -35,7 +35,11 @@ async def survive(daemon, kind, fault):
         healthy = status["models"][kind]["state"] == "healthy"
         return healthy and status["channels"]["main"]["buffer_s"] > 60
 
+    def incidents():
+        return [each for each in daemon.json("/api/incidents") if each["model"] == kind]
+
     before = (await daemon.wait(ready, "a full buffer"))["models"][kind]
+    earlier = len(incidents())
     if fault in SIGNALS:
         os.kill(before["pid"], getattr(signal, fault))
     else:
@@ -46,9 +50,12 @@ async def survive(daemon, kind, fault):
 
     def repaired(status):
         model = status["models"][kind]
-        return model["rebuilds"] > before["rebuilds"] and model["state"] == "healthy"
+        rebuilt = model["rebuilds"] > before["rebuilds"] and model["state"] == "healthy"
+        # An incident lasts until its job is done, and a job that loses two workers is set aside.
+        return rebuilt and all(each["repair_s"] is not None for each in incidents())
 
     after = (await daemon.wait(repaired, f"the repair of {fault}"))["models"][kind]
+    assert len(incidents()) > earlier
     if fault in (*SIGNALS, "hang", "crash", "leak"):
         assert after["pid"] != before["pid"]
 

@@ -4,14 +4,18 @@ import asyncio
 import functools
 import itertools
 import selectors
-from dataclasses import dataclass
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
 
 from daemon.healing.incidents import Incidents
 from daemon.healing.model import Model
 from daemon.metrics import Metrics
-from daemon.workers.protocol import Abilities, Done, Reclone, Reload, Run
-from stages.backend import ModelSpec
+from daemon.tasks import crew
+from daemon.workers.protocol import Abilities, Done, Reclone, Reload, Run, RunBatch
+from stages.backend import ModelSpec, Runtime
 from stages.faults import Cause, Fault
+
+UNREACHABLE = Fault("unreachable", "the server is away", Cause.UNAVAILABLE)
 
 
 class _Clock(selectors.SelectSelector):
@@ -52,6 +56,7 @@ def now():
 class Job:
     text: str = ""
     seed: int = 0
+    slot: str = ""
 
 
 CLONE, WEIGHTS, PROCESS = range(1, 4)
@@ -63,7 +68,7 @@ class FakeWorker:
 
     def __init__(self, backend, load, listener):
         self.pid = next(self.pids)
-        self.abilities = backend.abilities
+        self.abilities = replace(backend.abilities, runtime=backend.runtime(load))
         self.death = None
         self.backend, self.load, self.listener = backend, load, listener
         self.depth, self.fault = 0, None
@@ -79,7 +84,8 @@ class FakeWorker:
     async def call(self, request):
         backend = self.backend
         backend.calls += 1
-        await asyncio.sleep({Run: backend.job_s, Reload: 3}.get(type(request), 0.2))
+        seconds = {Run: backend.job_s, RunBatch: backend.job_s, Reload: 3}
+        await asyncio.sleep(seconds.get(type(request), 0.2))
         if self.death:
             raise self.death
         if backend.outage:
@@ -88,7 +94,18 @@ class FakeWorker:
             self.depth = 0
         if self.depth and not isinstance(request, Reclone | Reload):
             raise self.fault
+        if isinstance(request, RunBatch):
+            backend.batches.append([job.text for job in request.jobs])
+            return Done([self._work_in_batch(job) for job in request.jobs])
         return Done(backend.work(self, request.job) if isinstance(request, Run) else None)
+
+    def _work_in_batch(self, job):
+        try:
+            return self.backend.work(self, job)
+        except Fault as fault:
+            if self.death:
+                raise
+            return fault
 
     async def stop(self):
         self.death = self.death or Fault("stopped", "scripted", Cause.PROCESS)
@@ -97,13 +114,16 @@ class FakeWorker:
 
 
 class FakeBackend:
-    def __init__(self, name, work=None, job_s=1.0, local=True):
+    def __init__(self, name, work=None, job_s=1.0, local=True, batch_size=1):
         self.spec = ModelSpec(backend=name)
-        self.abilities = Abilities(clones=local, has_canary=local)
+        self.abilities = Abilities(clones=local, has_canary=local, batch_size=batch_size)
         self.work = work or (lambda worker, job: (name, job.text))
         self.job_s = job_s
         self.outage = None
-        self.alive, self.launches, self.calls = [], [], 0
+        self.alive, self.launches, self.batches, self.calls = [], [], [], 0
+
+    def runtime(self, load):
+        return None
 
     @property
     def worker(self):
@@ -118,7 +138,35 @@ class FakeBackend:
         return self.worker
 
 
-def fake_model(*backends, kind="text", incidents=None, spare=()):
+class TunableBackend(FakeBackend):
+    """Its conversion takes five minutes and ends as `outcome` says: a verdict or a fault."""
+
+    def __init__(self, name, work=None, outcome=True):
+        super().__init__(name, work or (lambda worker, job: worker.abilities.runtime.name))
+        self.outcome, self.verdict, self.conversions = outcome, None, 0
+        self.tuned_fails = None
+
+    def runtime(self, load):
+        if load.reference or load.safe_precision:
+            return Runtime("plain")
+        if self.verdict:
+            return Runtime("tuned", tuned=True)
+        return Runtime("plain", untried=self.verdict is None, detail="" if self.outcome else "poor")
+
+    async def launch(self, load, listener):
+        if load.tune and self.verdict is None:
+            self.conversions += 1
+            listener.progress("converting")
+            await asyncio.sleep(300)
+            if isinstance(self.outcome, Fault):
+                raise self.outcome
+            self.verdict = self.outcome
+        if self.tuned_fails and not load.tune and self.runtime(load).tuned:
+            raise self.tuned_fails
+        return await super().launch(load, listener)
+
+
+def fake_model(*backends, kind="text", incidents=None, spare=(), replicas=1):
     """`spare` backends can be launched, but are not in the list until a reload names them."""
     by_name = {backend.spec.backend: backend for backend in (*backends, *spare)}
     incidents = incidents or Incidents(Metrics(), lambda incident: None)
@@ -126,4 +174,30 @@ def fake_model(*backends, kind="text", incidents=None, spare=()):
     def launch(load, listener):
         return by_name[load.spec.backend].launch(load, listener)
 
-    return Model(kind, [backend.spec for backend in backends], launch, incidents), incidents
+    specs = [backend.spec for backend in backends]
+    return Model(kind, specs, launch, incidents, replicas), incidents
+
+
+@asynccontextmanager
+async def running(*backends, **options):
+    model, incidents = fake_model(*backends, **options)
+    async with crew() as tasks:
+        tasks.start("model", model.run())
+        await asyncio.sleep(10)
+        yield model, incidents
+    assert not any(backend.alive for backend in (*backends, *options.get("spare", ())))
+
+
+def remedies(incidents):
+    return [list(incident.remedies) for incident in incidents.all()]
+
+
+def failing(fault, when):
+    def work(worker, job):
+        if when(worker, job):
+            if fault.cause is Cause.PROCESS:
+                worker.die()
+            raise fault
+        return "ok"
+
+    return work

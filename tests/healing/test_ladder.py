@@ -1,52 +1,26 @@
 """The healer and the model loop, with scripted faults in simulated time."""
 
 import asyncio
-from contextlib import asynccontextmanager
 from itertools import pairwise
 
 import pytest
 
 from daemon.healing.jobs import SetAside
-from daemon.tasks import crew
 from stages.backend import ModelSpec
 from stages.faults import Cause, Fault
 from tests.healing.simulation import (
     CLONE,
     PROCESS,
+    UNREACHABLE,
     WEIGHTS,
     FakeBackend,
     Job,
-    fake_model,
+    failing,
     now,
+    remedies,
+    running,
     simulated,
 )
-
-UNREACHABLE = Fault("unreachable", "the server is away", Cause.UNAVAILABLE)
-
-
-@asynccontextmanager
-async def running(*backends, **options):
-    model, incidents = fake_model(*backends, **options)
-    async with crew() as tasks:
-        tasks.start("model", model.run())
-        await asyncio.sleep(10)
-        yield model, incidents
-    assert not any(backend.alive for backend in (*backends, *options.get("spare", ())))
-
-
-def remedies(incidents):
-    return [list(incident.remedies) for incident in incidents.all()]
-
-
-def failing(fault, when):
-    def work(worker, job):
-        if when(worker, job):
-            if fault.cause is Cause.PROCESS:
-                worker.die()
-            raise fault
-        return "ok"
-
-    return work
 
 
 @pytest.mark.parametrize(
@@ -343,3 +317,16 @@ async def test_a_backend_whose_jobs_all_fail_is_down_until_one_succeeds():
         assert "only assistant talk" in model.status().detail
         await model.submit(Job())
         assert model.status().state == "healthy"
+
+
+@simulated
+async def test_another_fault_during_the_retry_is_an_incident_of_its_own():
+    backend = FakeBackend("a")
+    async with running(backend) as (model, incidents):
+        backend.worker.damage(CLONE, Fault("nan", "scripted", Cause.NUMERIC))
+        job = asyncio.create_task(model.submit(Job()))
+        await asyncio.sleep(2)
+        backend.worker.damage(PROCESS, Fault("frozen", "scripted", Cause.PROCESS))
+        assert await job == ("a", "")
+        seen = [(each.fault, each.remedy, each.repair_s is None) for each in incidents.all()]
+        assert seen == [("nan", "clone", False), ("frozen", "restart", False)]
