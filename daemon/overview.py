@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from daemon.status import ChannelStatus, Kind, ModelStatus
+from daemon.status import ChannelStatus, Economy, Kind, ModelStatus
 from stages.playout.cards import Card
 
 _MAX_TITLE_CHARS = 120
@@ -21,6 +21,16 @@ def overall_state(
     )
     well = store_is_well and not silent and states <= {"healthy", "loading"}
     return "on_air" if well else "degraded"
+
+
+def economy_note(channel: str, economy: Economy) -> str:
+    if economy == "full":
+        return f"channel {channel}: the machine keeps up again"
+    lost = "motion" if economy == "no_motion" else "motion and some pictures"
+    return (
+        f"channel {channel}: the machine is too slow, so it has given up {lost} to keep the voice "
+        "going; `storycast bench` says what it can carry"
+    )
 
 
 def card_for(

@@ -19,6 +19,7 @@ from daemon.commands import Refused, Transport
 from daemon.config.schema import ChannelSettings
 from daemon.errors import UsageError
 from daemon.healing.model import Model
+from daemon.overview import economy_note
 from daemon.status import ChannelStatus, Kind, SegmentReport, timestamp
 from daemon.store.journal import Journal, Resumed
 from daemon.tasks import crew
@@ -78,12 +79,14 @@ class Channel:
             Backlog(past.items),
             settings.buffer_s,
         )
+        self._flow.picture_every_s = settings.picture_every_s
 
     async def run(self) -> None:
         try:
             await self._outlets.set(self.settings.outputs)
             async with crew() as tasks:
                 tasks.start(f"flow {self.name}", self._keep_flowing())
+                tasks.start(f"governor {self.name}", self._govern())
                 await self.playout.run()
         finally:
             await self._outlets.set(())
@@ -99,6 +102,22 @@ class Channel:
                 self._flow.teller.new_story()
                 await asyncio.sleep(backoff.next_s())
 
+    async def _govern(self) -> None:
+        governor = self._flow.governor
+        while True:
+            await asyncio.sleep(1)
+            voice = (model for kind, model in self._shared.models.items() if kind != "image")
+            if self.playout.paused or not self.segments_aired:
+                continue
+            if any(model.held_up_elsewhere for model in voice):
+                governor.excuse()
+            before = governor.economy
+            now = asyncio.get_running_loop().time()
+            governor.observe(now, self.playout.buffer_s, self.settings.buffer_s)
+            self.playout.motion = governor.economy == "full"
+            if governor.economy != before:
+                log.warning("%s", economy_note(self.name, governor.economy))
+
     async def reconfigure(self, settings: ChannelSettings) -> None:
         def next_teller(saved: str) -> Teller:
             try:
@@ -111,6 +130,7 @@ class Channel:
         self._flow.next_teller = next_teller
         self.settings = self._studio.persona = settings
         self._flow.target_s = settings.buffer_s
+        self._flow.picture_every_s = settings.picture_every_s
         await self._outlets.set(settings.outputs)
 
     @property
@@ -129,6 +149,7 @@ class Channel:
             title=last.title if last else "",
             text=last.text if last else "",
             outputs=self._outlets.statuses(),
+            economy=self._flow.governor.economy,
         )
 
     def outputs(self) -> list[Output]:
@@ -183,6 +204,7 @@ class Channel:
                 self.playout.resume()
             case "skip":
                 self.playout.skip()
+                self._flow.governor.excuse()
             case "new_story":
                 self._flow.teller.new_story()
                 self.playout.announce("A new story is on its way")

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from daemon.channel.backlog import Backlog, Item
+from daemon.channel.governor import Governor
 from daemon.channel.studio import Studio
 from daemon.tasks import Bell
 from stages.segment import Picture, Segment
@@ -47,6 +48,8 @@ class Flow:
     ) -> None:
         self.teller = teller
         self.target_s = target_s
+        self.picture_every_s = 0.0
+        self.governor = Governor()
         self.next_teller: Callable[[str], Teller] | None = None
         """Set on reload. It takes over between two turns, from the old teller's saved state."""
         self._channel = channel
@@ -56,6 +59,8 @@ class Flow:
         self._backlog = backlog
         self._bell = Bell()
         self._begun = False
+        self._has_picture = False
+        self._picture_credit_s = 0.0
 
     def on_air(self, seq: int) -> None:
         self._backlog.on_air(seq)
@@ -105,15 +110,28 @@ class Flow:
         while True:
             while (item := self._backlog.next_to_paint(self._player.buffer_s, takes_s)) is None:
                 await self._bell.wait()
+            if not self._picture_is_due(item):
+                item.wants_picture = False
+                continue
             began = clock()
             item.picture = await self._studio.paint(item.passage)
             item.wants_picture = False
             # One long wait, for loading or a repair, says little about the next picture.
             takes_s = min(clock() - began, 2 * takes_s + 2)
             if item.picture:
+                self._has_picture = True
                 self._record.painted(item.seq, item.picture)
                 if item.released:
                     self._player.illustrate(item.seq, item.picture)
+
+    def _picture_is_due(self, item: Item) -> bool:
+        """The first is always painted. The others follow the channel's rate, on average."""
+        due = self._picture_credit_s >= 0 and (
+            not self._has_picture or self.governor.affords_picture(self.target_s)
+        )
+        credit_s = min(self._picture_credit_s, self.picture_every_s)
+        self._picture_credit_s = credit_s + item.duration_s - due * self.picture_every_s
+        return due
 
     async def _head_start(self) -> None:
         """The first segment is short, so it waits a little for the text of the second."""

@@ -69,6 +69,8 @@ class ChannelSettings(Persona):
     """A text or Markdown file to read aloud instead of inventing."""
     buffer_s: float = Field(default=45, ge=5, le=600)
     """How far ahead to work. This is the time that a repair may take unnoticed."""
+    picture_every_s: float = Field(default=0, ge=0, le=86400)
+    """About how often to paint. With 0, every segment gets a picture if there is time."""
     video: VideoSettings = VideoSettings()
     music: MusicSettings | None = None
     facts: dict[_FactName, TopicFilter] = Field(default_factory=dict, max_length=16)

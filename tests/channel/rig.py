@@ -17,7 +17,7 @@ from stages.segment import SAMPLE_RATE, Line, Passage, Picture, Speech
 from stages.story.persona import Persona
 from stages.story.protocol import Draft
 from stages.text.protocol import TextJob
-from tests.healing.simulation import FakeBackend, fake_model
+from tests.healing.simulation import FakeBackend, fake_model, now
 
 FILLER = " of the long tale is told here" * 5
 
@@ -97,6 +97,7 @@ class Rig:
     async def play(self, seconds, step_s=1):
         for _ in range(seconds // step_s):
             await asyncio.sleep(step_s)
+            self.flow.governor.observe(now(), self.schedule.buffer_s, 45)
             for aired in self.schedule.advance(step_s * SAMPLE_RATE):
                 self.count += 1
                 assert aired.segment.seq == self.count

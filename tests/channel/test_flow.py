@@ -58,6 +58,17 @@ async def test_slow_pictures_are_held_for_longer_and_the_voice_never_waits():
 
 
 @simulated
+async def test_pictures_come_at_the_rate_that_the_channel_asks_for():
+    rig = Rig()
+    rig.flow.picture_every_s = 15
+    async with crew() as tasks:
+        rig.start(tasks)
+        await rig.play(3000)
+    # A passage that is not yet spoken counts with its estimated length.
+    assert 14 < 3000 / sum(bool(own_picture(aired)) for aired in rig.aired) < 17
+
+
+@simulated
 async def test_a_paused_channel_stops_asking_for_work():
     rig = Rig()
     async with crew() as tasks:
