@@ -4,7 +4,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 missing=()
-for package in chromium ffmpeg fonts-noto-core iproute2 libsrt1.5-gnutls mosquitto openssl systemd; do
+for package in chromium coturn ffmpeg fonts-noto-core iproute2 libsrt1.5-gnutls mosquitto nftables \
+    openssl systemd; do
     dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
 done
 if ((${#missing[@]})); then

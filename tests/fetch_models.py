@@ -12,6 +12,7 @@ CLASSIFIER = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 VOICES = ["en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high"]
 MODELS = [
     ("text", TextSpec(backend="transformers", model="HuggingFaceTB/SmolLM2-135M-Instruct")),
+    ("text", TextSpec(backend="transformers", model="HuggingFaceTB/SmolLM2-360M-Instruct")),
     ("moderation", ClassifierSpec(backend="transformers", model=CLASSIFIER)),
     *(("speech", SpeechSpec(backend="piper", model=voice)) for voice in VOICES),
 ]
