@@ -7,7 +7,7 @@ from itertools import accumulate
 from PIL import Image
 
 from stages.playout.paging import paginate
-from stages.playout.planes import Box, Frame, Sprite, even
+from stages.playout.planes import Box, Overlay, Sprite, even
 from stages.playout.settings import VideoSettings
 from stages.playout.style import GOLD, PAPER, inked, plate, sized
 from stages.playout.timing import time_units
@@ -72,9 +72,9 @@ class Captions:
         self._duration_s = segment.speech.duration_s
         self._lit: tuple[int, Sprite] | None = None
 
-    def draw(self, frame: Frame, at_s: float, fade: bool = True) -> None:
+    def at(self, at_s: float, fade: bool = True) -> Overlay | None:
         if not self._pages:
-            return
+            return None
         page = self._pages[bisect_right(self._turns, at_s)]
         unit = bisect_right(self._starts, at_s) - 1
         sprite = page.plain
@@ -82,4 +82,4 @@ class Captions:
             if not self._lit or self._lit[0] != unit:
                 self._lit = (unit, page.plain.patched(page.lit, page.boxes[unit]))
             sprite = self._lit[1]
-        sprite.draw(frame, min(at_s, self._duration_s - at_s) / _FADE_S if fade else 1)
+        return sprite, min(at_s, self._duration_s - at_s, _FADE_S) / _FADE_S if fade else 1.0

@@ -1,14 +1,16 @@
 """Turns each moment into a frame."""
 
 import math
+from collections.abc import Iterator
 from concurrent.futures import Executor
 from functools import partial
+from typing import NamedTuple
 
 from stages.playout.artwork import Artwork
 from stages.playout.captions import Captions
 from stages.playout.cards import Card, draw_card, draw_notice, draw_pause_mark, draw_title
 from stages.playout.feed import VIDEO_RATE
-from stages.playout.planes import Frame, mix
+from stages.playout.planes import Frame, Overlay, mix
 from stages.playout.programme import NOTICE_S, TITLE_S, Moment
 from stages.playout.settings import VideoSettings
 from stages.playout.stills import Still, prepare_still
@@ -23,6 +25,17 @@ _WARM_UP = VIDEO_RATE // 2
 def _ease(share: float) -> float:
     share = min(1.0, max(0.0, share))
     return share * share * (3 - 2 * share)
+
+
+class _Look(NamedTuple):
+    """All that decides a frame's pixels."""
+
+    shown: Still
+    offset: int
+    overlays: tuple[Overlay, ...]
+    leaving: Still | None = None
+    leaving_offset: int = 0
+    leaving_share: float = 0.0
 
 
 class Compositor:
@@ -48,6 +61,9 @@ class Compositor:
         self._fade_s = self._fade_left_s = 0.0
         self._last_pts: int | None = None
         self._asked_pts: int | None = None
+        self._look: _Look | None = None
+        self.changed = True
+        """Whether the last frame drawn differs from the one before it. Most do not."""
 
     def ready(self, moment: Moment) -> bool:
         """False for an instant when a first viewer comes, whose first frame should be right."""
@@ -74,8 +90,10 @@ class Compositor:
             self._shown_age_s += drift_s
             self._leaving_age_s += drift_s
         self._change_to(self._backdrop(moment), cut=unwatched)
-        self._draw_backdrop(self._frame)
-        self._draw_overlays(moment)
+        look = self._look_of(tuple(self._overlays(moment)))
+        self.changed, self._look = look != self._look, look
+        if self.changed:
+            self._paint(self._frame, look)
         self._look_ahead(moment)
         return self._frame
 
@@ -94,7 +112,7 @@ class Compositor:
         if self._fade_left_s > 0:
             # A fade that is cut short goes on from how it looks now.
             blend = Frame(self._video.width, self._video.height)
-            self._draw_backdrop(blend)
+            self._paint(blend, self._look_of(()))
             leaving = Still(blend)
         else:
             leaving = self._shown
@@ -106,23 +124,35 @@ class Compositor:
         longest_s = 0.0 if cut else _CARD_FADE_S if was_card and self._shows_card else math.inf
         self._fade_s = self._fade_left_s = min(longest_s, self._video.crossfade_s)
 
-    def _draw_backdrop(self, frame: Frame) -> None:
-        self._shown.draw(frame, self._shown_age_s)
-        if self._fade_left_s > 0:
-            self._leaving.draw(self._scratch, self._leaving_age_s)
-            mix(frame.data, self._scratch.data, _ease(self._fade_left_s / self._fade_s))
+    def _look_of(self, overlays: tuple[Overlay, ...]) -> _Look:
+        look = _Look(self._shown, self._shown.offset(self._shown_age_s), overlays)
+        if self._fade_left_s <= 0:
+            return look
+        return look._replace(
+            leaving=self._leaving,
+            leaving_offset=self._leaving.offset(self._leaving_age_s),
+            leaving_share=_ease(self._fade_left_s / self._fade_s),
+        )
 
-    def _draw_overlays(self, moment: Moment) -> None:
-        frame = self._frame
+    def _paint(self, frame: Frame, look: _Look) -> None:
+        look.shown.draw(frame, look.offset)
+        if look.leaving:
+            look.leaving.draw(self._scratch, look.leaving_offset)
+            mix(frame.data, self._scratch.data, look.leaving_share)
+        for sprite, opacity in look.overlays:
+            sprite.draw(frame, opacity)
+
+    def _overlays(self, moment: Moment) -> Iterator[Overlay]:
         if (cue := moment.title) and (title := self._titles.get(cue.text)):
-            title.draw(frame, _ease(min(cue.age_s - 0.5, TITLE_S - cue.age_s) / 0.9))
+            yield title, _ease(min(cue.age_s - 0.5, TITLE_S - cue.age_s) / 0.9)
         speaking = moment.playing if self._video.captions else None
-        if speaking and (captions := self._captions.get(speaking)):
-            captions.draw(frame, moment.position_s, fade=not moment.paused)
+        captions = self._captions.get(speaking) if speaking else None
+        if captions and (page := captions.at(moment.position_s, fade=not moment.paused)):
+            yield page
         if (cue := moment.notice) and (notice := self._notices.get(cue.text)):
-            notice.draw(frame, _ease(min(cue.age_s, NOTICE_S - cue.age_s) / 0.35))
+            yield notice, _ease(min(cue.age_s, NOTICE_S - cue.age_s) / 0.35)
         if moment.paused and (mark := self._marks.get(self._video)):
-            mark.draw(frame)
+            yield mark, 1.0
 
     def _look_ahead(self, moment: Moment) -> None:
         for segment in moment.upcoming:

@@ -41,8 +41,9 @@ class Packet:
 class Subscription:
     """A bounded queue of packets. One that overflows is emptied, and resumes at a keyframe."""
 
-    def __init__(self, feed: "Feed", tracks: frozenset[Track], limit: int) -> None:
+    def __init__(self, feed: "Feed", tracks: frozenset[Track], limit: int, asks: bool) -> None:
         self.tracks = tracks
+        self.asks_for_keyframes = asks
         self.dropped = 0
         self._feed = feed
         self._limit = limit
@@ -84,13 +85,17 @@ class Feed:
         """What anybody listens to. Playout reads this from its thread and skips the rest."""
         self.keyframe_requests = 0
         """Rises when somebody needs a keyframe. Playout reads this from its thread."""
+        self.regular_keyframes = True
+        """False while all who take H.264 ask for their keyframes. Playout reads this too."""
 
     def request_keyframe(self) -> None:
         self.keyframe_requests += 1
 
     @contextmanager
-    def subscribe(self, *tracks: Track, limit: int = 256) -> Iterator[Subscription]:
-        subscription = Subscription(self, frozenset(tracks), limit)
+    def subscribe(
+        self, *tracks: Track, limit: int = 256, asks_for_keyframes: bool = False
+    ) -> Iterator[Subscription]:
+        subscription = Subscription(self, frozenset(tracks), limit, asks_for_keyframes)
         self._subscriptions.append(subscription)
         self._update_wanted()
         try:
@@ -101,6 +106,10 @@ class Feed:
 
     def _update_wanted(self) -> None:
         self.wanted = frozenset(track for each in self._subscriptions for track in each.tracks)
+        self.regular_keyframes = any(
+            Track.H264 in each.tracks and not each.asks_for_keyframes
+            for each in self._subscriptions
+        )
 
     def publish(self, packet: Packet) -> None:
         for subscription in self._subscriptions:

@@ -53,7 +53,7 @@ def mix(target: Bytes, other: Bytes, share: float) -> None:
     target[:] = total
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sprite:
     """A translucent overlay, premultiplied so that drawing takes one multiply and one add."""
 
@@ -102,6 +102,10 @@ class Sprite:
                 mix(area, total.astype(np.uint8), opacity)
             else:
                 area[:] = total
+
+
+Overlay = tuple[Sprite, float]
+"""A sprite and its opacity, from 0 to 1."""
 
 
 def _quads(plane: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -49,7 +49,13 @@ class Renderer:
         packets = []
         if Track.H264 in wanted:
             self._h264 = self._h264 or H264Encoder(self._video)
-            packets += self._h264.encode(frame, moment.pts, self._feed.keyframe_requests)
+            packets += self._h264.encode(
+                frame,
+                moment.pts,
+                self._feed.keyframe_requests,
+                self._compositor.changed,
+                self._feed.regular_keyframes,
+            )
         if Track.YUV in wanted:
             packets.append(Packet(Track.YUV, moment.pts, frame.data.tobytes()))
         return packets

@@ -28,10 +28,12 @@ class _Drift:
     vertical: bool
     backwards: bool
 
-    def draw(self, frame: Frame, age_s: float) -> None:
+    def offset(self, age_s: float) -> int:
         # Already under way when it fades in; a held picture swings gently back.
         along = (1 - math.cos(math.pi * (age_s / _SWEEP_S + 0.15))) / 2
-        offset = round((1 - along if self.backwards else along) * self.travel * _PHASES)
+        return round((1 - along if self.backwards else along) * self.travel * _PHASES)
+
+    def draw(self, frame: Frame, offset: int) -> None:
         for plane, shifts, step in zip(frame.planes, self.shifts, SUBSAMPLING, strict=True):
             left, top, right, bottom = (edge // step for edge in self.window)
             whole, phase = divmod(offset, len(shifts))
@@ -46,11 +48,15 @@ class Still:
     base: Frame | None
     drift: _Drift | None = None
 
-    def draw(self, frame: Frame, age_s: float) -> None:
+    def offset(self, age_s: float) -> int:
+        """How far it has drifted, in steps of less than a pixel."""
+        return self.drift.offset(age_s) if self.drift else 0
+
+    def draw(self, frame: Frame, offset: int) -> None:
         if self.base:
             frame.data[:] = self.base.data
         if self.drift:
-            self.drift.draw(frame, age_s)
+            self.drift.draw(frame, offset)
 
 
 def prepare_still(jpeg: bytes, video: VideoSettings) -> Still:

@@ -41,7 +41,9 @@ def no_system_fonts(monkeypatch):
 def drawn(captions, at_s, video):
     frame = Frame(video.width, video.height)
     frame.data[:] = 128
-    captions.draw(frame, at_s)
+    if page := captions.at(at_s):
+        sprite, opacity = page
+        sprite.draw(frame, opacity)
     return frame
 
 

@@ -95,6 +95,13 @@ def test_the_drift_can_be_switched_off_or_given_up():
         assert (frames == frames[0]).all()
 
 
+def test_a_held_drift_stops_and_goes_on_without_a_jump():
+    unbroken, studio = Studio(textured_picture()).watch(4), Studio(textured_picture())
+    before, held, after = studio.watch(2), studio.watch(3, motion=False), studio.watch(2)
+    assert (held == before[-1]).all()
+    assert (after == unbroken[60:]).all() and (after[-1] != before[-1]).any()
+
+
 @pytest.mark.parametrize("motion", [True, False])
 @pytest.mark.parametrize("side", [64, 1024])
 def test_a_square_picture_stays_square_over_a_dark_surround(side, motion):

@@ -9,11 +9,13 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from stages.playout import repeats
 from stages.playout.feed import VIDEO_RATE, Feed, Track
 from stages.playout.mixer import Mixer
 from stages.playout.movie import Movie
 from stages.playout.programme import BLOCK, Programme
 from stages.playout.renderer import Renderer
+from stages.playout.repeats import Repeats
 from stages.playout.settings import MusicSettings, VideoSettings
 from stages.segment import SAMPLE_RATE
 from tests.playout.media import (
@@ -123,6 +125,57 @@ def test_keyframe_requests_are_met_but_coalesced():
         rig.feed.request_keyframe()
         packets += rig.run(0.02)
     assert keyframe_times(packets + rig.run(2)) == [0, 0.5, 1, 1.5]
+
+
+def test_keyframes_are_rare_only_while_every_subscriber_asks_for_its_own():
+    rig = Rig()
+    with rig.feed.subscribe(Track.H264, asks_for_keyframes=True), rig.feed.subscribe(Track.PCM):
+        assert keyframe_times(rig.run(11)) == [0, 10]
+        with rig.feed.subscribe(Track.H264):
+            assert keyframe_times(rig.run(5)) == [11, 13, 15]
+
+
+@pytest.mark.parametrize("size", [(160, 90), (322, 182), (1280, 720)])
+def test_repeats_leave_every_other_frame_as_x264_made_it(size, monkeypatch, tmp_path):
+    def stream():
+        video = VideoSettings(width=size[0], height=size[1], crossfade_s=0.2)
+        rig = Rig(video, segments=[tone_segment(0, 1.2), tone_segment(1, 1.2)])
+        return [packet for packet in rig.run(2.4) if packet.track is Track.H264]
+
+    spliced = stream()
+    monkeypatch.setattr(Repeats, "repeat", lambda self: b"")
+    plain = stream()
+    assert 15 < sum(not packet.data for packet in plain) < 60
+    made = iter(decode_video([packet for packet in plain if packet.data]))
+    for packet, (_, frame) in zip(plain, decode_video(spliced), strict=True):
+        if packet.data:
+            expected = next(made)[1].to_ndarray()
+        assert (frame.to_ndarray() == expected).all()
+    (tmp_path / "spliced.h264").write_bytes(b"".join(packet.data for packet in spliced))
+    assert int(probe(tmp_path / "spliced.h264")[0]["nb_read_frames"]) == 72
+
+
+def test_frame_numbers_have_no_gap():
+    """FFmpeg hides a gap, where a browser's decoder asks for a keyframe."""
+    packets = Rig(SMALL, segments=[tone_segment()]).run(2)
+    heads = [int.from_bytes(p.data[5:7]) for p in packets if p.track is Track.H264][1:]
+    assert [head >> 5 & 15 for head in heads] == [number % 16 for number in range(1, 60)]
+
+
+def test_under_unknown_headers_every_frame_is_encoded(monkeypatch):
+    monkeypatch.setattr(repeats, "_KNOWN_HEADERS", re.compile(b"never"))
+    monkeypatch.delattr(Repeats, "_numbered")
+    assert len(decode_video(Rig(segments=[tone_segment()]).run(1))) == 30
+
+
+def test_a_still_picture_is_sharpened_at_a_low_bitrate_and_then_costs_few_bytes():
+    video = CUTS.model_copy(update={"motion": False, "bitrate_kbps": 100})
+    rig = Rig(video, segments=[tone_segment(0, 10)])
+    rig.feed.wanted = frozenset({Track.H264, Track.YUV})
+    packets = rig.run(6)
+    drawn = np.frombuffer(packets[-1].data, np.uint8).astype(int)
+    assert np.abs(decode_video(packets)[-1][1].to_ndarray().ravel() - drawn).mean() < 1.5
+    assert sum(len(packet.data) < 12 for packet in packets) > 90
 
 
 def test_the_hardest_picture_keeps_to_the_bitrate_and_the_burst():

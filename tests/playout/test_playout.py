@@ -121,11 +121,15 @@ class Machine:
 
     has_room_for_video = True
 
-    def __init__(self, monkeypatch, moving_s, still_s, suspend_s=0):
+    def __init__(self, monkeypatch, moving_s, still_s, suspend_s=0, wanted=Track, motion=True):
         self.now_s, self.blocks, self.frames = 0.0, [], []
         self.costs, self.suspend_s = {True: moving_s, False: still_s}, suspend_s
         monkeypatch.setattr(playout_module, "monotonic", lambda: self.now_s)
-        Playout(Feed(), SMALL, None, print)._tick(self, self, self)
+        feed = Feed()
+        feed.wanted = frozenset(wanted)
+        playout = Playout(feed, SMALL, None, print)
+        playout.motion = motion
+        playout._tick(self, self, self)
         self.wall_s, self.media_s = np.array(self.blocks).T
 
     def wait(self, seconds):
@@ -134,10 +138,12 @@ class Machine:
 
     def audio(self, block):
         self.blocks.append((self.now_s, block.at_sample / SAMPLE_RATE))
+        return []
 
     def video(self, moment, motion):
         self.now_s += self.costs[motion]
         self.frames.append(motion)
+        return []
 
     def put(self, packets):
         pass
@@ -147,6 +153,16 @@ def test_a_fast_machine_gives_up_nothing(monkeypatch):
     machine = Machine(monkeypatch, 0.005, 0.002)
     assert machine.frames == [True] * 600
     assert machine.wall_s == pytest.approx(machine.media_s, abs=1e-6)
+
+
+def test_the_drift_can_be_held_from_outside(monkeypatch):
+    assert Machine(monkeypatch, 0.005, 0.002, motion=False).frames == [False] * 600
+
+
+def test_with_no_media_wanted_the_clock_wakes_seldom_and_keeps_time(monkeypatch):
+    machine = Machine(monkeypatch, 0, 0, wanted=[Track.SEGMENT])
+    assert np.count_nonzero(np.diff(machine.wall_s) > 1e-6) < len(machine.blocks) / 3
+    assert machine.wall_s == pytest.approx(machine.media_s, abs=0.1)
 
 
 def test_a_slow_machine_gives_up_motion_first(monkeypatch):
