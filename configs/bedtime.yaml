@@ -1,5 +1,4 @@
 # Slow, safe stories for the end of the day. Each one ends in sleep.
-#   storycast run -c configs/bedtime.yaml
 version: 1
 
 models:

@@ -1,5 +1,5 @@
-# The built-in settings, written out. Copy this file and keep only what you change.
-# `storycast check -c FILE --json` shows every key; docs/configuration.md explains them.
+# The built-in settings, written out. Every key is optional: keep only what you change.
+# `storycast check -c FILE --json` shows every key, and `storycast doctor -c FILE` tries them.
 version: 1
 
 # Stories, incidents and recordings. null: $STATE_DIRECTORY, else the user's state folder.
@@ -7,6 +7,9 @@ state_dir: null
 
 # true lets `storycast drill` damage a model on purpose.
 drills: false
+
+# text suits a terminal and journald. json writes one object a line.
+log_format: text
 
 http:
   listen: 127.0.0.1:8750

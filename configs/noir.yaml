@@ -1,5 +1,4 @@
 # Crime in a city where it is always night.
-#   storycast run -c configs/noir.yaml
 version: 1
 
 models:

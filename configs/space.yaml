@@ -1,5 +1,4 @@
 # A ship's voyage, one strange world at a time.
-#   storycast run -c configs/space.yaml
 version: 1
 
 models:

@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 def _needs_restart(running: Config, wanted: Config) -> list[str]:
     keys = [
         key
-        for key in ("state_dir", "http", "webrtc")
+        for key in ("state_dir", "log_format", "http", "webrtc", "ray")
         if getattr(running, key) != getattr(wanted, key)
     ]
     for name in running.channels.keys() & wanted.channels.keys():

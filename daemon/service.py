@@ -59,7 +59,11 @@ async def run_service(config: Config, reread: Callable[[], Config], notifier: No
         tasks.start("mqtt", mqtt.run())
         tasks.start("reload", reloader.run(hangup))
         tasks.start("systemd", _inform_systemd(station, notifier, reloader))
-        print(f"storycast is at {url.rstrip('/')}/", flush=True)
+        greeting = f"storycast is at {url.rstrip('/')}/"
+        if config.log_format == "json":
+            log.info("%s", greeting)
+        else:
+            print(greeting, flush=True)
 
         await stop.wait()
         notifier.stopping()

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -13,10 +13,27 @@ from stages.faults import Cause, Fault
 Progress = Callable[[str], None]
 
 
-def _repo_folder(repo: str) -> Path:
+def cache_folder() -> Path:
     from huggingface_hub import constants
 
-    return Path(constants.HF_HUB_CACHE) / f"models--{repo.replace('/', '--')}"
+    return Path(constants.HF_HUB_CACHE)
+
+
+def _repo_folder(repo: str) -> Path:
+    return cache_folder() / f"models--{repo.replace('/', '--')}"
+
+
+def cached_folder(repo: str) -> Path | None:
+    """Where a download lies, finished or not."""
+    try:
+        revision = (_repo_folder(repo) / "refs/main").read_text().strip()
+    except (OSError, ValueError):
+        return None
+    return _repo_folder(repo) / "snapshots" / revision
+
+
+def names_folder(name: str) -> bool:
+    return name.startswith(("/", ".", "~")) or name.count("/") > 1 or os.path.isdir(name)
 
 
 def _size(folder: Path) -> int:
@@ -27,17 +44,29 @@ def _size(folder: Path) -> int:
     return total
 
 
+def _missing_bytes(folder: Path, revision: str, sizes: Mapping[str, int | None]) -> int:
+    """0 if the hub does not tell."""
+    snapshot = folder / "snapshots" / revision
+    missing = [size for file, size in sizes.items() if not (snapshot / file).exists()]
+    return 0 if None in missing else sum(filter(None, missing))
+
+
 @contextmanager
-def _reporting_growth(repo: str, progress: Progress) -> Iterator[None]:
-    """Report only when bytes arrive, so that a stuck download meets its deadline."""
+def _reporting_growth(repo: str, total: int, progress: Progress) -> Iterator[None]:
+    """Report only when bytes arrive, so that a stuck download meets its deadline.
+
+    The page draws its bar from the words "N of M MB".
+    """
     done = threading.Event()
+    first = _size(_repo_folder(repo))
 
     def watch() -> None:
-        first = last = _size(_repo_folder(repo))
+        last = first
         while not done.wait(0.5):
             if (size := _size(_repo_folder(repo))) != last:
-                last = size
-                progress(f"downloading {repo}: {max(size - first, 0) / 1e6:.0f} MB")
+                last, arrived = size, max(size - first, 0)
+                of = f" of {max(total, arrived) / 1e6:.0f}" if total else ""
+                progress(f"downloading {repo}: {arrived / 1e6:.0f}{of} MB")
 
     thread = threading.Thread(target=watch, daemon=True)
     thread.start()
@@ -81,7 +110,7 @@ def find_model(
     local = Path(name).expanduser()
     if local.is_dir():
         return local
-    if name.startswith(("/", ".", "~")) or name.count("/") > 1:
+    if names_folder(name):
         raise Fault(
             "model_missing",
             f"the folder {local} does not exist; correct `model`",
@@ -108,25 +137,30 @@ def find_model(
         elif all((folder / file).exists() for file in listing.read_text().splitlines()):
             return folder
     try:
-        offered = [each.rfilename for each in model_info(name, timeout=30).siblings or ()]
+        info = model_info(name, timeout=30, files_metadata=True)
     except Exception as error:  # The hub client raises its HTTP library's errors as well.
         if cached:  # Another program put it there, and nothing says that it is incomplete.
             return cached
         raise _download_failure(name, error) from error
     try:
-        files = [each for each in offered if _matches(each, allow) and not _matches(each, ignore)]
+        files = {
+            each.rfilename: each.size
+            for each in info.siblings or ()
+            if _matches(each.rfilename, allow) and not _matches(each.rfilename, ignore)
+        }
         with suppress(OSError):  # A read-only cache may hold everything already.
             listing.parent.mkdir(parents=True, exist_ok=True)
             unfinished = listing.with_suffix(f".{os.getpid()}")
             unfinished.write_text("\n".join(files))
             unfinished.replace(listing)
-        with _reporting_growth(name, progress):
+        total = _missing_bytes(_repo_folder(name), info.sha or "", files)
+        with _reporting_growth(name, total, progress):
             return snapshot(offline=False)
     except Exception as error:
         raise _download_failure(name, error) from error
 
 
-def _is_damaged(path: Path) -> bool:
+def is_damaged(path: Path) -> bool:
     """The cache names each file by its SHA-256, or by its git hash if it is small."""
     expected = path.resolve().name
     if not path.is_symlink() or len(expected) not in (40, 64):
@@ -143,7 +177,7 @@ def _is_damaged(path: Path) -> bool:
 def load_failure(name: str, folder: Path, error: Exception) -> Fault:
     """Explain why a model did not load, naming a damaged file if there is one."""
     for path in sorted(folder.rglob("*")):
-        if _is_damaged(path):
+        if is_damaged(path):
             return Fault(
                 "damaged_file",
                 f"{path} is damaged. Delete {path.resolve()}, then run `storycast fetch`",

@@ -2,12 +2,14 @@
 
 import argparse
 import importlib
+import logging
 import os
 import signal
 import sys
 from collections.abc import Sequence
 
 from daemon.errors import Failure
+from daemon.logs import in_json
 
 SUBCOMMANDS = {
     "run": "run the daemon",
@@ -41,7 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         subparser = subparsers.add_parser(name, help=summary, description=summary)
         # Only the chosen one is imported, so that each starts quickly.
         if words[:1] == [name]:
-            module = importlib.import_module(f"daemon.cli.{name}")
+            module = importlib.import_module(f"daemon.cli.{name.replace('-', '_')}")
             module.add_arguments(subparser)
             subparser.set_defaults(run=module.run)
     arguments = parser.parse_args(words)
@@ -49,7 +51,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         status: int = arguments.run(arguments)
         sys.stdout.flush()
     except Failure as failure:
-        print(f"storycast: {failure}", file=sys.stderr)
+        if in_json():
+            logging.getLogger(__name__).error("%s", failure)
+        else:
+            print(f"storycast: {failure}", file=sys.stderr)
         return failure.exit_status
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

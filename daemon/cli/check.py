@@ -2,15 +2,13 @@
 
 import argparse
 import json
-import os
-from collections.abc import Iterator
 
 from daemon.cli.options import add_config_arguments, config_from
 from daemon.config.load import module_folders
 from daemon.config.masked import masked
-from daemon.config.schema import Config
+from daemon.config.missing import missing
+from daemon.config.starter import schema_text
 from daemon.errors import UsageError
-from stages.plugins import require_module
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,37 +16,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--json", action="store_true", help="print the resolved config, with secrets masked"
     )
-
-
-def _missing_files(config: Config) -> Iterator[str]:
-    files = {f"mqtt.{k}": getattr(config.mqtt, k) for k in ("ca_file", "cert_file", "key_file")}
-    for name, channel in config.channels.items():
-        files[f"channels.{name}.read"] = channel.read
-        files[f"channels.{name}.video.font"] = channel.video.font
-        if channel.music and not os.path.isdir(channel.music.folder):
-            yield f"channels.{name}.music.folder: there is no folder {channel.music.folder}"
-    for key, path in files.items():
-        if path and not (os.path.isfile(path) and os.access(path, os.R_OK)):
-            yield f"{key}: there is no readable file {path}"
-
-
-def _missing_backends(config: Config, folders: list[str]) -> Iterator[str]:
-    lists = {f"models.{kind}": specs for kind, specs in config.models}
-    for key, specs in (lists | {"moderation.classifier": config.moderation.classifier}).items():
-        for index, spec in enumerate(specs):
-            try:
-                if ":" in spec.backend:
-                    require_module(spec.backend, folders)
-            except ValueError as error:
-                yield f"{key}.{index}.backend: {error}"
+    parser.add_argument("--schema", action="store_true", help="print the JSON Schema of the config")
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.schema:
+        print(schema_text(), end="")
+        return 0
     config = config_from(args)
     source = args.config or "defaults"
-    missing = [*_missing_files(config), *_missing_backends(config, module_folders(args.config))]
-    if missing:
-        raise UsageError("\n".join(f"{source}: {problem}" for problem in missing))
+    if lacking := missing(config, module_folders(args.config)):
+        raise UsageError("\n".join(f"{source}: {key}: {problem}" for key, problem in lacking))
     if args.json:
         print(json.dumps(masked(config), indent=2))
         return 0

@@ -4,6 +4,7 @@ import argparse
 
 from daemon.cli.options import add_config_arguments, config_from
 from daemon.cli.startup import prepare, run_to_the_end
+from daemon.log_relay import start_json_logging
 from daemon.notify import Notifier
 
 
@@ -15,6 +16,8 @@ def run(args: argparse.Namespace) -> int:
     notifier = Notifier.from_environment()
     prepare(args)
     config = config_from(args)
+    if config.log_format == "json":
+        start_json_logging()
 
     from daemon.service import run_service  # Slow to import, and a bad config needs none of it.
 

@@ -1,11 +1,13 @@
 """Reads a config file and its overrides, reporting every problem at once."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from daemon.config.overrides import apply_override
+from daemon.config.profiles import find_config
 from daemon.config.registered import check_section
 from daemon.config.schema import Config
 from daemon.config.tree import (
@@ -24,10 +26,11 @@ from stages.textfile import TextFileError, read_text
 
 MAX_FILE_BYTES = 1_000_000
 _MAX_PROBLEMS = 50
-_PROFILES = Path(__file__).parents[2] / "configs"
 
 
-def load_config(path: Path | None, overrides: Sequence[str] = ()) -> Config:
+def load_config(
+    path: Path | None, overrides: Sequence[str] = (), environment: Mapping[str, str] = os.environ
+) -> Config:
     """`path` is a file, the name of a shipped profile, or `None` for the defaults."""
     problems: list[Problem] = []
     try:
@@ -40,7 +43,7 @@ def load_config(path: Path | None, overrides: Sequence[str] = ()) -> Config:
         except Unreadable as error:
             problems.append(error.problem)
 
-    reader = Reader(Config, problems)
+    reader = Reader(Config, problems, environment)
     data = reader.read(tree, Config)
     found = [
         ((*key, *inner), message)
@@ -70,21 +73,11 @@ def _read(path: Path | None, problems: list[Problem]) -> Node:
     if path is None:
         return Section(Origin("defaults", current_folder()))
     try:
-        path = _find(path)
+        path = find_config(path)
         text = read_text(path, MAX_FILE_BYTES)
     except (TextFileError, OSError) as error:
         raise UsageError(str(error)) from None
     return parse(text, Origin(str(path), path.parent.resolve(), 1), problems)
-
-
-def _find(path: Path) -> Path:
-    if path.name != str(path) or (path.exists() and not path.is_dir()):
-        return path
-    profiles = {each.stem: each for each in sorted(_PROFILES.glob("*.yaml"))}
-    # `default.yaml` means a file of the user's; a shipped one must not stand in for it unnoticed.
-    if path.name not in profiles:
-        raise UsageError(f"{path}: no such file or profile; the profiles are {', '.join(profiles)}")
-    return profiles[path.name]
 
 
 def _explain(error: ValidationError) -> Iterator[tuple[Key, str]]:

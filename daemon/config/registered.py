@@ -14,7 +14,7 @@ from stages.moderation.settings import ClassifierSpec
 from stages.speech.protocol import SpeechSpec
 from stages.text.protocol import TextSpec
 
-_KINDS: dict[type[BaseModel], str] = {
+KINDS: dict[type[BaseModel], str] = {
     TextSpec: "text",
     ImageSpec: "image",
     SpeechSpec: "speech",
@@ -24,12 +24,16 @@ _REMOTE = ("openai", "automatic1111")
 _OWN_BACKEND = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)*:[^\W\d]\w*")
 
 
+def built_in_backends(kind: str) -> list[str]:
+    return list(importlib.import_module(f"stages.{kind}.backends").BACKENDS)
+
+
 def check_section(
     model: type[BaseModel], data: Mapping[str, object], folders: Sequence[str]
 ) -> Iterator[tuple[Key, str]]:
     """Yield problems by their key in the section. The data is not yet validated."""
-    if model in _KINDS:
-        yield from _check_backend(_KINDS[model], data)
+    if model in KINDS:
+        yield from _check_backend(KINDS[model], data)
     elif model is ChannelSettings and isinstance(outputs := data.get("outputs"), list):
         from stages.outputs.registry import check_output
 
@@ -47,7 +51,7 @@ def _check_backend(kind: str, data: Mapping[str, object]) -> Iterator[tuple[Key,
     name, url = data.get("backend"), data.get("url")
     if not isinstance(name, str) or _OWN_BACKEND.fullmatch(name):
         return
-    known = importlib.import_module(f"stages.{kind}.backends").BACKENDS
+    known = built_in_backends(kind)
     if name not in known:
         advice = f"{nearest(name, known)} (one of your own is written module:Class)"
         yield ("backend",), f"unknown {kind} backend {name[:40]!r}; {advice}"

@@ -15,7 +15,7 @@ from pydantic import BaseModel, JsonValue, SecretStr
 
 from daemon.config.tree import Default, Items, Key, Node, Origin, Problem, Scalar, Section
 
-_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _INTEGER = re.compile(r"[-+]?[0-9]{1,30}(_[0-9]{3}){0,9}")
 _NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _VARIABLE = re.compile(r"\$\$\{|\$\{(?:([A-Za-z_][A-Za-z0-9_]*)\})?")
@@ -103,9 +103,9 @@ def _convert(text: str, kind: Any, folder: Path) -> object:
     """Raise `ValueError`, saying what was expected."""
     word = text.strip().lower()
     if kind is bool:
-        if word not in _BOOLEANS:
+        if word not in BOOLEANS:
             raise ValueError("true or false")
-        return _BOOLEANS[word]
+        return BOOLEANS[word]
     if kind in (int, float):
         if _INTEGER.fullmatch(word):
             return int(word)
@@ -128,13 +128,16 @@ def _convert(text: str, kind: Any, folder: Path) -> object:
 class Reader:
     """Turns a tree into plain data for the schema, noting each problem and each key's place."""
 
-    def __init__(self, root: type[BaseModel], problems: list[Problem]) -> None:
+    def __init__(
+        self, root: type[BaseModel], problems: list[Problem], environment: abc.Mapping[str, str]
+    ) -> None:
         self.origins: dict[Key, Origin] = {}
         self.secrets: dict[Key, str] = {}
         """Values that no message may show: secret keys, and whatever the environment gave."""
         self.failed: set[Key] = set()
         self.sections: list[tuple[Key, type[BaseModel], dict[str, object]]] = []
         self._root = root
+        self._environment = environment
         self._problems = problems
 
     def read(self, node: Node, annotation: object, key: Key = ()) -> object:
@@ -197,9 +200,9 @@ class Reader:
                 return "${"
             if not match[1]:
                 self._fail(key, "write a variable as ${NAME}, or $${ for a literal ${")
-            elif match[1] not in os.environ:
+            elif match[1] not in self._environment:
                 self._fail(key, f"the environment variable {match[1]} is not set")
-            return os.environ.get(match[1] or "", "")
+            return self._environment.get(match[1] or "", "")
 
         text = _VARIABLE.sub(expand, node.text)
         if key in self.failed:

@@ -20,6 +20,8 @@ from daemon.mqtt.embedded import MAX_MESSAGE_BYTES
 from daemon.mqtt.outbox import Message
 from daemon.mqtt.settings import MqttSettings, split_listen
 
+_log = logging.getLogger(__name__)
+
 TIMEOUT_S = 15.0
 _MAX_INCOMING_BYTES = 256 * 1024
 # The library would repeat our warning at every retry, and log a traceback for a late answer.
@@ -31,6 +33,19 @@ def broker_address(settings: MqttSettings) -> tuple[str, int]:
     if not url.hostname:
         return split_listen(settings.listen)
     return url.hostname, url.port or (8883 if url.scheme == "mqtts" else 1883)
+
+
+def failure_reason(error: BaseException) -> str:
+    if isinstance(error, BaseExceptionGroup):
+        return failure_reason(error.exceptions[0])
+    if isinstance(error, TimeoutError):
+        return "it does not answer"
+    if isinstance(error, aiomqtt.exceptions.MqttConnectError):
+        return f"{error}; check mqtt.username, mqtt.password and mqtt.protocol"
+    if isinstance(error, OSError | aiomqtt.MqttError):
+        return str(getattr(error, "strerror", None) or error)
+    _log.error("MQTT failed unexpectedly", exc_info=error)
+    return f"unexpected {type(error).__name__}"
 
 
 def _tls_context(settings: MqttSettings) -> ssl.SSLContext:
@@ -57,7 +72,7 @@ class Connection:
         self,
         settings: MqttSettings,
         identifier: str,
-        will: Message,
+        will: Message | None,
         receive: Callable[[Message], None],
     ) -> None:
         url = urlsplit(settings.broker.get_secret_value())
@@ -79,7 +94,9 @@ class Connection:
             identifier=identifier,
             logger=_SILENT,
             protocol=aiomqtt.ProtocolVersion.V5 if self._v5 else aiomqtt.ProtocolVersion.V311,
-            will=aiomqtt.Will(will.topic, will.payload, qos=1, retain=will.retain),
+            will=aiomqtt.Will(will.topic, will.payload, qos=1, retain=will.retain)
+            if will
+            else None,
             keepalive=settings.keepalive_s,
             properties=limits if self._v5 else None,
             # Its own deadlines use wait_for, which can swallow a cancellation.

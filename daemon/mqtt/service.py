@@ -8,12 +8,11 @@ from contextlib import AsyncExitStack, suppress
 from dataclasses import asdict, replace
 from urllib.parse import urljoin
 
-import aiomqtt
 from paho.mqtt.client import topic_matches_sub
 
 from daemon.config.schema import Config
 from daemon.control import Control
-from daemon.mqtt.connection import Connection, broker_address
+from daemon.mqtt.connection import Connection, broker_address, failure_reason
 from daemon.mqtt.discovery import discovery_topic, removal
 from daemon.mqtt.embedded import embedded_broker
 from daemon.mqtt.inbox import Inbox
@@ -29,19 +28,6 @@ _FIRST_RETRY_S = 0.5
 _LAST_RETRY_S = 15.0
 _STEADY_S = 10.0
 _FETCH_S = 15.0
-
-
-def _reason(error: BaseException) -> str:
-    if isinstance(error, BaseExceptionGroup):
-        return _reason(error.exceptions[0])
-    if isinstance(error, TimeoutError):
-        return "it does not answer"
-    if isinstance(error, aiomqtt.exceptions.MqttConnectError):
-        return f"{error}; check mqtt.username, mqtt.password and mqtt.protocol"
-    if isinstance(error, OSError | aiomqtt.MqttError):
-        return str(getattr(error, "strerror", None) or error)
-    _log.error("MQTT failed unexpectedly", exc_info=error)
-    return f"unexpected {type(error).__name__}"
 
 
 class MqttService:
@@ -123,7 +109,7 @@ class MqttService:
                 # A failure at the moment of cancellation is raised in its place.
                 if task and task.cancelling():
                     raise asyncio.CancelledError from None
-                self._note_trouble(settings, _reason(error))
+                self._note_trouble(settings, failure_reason(error))
                 if time.monotonic() - began > _STEADY_S:
                     backoff.reset()
                 with suppress(TimeoutError):

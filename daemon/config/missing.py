@@ -1,0 +1,35 @@
+"""Looks for the files and modules that a valid config names."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from daemon.config.schema import Config
+from stages.plugins import require_module
+
+
+def _files(config: Config) -> Iterator[tuple[str, str]]:
+    files = {f"mqtt.{k}": getattr(config.mqtt, k) for k in ("ca_file", "cert_file", "key_file")}
+    for name, channel in config.channels.items():
+        files[f"channels.{name}.read"] = channel.read
+        files[f"channels.{name}.video.font"] = channel.video.font
+        if channel.music and not os.path.isdir(channel.music.folder):
+            yield f"channels.{name}.music.folder", f"there is no folder {channel.music.folder}"
+    for key, path in files.items():
+        if path and not (os.path.isfile(path) and os.access(path, os.R_OK)):
+            yield key, f"there is no readable file {path}"
+
+
+def _backends(config: Config, folders: Sequence[str]) -> Iterator[tuple[str, str]]:
+    lists = {f"models.{kind}": specs for kind, specs in config.models}
+    for key, specs in (lists | {"moderation.classifier": config.moderation.classifier}).items():
+        for index, spec in enumerate(specs):
+            try:
+                if ":" in spec.backend:
+                    require_module(spec.backend, folders)
+            except ValueError as error:
+                yield f"{key}.{index}.backend", str(error)
+
+
+def missing(config: Config, folders: Sequence[str]) -> list[tuple[str, str]]:
+    """Each key, with what it lacks."""
+    return [*_files(config), *_backends(config, folders)]

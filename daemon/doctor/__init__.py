@@ -1,0 +1,1 @@
+"""`storycast doctor`: each module examines one thing, and gives findings with their cures."""

@@ -1,0 +1,62 @@
+"""The entries of the model lists that the config puts to use."""
+
+from dataclasses import dataclass
+
+from daemon.config.schema import Config
+from daemon.healing.roster import wanted_models
+from daemon.status import Kind
+from stages.backend import ModelSpec
+
+_TORCH_BACKENDS = ("transformers", "diffusers")
+
+
+@dataclass(frozen=True)
+class Entry:
+    key: str
+    kind: Kind
+    spec: ModelSpec
+    first: bool
+    """The others are loaded only while this one is broken."""
+    last: bool
+
+    @property
+    def here(self) -> bool:
+        """Whether this machine runs it, not a Ray cluster."""
+        return getattr(self.spec, "ray", None) is None
+
+    @property
+    def uses_torch(self) -> bool:
+        return self.here and self.spec.backend in _TORCH_BACKENDS
+
+    @property
+    def has_files(self) -> bool:
+        return self.uses_torch or (self.here and self.spec.backend == "piper")
+
+
+def entries(config: Config) -> list[Entry]:
+    return [
+        Entry(
+            f"moderation.classifier.{n}" if kind == "moderation" else f"models.{kind}.{n}",
+            kind,
+            spec,
+            first=n == 0,
+            last=n == len(specs) - 1,
+        )
+        for kind, specs in wanted_models(config).items()
+        for n, spec in enumerate(specs)
+    ]
+
+
+def voices(config: Config) -> list[Entry]:
+    """The channels' own, which the preferred speech backend loads beside its model."""
+    preferred = config.models.speech[0]
+    keys = {
+        voice: f"channels.{name}"
+        for name, channel in config.channels.items()
+        for voice in sorted(channel.voices())
+        if voice != preferred.model
+    }
+    return [
+        Entry(key, "speech", preferred.model_copy(update={"model": voice}), True, True)
+        for voice, key in keys.items()
+    ]

@@ -1,0 +1,85 @@
+"""Whether the first choice of each model fits the memory that this process may use."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from daemon.doctor.device import Torch, gpu_index
+from daemon.doctor.entries import Entry
+from daemon.doctor.finding import Finding, size
+from daemon.doctor.model_files import Files
+
+# Rough sizes, apart from weights.
+_DAEMON_BYTES = 200_000_000
+_CHANNEL_BYTES = 100_000_000
+_WORKER_BYTES = 100_000_000
+_TORCH_BYTES = 300_000_000
+_SMALLER = "Choose smaller models, or move one to a server (`storycast init --profile remote`)"
+
+
+def cgroup_limit(root: Path = Path("/")) -> int | None:
+    """The tightest limit from this process's group upward, in either version of cgroups."""
+    limits = []
+    with suppress(OSError):
+        for line in (root / "proc/self/cgroup").read_text().splitlines():
+            controllers, _, group = line.partition(":")[2].partition(":")
+            if controllers and "memory" not in controllers.split(","):
+                continue
+            base = root / "sys/fs/cgroup" / ("memory" if controllers else "")
+            name = "memory.limit_in_bytes" if controllers else "memory.max"
+            for folder in (own := Path(group.lstrip("/")), *own.parents):
+                with suppress(OSError, ValueError):  # No limit is written as `max`.
+                    limits.append(int((base / folder / name).read_text()))
+    return min(limits, default=None)
+
+
+def _weights(entry: Entry, files: Files, on_gpu: bool) -> int:
+    precision = entry.spec.precision
+    half = entry.uses_torch and (on_gpu if precision == "auto" else precision != "float32")
+    return files.parameters * (2 if half else 4)
+
+
+def needs(
+    entries: Sequence[Entry], models: Sequence[tuple[Entry, Files]], torch: Torch, channels: int
+) -> Counter[int | None]:
+    """Bytes by the index of a GPU, and under `None` the main memory."""
+    total: Counter[int | None] = Counter({None: _DAEMON_BYTES + channels * _CHANNEL_BYTES})
+    for entry in entries:
+        if entry.first and entry.here:
+            total[None] += _WORKER_BYTES + _TORCH_BYTES * entry.uses_torch
+    for entry, files in models:
+        if entry.first:
+            gpu = gpu_index(entry, torch)
+            total[gpu] += _weights(entry, files, gpu is not None)
+    return total
+
+
+def check_memory(need: int, total: int, available: int | None, limit: int | None) -> Finding:
+    """`available` is `None` while the daemon runs, and so holds its share already."""
+    wanted = f"the config needs about {size(need)}"
+    if limit is not None and limit < total:
+        total, has = limit, f"the cgroup allows {size(limit)}"
+        cure = f"Raise the limit (MemoryMax= in systemd, --memory for a container). Or: {_SMALLER}"
+    else:
+        has, cure = f"the machine has {size(total)}", _SMALLER
+    if need > total:
+        return Finding("memory", "fail", f"{wanted}, but {has}", cure)
+    if need * 1.5 > total:
+        detail = f"{wanted} and {has}, which leaves little for tuning or replacing a model"
+        return Finding("memory", "warn", detail, cure)
+    if available is not None and need > available:
+        detail = f"{wanted}, but only {size(available)} are free now"
+        return Finding("memory", "warn", detail, f"Stop other programs. Or: {_SMALLER}")
+    return Finding("memory", "ok", f"{wanted}, and {has}")
+
+
+def check_gpu_memory(need: Counter[int | None], torch: Torch) -> Iterator[Finding]:
+    for index, (_, memory) in enumerate(torch.gpus):
+        detail = f"weights take about {size(need[index])} of the {size(memory)} on cuda:{index}"
+        if need[index] > memory:
+            yield Finding(
+                "memory", "fail", detail, "Choose smaller models, or give one `device: cpu`"
+            )
+        elif need[index]:
+            yield Finding("memory", "ok", detail)

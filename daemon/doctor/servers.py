@@ -1,0 +1,58 @@
+"""Whether each model server answers. It is asked for its list of models, which costs nothing."""
+
+import json
+from contextlib import closing, suppress
+from urllib.parse import urlsplit
+
+from daemon.doctor.entries import Entry
+from daemon.doctor.finding import Finding, Level
+from stages.faults import Fault
+from stages.remote import Refusal, Server
+
+LISTINGS = {"openai": "models", "automatic1111": "sdapi/v1/sd-models"}
+_TIMEOUT_S = 5.0
+_LIMIT_BYTES = 8_000_000
+
+
+def _offered(listing: bytes) -> list[str]:
+    with suppress(ValueError, LookupError, TypeError, RecursionError):
+        # Ollama adds the tag.
+        return [str(each["id"]).removesuffix(":latest") for each in json.loads(listing)["data"]]
+    return []
+
+
+def _ask(entry: Entry, server: Server) -> Finding:
+    spec = entry.spec
+    assert spec.url
+    url = urlsplit(spec.url.get_secret_value().strip())
+    path = "/".join(["", *filter(None, url.path.split("/")), LISTINGS[spec.backend]])
+    title = f"{entry.key}: {server.origin} answers"
+    try:
+        offered = _offered(server.download(f"{path}?{url.query}".rstrip("?"), _LIMIT_BYTES))
+    except Refusal as refusal:
+        if refusal.status not in (404, 405):
+            raise
+        cure = (
+            "Check that `url` ends as the server's manual says, usually in /v1"
+            if spec.backend == "openai"
+            else "Start the server with --api"
+        )
+        return Finding("servers", "warn", f"{title}, but has no list of models there", cure)
+    if offered and spec.model and spec.model.removesuffix(":latest") not in offered:
+        detail = f"{title}, but lists no {spec.model}, only: {server.quote(', '.join(offered))}"
+        cure = f"Install the model on that server, or correct {entry.key}.model"
+        return Finding("servers", "warn", detail, cure)
+    return Finding("servers", "ok", title)
+
+
+def check_server(entry: Entry) -> Finding:
+    try:
+        with closing(Server(entry.spec.model_copy(update={"stall_s": _TIMEOUT_S}))) as server:
+            return _ask(entry, server)
+    except Fault as fault:
+        detail, _, cure = fault.detail.rpartition(". ")
+        if not detail or fault.name == "stall":
+            detail, cure = detail or cure, "Check that the server runs, and `url`"
+        passing = fault.name in ("rate_limited", "server_busy")
+        level: Level = "fail" if entry.first and not passing else "warn"
+        return Finding("servers", level, f"{entry.key}: {detail}", cure)

@@ -1,0 +1,1 @@
+"""Installs storycast as a systemd service."""
