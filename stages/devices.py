@@ -13,18 +13,40 @@ def pick_device(spec: ModelSpec) -> torch.device:
     return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
 
 
-def _has_bfloat16(device: torch.device) -> bool:
+def has_bfloat16(device: torch.device) -> bool:
     """In hardware. Emulated, it is slower than float32."""
     if device.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+        return torch.cuda.get_device_capability(device) >= (8, 0)
+    if device.type == "mps":
+        return bool(torch.backends.mps.is_macos_or_newer(14, 0))
     return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
 
 
-def pick_dtype(spec: ModelSpec, context: Context, device: torch.device) -> torch.dtype:
+def _has_float16(device: torch.device) -> bool:
+    """Older cards are slow at it, and the GTX 16 series is known to give NaN."""
+    if device.type == "cuda":
+        recent = torch.cuda.get_device_capability(device) >= (7, 0)
+        return recent and "GTX 16" not in torch.cuda.get_device_name(device)
+    return device.type == "mps"
+
+
+def choose_dtype(precision: str, *, safe: bool, bfloat16: bool, float16: bool) -> torch.dtype:
     """bfloat16 has the range of float32, so it does not overflow as float16 does."""
-    if context.safe_precision:
+    if safe:
         return torch.float32
-    if spec.precision != "auto":
-        dtype: torch.dtype = getattr(torch, spec.precision)
+    if precision != "auto":
+        dtype: torch.dtype = getattr(torch, precision)
         return dtype
-    return torch.bfloat16 if _has_bfloat16(device) else torch.float32
+    return torch.bfloat16 if bfloat16 else torch.float16 if float16 else torch.float32
+
+
+def pick_dtype(
+    spec: ModelSpec, context: Context, device: torch.device, bears_float16: bool = False
+) -> torch.dtype:
+    """`bears_float16` is for a model that is known to stay within that format's range."""
+    return choose_dtype(
+        spec.precision,
+        safe=context.safe_precision,
+        bfloat16=has_bfloat16(device),
+        float16=bears_float16 and _has_float16(device),
+    )

@@ -2,24 +2,39 @@
 
 import gc
 
-from stages.backend import Context, Floats
+from stages.backend import Context, Floats, Runtime
 from stages.hub import Progress
 from stages.image.diffusion_files import find_files
 from stages.image.protocol import ImageJob, ImageSpec
+from stages.tuning import Verdict
 
 
 class Diffusion:
     def __init__(self, spec: ImageSpec, context: Context) -> None:
+        self._spec, self._context = spec, context
         files = find_files(spec, context.progress)
         context.progress("importing diffusers")
         # Only now: these imports take seconds, and a missing model should give way at once.
-        from stages.image.diffusion_model import Model
+        from stages.image.tuned.choice import load_best
 
-        self._model = Model(files, spec, context)
+        self._model, self._runtime, self._verdict = load_best(files, spec, context)
 
     @staticmethod
     def fetch(spec: ImageSpec, progress: Progress) -> None:
         find_files(spec, progress)
+
+    @staticmethod
+    def tune(spec: ImageSpec, context: Context) -> Verdict:
+        files = find_files(spec, context.progress)
+        context.progress("importing diffusers")
+        from stages.image.tuned.store import entry_for
+        from stages.image.tuned.trial import Trial
+
+        return entry_for(files).make(Trial(files, spec, context).run)
+
+    @property
+    def runtime(self) -> Runtime:
+        return self._runtime
 
     def paint(self, job: ImageJob) -> Floats:
         return self._model.paint(job)
@@ -29,6 +44,13 @@ class Diffusion:
 
     def reclone(self) -> None:
         self._model.reclone()
+
+    def reload(self) -> None:
+        from stages.image.tuned.choice import load_again
+
+        self.close()
+        files = find_files(self._spec, self._context.progress)
+        self._model = load_again(files, self._spec, self._context, self._verdict)
 
     def damage(self, fault: str) -> None:
         self._model.damage(fault)

@@ -13,6 +13,7 @@ import torch
 
 from stages.backend import Floats
 from stages.faults import Cause, Fault
+from stages.image.tuned.layers import Packed
 
 Pipeline = Any
 """diffusers has a class for each family of models, and they share no interface."""
@@ -132,7 +133,7 @@ class Clone:
             for network in networks(self.pipeline).values():
                 stack.callback(network.register_forward_hook(record).remove)
                 for layer in network.modules():
-                    if isinstance(layer, torch.nn.Linear | torch.nn.Conv2d):
+                    if isinstance(layer, torch.nn.Linear | torch.nn.Conv2d | Packed):
                         stack.callback(layer.register_forward_hook(weigh).remove)
                     if type(layer) is torch.nn.Conv2d and layer.weight.is_cpu:
                         vars(layer)["forward"] = partial(_convolve_few_cells, layer)

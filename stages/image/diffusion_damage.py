@@ -1,22 +1,42 @@
 """Real damage to a pipeline's weights, for drills."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import torch
+from torch.nn import Conv2d, Conv3d, Linear
 
 from stages.image.diffusion_clone import Pipeline, denoiser
+from stages.image.tuned.layers import Packed
+
+_Layer = Linear | Conv2d | Conv3d | Packed
 
 
-def _convolutions(network: torch.nn.Module) -> list[torch.nn.Conv2d | torch.nn.Conv3d]:
-    return [m for m in network.modules() if isinstance(m, torch.nn.Conv2d | torch.nn.Conv3d)]
+def _layers(network: torch.nn.Module) -> dict[str, _Layer]:
+    return {name: each for name, each in network.named_modules() if isinstance(each, _Layer)}
 
 
-def _inner_matrix(pipeline: Pipeline) -> torch.Tensor:
-    named = [(n, p) for n, p in denoiser(pipeline).named_parameters() if p.ndim >= 2]
+@contextmanager
+def edited(layer: _Layer) -> Iterator[tuple[torch.Tensor, torch.Tensor | None]]:
+    """The weight and the bias, to change in place."""
+    if isinstance(layer, Packed):
+        weight, bias = layer.kernel.read()
+        yield weight, bias
+        layer.kernel.write(weight, bias)
+    else:
+        yield layer.weight, layer.bias
+
+
+def _last_layer(pipeline: Pipeline) -> _Layer:
+    return [*_layers(pipeline.vae.decoder).values()][-1]
+
+
+def _inner_layer(pipeline: Pipeline) -> _Layer:
+    named = _layers(denoiser(pipeline))
     # The middle of a UNet can be bypassed by its skip connections; the way up cannot.
-    matrices = [p for n, p in named if "up_blocks" in n and "conv" in n] or [p for _, p in named]
-    matrix: torch.Tensor = matrices[len(matrices) // 2]
-    return matrix
+    way_up = [each for name, each in named.items() if "up_blocks" in name and "conv" in name]
+    layers = way_up or [*named.values()]
+    return layers[len(layers) // 2]
 
 
 def _random_like(weight: torch.Tensor) -> torch.Tensor:
@@ -24,31 +44,34 @@ def _random_like(weight: torch.Tensor) -> torch.Tensor:
 
 
 def _black_frames(pipeline: Pipeline) -> None:
-    last = _convolutions(pipeline.vae.decoder)[-1]
-    last.weight.zero_()
-    if last.bias is not None:
-        last.bias.fill_(-1)
+    with edited(_last_layer(pipeline)) as (weight, bias):
+        weight.zero_()
+        if bias is not None:
+            bias.fill_(-1)
 
 
 def _noise(pipeline: Pipeline) -> None:
     """The denoiser and the VAE are scrambled. Kernels that sum to zero pass only fine detail."""
-    for weight in (*denoiser(pipeline).parameters(), *pipeline.vae.decoder.parameters()):
-        if weight.ndim >= 2:
-            scrambled = _random_like(weight) * (1.5 / weight[0].numel()) ** 0.5
-            if weight.ndim == 4 and weight.shape[-1] > 1:
-                scrambled -= scrambled.mean(dim=(2, 3), keepdim=True)
-            weight.copy_(scrambled)
+    for network in (denoiser(pipeline), pipeline.vae.decoder):
+        for layer in _layers(network).values():
+            with edited(layer) as (weight, _):
+                scrambled = _random_like(weight) * (1.5 / weight[0].numel()) ** 0.5
+                if weight.ndim == 4 and weight.shape[-1] > 1:
+                    scrambled -= scrambled.mean(dim=(2, 3), keepdim=True)
+                weight.copy_(scrambled)
     # A decoder with no normalising layers would let the noise fade away.
-    _convolutions(pipeline.vae.decoder)[-1].weight.mul_(100)
+    with edited(_last_layer(pipeline)) as (weight, _):
+        weight.mul_(100)
 
 
 def _nan_weights(pipeline: Pipeline) -> None:
-    _inner_matrix(pipeline).fill_(torch.nan)
+    with edited(_inner_layer(pipeline)) as (weight, _):
+        weight.fill_(torch.nan)
 
 
 def _weight_drift(pipeline: Pipeline) -> None:
-    matrix = _inner_matrix(pipeline)
-    matrix.add_(_random_like(matrix) * 0.2 * matrix.std())
+    with edited(_inner_layer(pipeline)) as (weight, _):
+        weight.add_(_random_like(weight) * 0.2 * weight.std())
 
 
 DAMAGE: dict[str, Callable[[Pipeline], None]] = {

@@ -1,6 +1,5 @@
 """A loaded diffusers pipeline: its template, its clone and its canary."""
 
-import json
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,9 +17,11 @@ from stages.hub import load_failure
 from stages.image.diffusion_clone import Clone, Pipeline, denoiser
 from stages.image.diffusion_damage import DAMAGE
 from stages.image.diffusion_files import ModelFiles
+from stages.image.diffusion_precision import bears_float16, cast_inputs, part_dtypes, read_configs
 from stages.image.diffusion_safety import SafetyChecker
 from stages.image.prompts import build_prompt, plain, trim
 from stages.image.protocol import ImageJob, ImageSpec
+from stages.image.tuned.conversion import Conversion, install
 
 log = logging.getLogger(__name__)
 
@@ -43,17 +44,13 @@ def _device_fault(error: Exception) -> Fault | None:
     return None
 
 
-def _load(files: ModelFiles, device: torch.device, dtype: torch.dtype) -> Pipeline:
-    dtypes = {"default": dtype}
-    vae_config = files.folder / "vae/config.json"
-    # Such a VAE overflows float16, and gives black pictures.
-    fragile = vae_config.exists() and json.loads(vae_config.read_bytes()).get("force_upcast", True)
-    if dtype == torch.float16 and fragile:
-        dtypes["vae"] = torch.float32
+def _load(files: ModelFiles, device: torch.device, dtypes: dict[str, torch.dtype]) -> Pipeline:
     pipeline = diffusers.DiffusionPipeline.from_pretrained(
         str(files.folder), dtype=dtypes, variant=files.variant, local_files_only=True
     )
     pipeline.set_progress_bar_config(disable=True)
+    if any(part.startswith("text") for part in dtypes) and (network := denoiser(pipeline)):
+        network.register_forward_pre_hook(cast_inputs, with_kwargs=True)
     return pipeline.to(device)
 
 
@@ -65,7 +62,7 @@ def _smallest_side(pipeline: Pipeline) -> int:
 
 
 class Model:
-    def __init__(self, files: ModelFiles, spec: ImageSpec, context: Context) -> None:
+    def __init__(self, files: ModelFiles, spec: ImageSpec, context: Context, conversion: Conversion | None = None) -> None:
         torch.set_num_threads(context.threads)
         for library in (diffusers, transformers):
             library.utils.logging.set_verbosity_error()
@@ -75,10 +72,16 @@ class Model:
         self._checker: SafetyChecker | None = None
         context.progress(f"loading {files.name}")
         try:
-            device = pick_device(spec)
-            dtype = pick_dtype(spec, context, device)
-            self.template = _load(files, device, dtype)
+            device, configs = pick_device(spec), read_configs(files.folder)
+            dtype = pick_dtype(spec, context, device, bears_float16(configs))
+            dtypes = part_dtypes(dtype, configs)
+            if conversion:
+                dtypes = {"default": torch.float32, "safety_checker": dtype}
+            self.precision = str(dtypes["default"]).removeprefix("torch.")
+            self.template = _load(files, device, dtypes)
             self._take_checker()
+            if conversion:
+                install(self.template, conversion)
             if files.safety_checker:
                 self._checker = SafetyChecker.load(files.safety_checker, device, dtype)
             if spec.slicing and not context.safe_precision:
@@ -114,9 +117,10 @@ class Model:
             self.reclone()
             raise Fault("render_failed", f"{type(error).__name__}: {error}"[:300]) from error
 
-    def paint(self, job: ImageJob) -> Floats:
+    def render(self, job: ImageJob) -> Floats:
+        """A picture that no safety checker has seen, for comparing and timing."""
         with self._calling():
-            pixels = self.clone.call(
+            return self.clone.call(
                 build_prompt(job, self.clone.fits),
                 job.seed,
                 negative_prompt=trim(plain(job.negative), self.clone.fits) or None,
@@ -126,8 +130,12 @@ class Model:
                 width=self._recipe.width or self._recipe.height,
                 height=self._recipe.height or self._recipe.width,
             )
-            if self._checker and np.isfinite(pixels).all():
-                self._context.progress("checking the picture")
+
+    def paint(self, job: ImageJob) -> Floats:
+        pixels = self.render(job)
+        if self._checker and np.isfinite(pixels).all():
+            self._context.progress("checking the picture")
+            with self._calling():
                 self._checker.check(pixels)
         return pixels
 

@@ -1,0 +1,1 @@
+"""The tuned CPU path of the `diffusers` backend: the same pipeline, with quicker layers."""

@@ -1,0 +1,59 @@
+"""A conversion's files in the cache of tuned models."""
+
+import json
+import zlib
+from dataclasses import asdict
+from pathlib import Path
+
+import diffusers
+import torch
+from safetensors.torch import load_file, save_file
+
+from stages.image.diffusion_files import ModelFiles
+from stages.image.tuned.conversion import Conversion, LayerPlan
+from stages.image.tuned.layers import Quantised
+from stages.tuning import Entry, Verdict
+
+# Raise it with any change to the layers, their plans or the gate.
+_VERSION = 1
+_PLANS, _WEIGHTS = "layers.json", "int8.safetensors"
+
+
+def entry_for(files: ModelFiles) -> Entry:
+    versions = (_VERSION, str(torch.__version__), diffusers.__version__)
+    return Entry(files.folder, repr(("image", versions, files.variant, files.recipe)))
+
+
+def _checksum(folder: Path) -> str:
+    checksum = 0
+    for name in (_PLANS, _WEIGHTS):
+        with (folder / name).open("rb") as file:
+            while block := file.read(2**20):
+                checksum = zlib.crc32(block, checksum)
+    return f"{checksum:08x}"
+
+
+def save(conversion: Conversion, folder: Path) -> dict[str, float | str]:
+    """Returns the facts that `load` needs in the verdict."""
+    plans = {name: asdict(plan) for name, plan in conversion.plans.items()}
+    (folder / _PLANS).write_text(json.dumps(plans))
+    tensors = {
+        f"{name}:{field}": tensor.contiguous()
+        for name, quantised in conversion.quantised.items()
+        for field, tensor in quantised._asdict().items()
+    }
+    save_file(tensors, folder / _WEIGHTS)
+    return {"checksum": _checksum(folder)}
+
+
+def load(folder: Path, verdict: Verdict) -> Conversion:
+    if _checksum(folder) != verdict.facts["checksum"]:
+        raise ValueError("its files have changed since its trial")
+    plans = {k: LayerPlan(**v) for k, v in json.loads((folder / _PLANS).read_text()).items()}
+    tensors = load_file(folder / _WEIGHTS)
+    quantised = {
+        name: Quantised(*(tensors[f"{name}:{field}"] for field in Quantised._fields))
+        for name, plan in plans.items()
+        if plan.computes == "int8"
+    }
+    return Conversion(plans, quantised)
