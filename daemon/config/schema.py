@@ -11,6 +11,7 @@ from daemon.http.settings import HttpSettings
 from daemon.mqtt.settings import MqttSettings, TopicFilter
 from daemon.store.settings import HistorySettings
 from daemon.twitch.settings import TwitchSettings
+from daemon.workers.cluster.settings import RaySettings
 from stages.image.protocol import ImageSpec
 from stages.moderation.settings import ModerationSettings
 from stages.outputs.webrtc.settings import WebrtcSettings
@@ -95,6 +96,8 @@ class Config(Settings):
     moderation: ModerationSettings = ModerationSettings()
     history: HistorySettings = HistorySettings()
     models: Models = Models()
+    ray: RaySettings | None = None
+    """Runs models on other machines."""
     channels: dict[_ChannelName, ChannelSettings] = Field(
         default_factory=lambda: {"main": ChannelSettings()}, min_length=1, max_length=256
     )
@@ -109,6 +112,19 @@ class Config(Settings):
                     f"{other} and {name} would share a folder on some disks; rename one"
                 )
         return channels
+
+    @model_validator(mode="after")
+    def _check_placements(self) -> Self:
+        """A launcher tells the entries of a list apart by their keys alone."""
+        for kind, specs in (*self.models, ("moderation", self.moderation.classifier)):
+            if placement := getattr(self.ray, kind, None):
+                on_ray = placement.on_ray(specs)
+                if any(spec in on_ray for spec in specs[placement.entries :]):
+                    raise ValueError(
+                        f"ray.{kind}: the same entry is listed for Ray and for this machine; "
+                        "tell the fallback apart, with `device: cpu` for example"
+                    )
+        return self
 
     @model_validator(mode="after")
     def _check_facts(self) -> Self:

@@ -7,7 +7,11 @@ from daemon.healing.incidents import Incidents
 from daemon.healing.model import Model
 from daemon.status import Kind
 from daemon.tasks import Crew
-from daemon.workers.process import launch_process
+from daemon.workers.cluster.launcher import RayLauncher
+from daemon.workers.cluster.messages import Connect
+from daemon.workers.cluster.nodes import Seating
+from daemon.workers.cluster.settings import RaySettings
+from daemon.workers.local import LocalLauncher
 from stages.backend import ModelSpec
 
 
@@ -28,14 +32,37 @@ class Roster:
         self.models: dict[Kind, Model] = {}
         self._tasks = tasks
         self._incidents = incidents
+        self._first_config: Config | None = None
+        self._seating = Seating()
+        self._launchers: dict[Kind, LocalLauncher | RayLauncher] = {}
 
     def start_wanted(self, config: Config) -> None:
+        """The `ray` section of the first config stays."""
+        self._first_config = self._first_config or config
         for kind, specs in wanted_models(config).items():
-            if kind in self.models:
-                self.models[kind].reconfigure(specs)
-            else:
-                self.models[kind] = Model(kind, specs, launch_process, self._incidents)
-                self._tasks.start(f"model {kind}", self.models[kind].run())
+            if kind not in self.models:
+                self._start(kind, specs, self._first_config.ray)
+            if isinstance(launcher := self._launchers[kind], RayLauncher):
+                launcher.reconfigure(specs)
+            self.models[kind].reconfigure(specs)
+
+    def _start(self, kind: Kind, specs: Sequence[ModelSpec], ray: RaySettings | None) -> None:
+        launcher: LocalLauncher | RayLauncher
+        if ray and (placement := ray.placement(kind)):
+            launcher = RayLauncher(kind, Connect(ray.address, placement), self._seating)
+            model = Model(kind, specs, launcher, self._incidents, placement.replicas)
+        else:
+            launcher = LocalLauncher()
+            model = Model(kind, specs, launcher, self._incidents)
+
+        async def run() -> None:
+            try:
+                await model.run()
+            finally:
+                await launcher.close()
+
+        self.models[kind], self._launchers[kind] = model, launcher
+        self._tasks.start(f"model {kind}", run())
 
     async def stop_unwanted(self, config: Config) -> None:
         for kind in {*self.models} - {*wanted_models(config)}:

@@ -1,9 +1,9 @@
 """Finds the code for each kind of model, and its share of the machine."""
 
-import os
 from typing import Any
 
 from daemon.status import Kind
+from daemon.workers.system import usable_cores
 from stages.backend import ModelSpec
 from stages.faults import Cause, Fault
 from stages.plugins import import_named
@@ -16,8 +16,7 @@ def threads_for(kind: Kind, spec: ModelSpec) -> int:
     """Text and pictures run side by side, so they split what playout leaves."""
     if spec.threads:
         return spec.threads
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    spare = (cores or 1) - 1
+    spare = usable_cores() - 1
     return max(1, min(spare // 2, 8) if kind in ("text", "image") else min(spare // 4, 2))
 
 

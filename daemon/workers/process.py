@@ -1,42 +1,24 @@
 """A worker in a process of its own, watched for exit, silence, freezing and growth."""
 
 import asyncio
-import os
 import signal
-import socket
-import sys
 from contextlib import suppress
+from functools import partial
 
 import psutil
 
 from daemon.tasks import cancel
 from daemon.workers import wire
-from daemon.workers.kinds import threads_for
+from daemon.workers.imports import Imports
 from daemon.workers.limits import Limits
-from daemon.workers.protocol import Abilities, Done, Listener, Load, Progress, Request, Worker
+from daemon.workers.protocol import Abilities, Done, Listener, Load, Progress, Request
+from daemon.workers.spawning import Child, connect, exit_status, kill, spawn_for
 from daemon.workers.system import queued_s
 from stages.faults import Cause, Fault
 
 _WATCH_S = 0.5
 _FROZEN_S = 1.5
-_EXIT_S = 3.0
 _LONGEST_JOB_S = 3600.0
-
-
-def _environment(load: Load) -> dict[str, str]:
-    threads = str(threads_for(load.kind, load.spec))
-    quiet = {
-        "HF_HUB_DISABLE_PROGRESS_BARS": "1",
-        "TRANSFORMERS_VERBOSITY": "error",
-        "DIFFUSERS_VERBOSITY": "error",
-        "TOKENIZERS_PARALLELISM": "false",
-    }
-    return {
-        **quiet,
-        **os.environ,
-        **dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), threads),
-        "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
-    }
 
 
 def _exit_fault(status: int) -> Fault:
@@ -50,23 +32,21 @@ def _exit_fault(status: int) -> Fault:
 class ProcessWorker:
     abilities: Abilities
 
-    def __init__(
-        self,
-        process: asyncio.subprocess.Process,
-        streams: tuple[asyncio.StreamReader, asyncio.StreamWriter],
-        limits: Limits,
-        listener: Listener,
-    ) -> None:
-        self.pid = process.pid
+    def __init__(self, child: Child, limits: Limits, listener: Listener) -> None:
+        self.pid = child.process.pid
         self.death: Fault | None = None
-        self._process = process
-        self._reader, self._writer = streams
+        self.imports = Imports(())
+        self._child = child
         self._limits = limits
         self._listener = listener
         self._answer: asyncio.Future[Done | Fault] | None = None
         self._heard_at = 0.0
         self._longest_gap_s = 0.0
         self._tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._watch())]
+
+    @property
+    def running(self) -> bool:
+        return self.death is None and not self._child.writer.is_closing()
 
     async def load(self, load: Load) -> None:
         abilities = (await self.call(load)).value
@@ -84,7 +64,7 @@ class ProcessWorker:
         began = loop.time()
         self._mark_heard()
         self._longest_gap_s = 0.0
-        self._writer.write(wire.pack(request))
+        self._child.writer.write(wire.pack(request))
         silence_s = self._limits.silence_s(request)
         while not answer.done():
             await asyncio.wait([answer], timeout=_WATCH_S)
@@ -100,23 +80,14 @@ class ProcessWorker:
         return result
 
     async def stop(self) -> None:
-        """A worker holds nothing worth saving, so it is simply killed."""
-        self._kill()
+        kill(self._child.process)
         await cancel(*self._tasks)
-        self._writer.transport.abort()
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_EXIT_S):
-                await self._process.wait()
-
-    def _kill(self) -> None:
-        if self._process.returncode is None:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self.pid, signal.SIGKILL)
+        await self._child.end()
 
     def _die(self, fault: Fault) -> None:
         if self.death is None:
             self.death = fault
-            self._kill()
+            kill(self._child.process)
             self._settle(fault)
             self._listener.died()
 
@@ -136,16 +107,15 @@ class ProcessWorker:
     async def _listen(self) -> None:
         with suppress(EOFError, ConnectionError):
             while True:
-                answer = await wire.receive(self._reader)
+                answer = await wire.receive(self._child.reader)
                 self._mark_heard()
-                if not isinstance(answer, Progress):
+                if isinstance(answer, Imports):
+                    self.imports = answer
+                elif not isinstance(answer, Progress):
                     self._settle(answer)
                 elif answer.message:
                     self._listener.progress(answer.message)
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_EXIT_S):
-                await self._process.wait()
-        self._die(_exit_fault(self._process.returncode or 0))
+        self._die(_exit_fault(await exit_status(self._child.process)))
 
     async def _watch(self) -> None:
         frozen_s = 0.0
@@ -165,35 +135,20 @@ class ProcessWorker:
                     self._die(Fault("memory_limit", detail, Cause.PROCESS))
 
 
-async def launch_process(load: Load, listener: Listener) -> Worker:
+async def launch_process(load: Load, listener: Listener) -> ProcessWorker:
+    """Start a new interpreter for the worker."""
     try:
-        worker = await _spawn(load, listener)
+        child = await connect(partial(spawn_for, load))
     except OSError as error:
         raise Fault("spawn_failed", f"no worker could start: {error}", Cause.PROCESS) from error
+    return await launch_with(child, load, listener)
+
+
+async def launch_with(child: Child, load: Load, listener: Listener) -> ProcessWorker:
+    worker = ProcessWorker(child, Limits(load), listener)
     try:
         await worker.load(load)
     except BaseException:
         await worker.stop()
         raise
     return worker
-
-
-async def _spawn(load: Load, listener: Listener) -> ProcessWorker:
-    ours, theirs = socket.socketpair()
-    with theirs:
-        streams = await asyncio.open_unix_connection(sock=ours)
-        try:
-            process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-P", "-m", "daemon.workers", load.kind),
-                *(str(theirs.fileno()), str(os.getpid())),
-                stdin=asyncio.subprocess.DEVNULL,
-                stdout=2,
-                pass_fds=[theirs.fileno()],
-                env=_environment(load),
-                # Out of reach of the terminal's Ctrl-C, and killable with its own children.
-                process_group=0,
-            )
-        except BaseException:
-            streams[1].transport.abort()
-            raise
-    return ProcessWorker(process, streams, Limits(load), listener)

@@ -1,9 +1,16 @@
 """What Linux and glibc offer for looking after a worker. Elsewhere these do nothing."""
 
 import ctypes
+import math
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+_PR_SET_CHILD_SUBREAPER = 36
+
 _libc = ctypes.CDLL(None)
+_adoptions = 0
 
 
 def trim_heap() -> None:
@@ -18,3 +25,46 @@ def queued_s(pid: int) -> float:
         return int(Path(f"/proc/{pid}/schedstat").read_text().split()[1]) / 1e9
     except OSError:
         return 0.0
+
+
+@contextmanager
+def adopting_orphans() -> Iterator[None]:
+    """Keep it short: any other descendant that is orphaned meanwhile would never be reaped."""
+    global _adoptions
+    if _libc.prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0):
+        raise OSError("this system does not let a process adopt another")
+    _adoptions += 1
+    try:
+        yield
+    finally:
+        _adoptions -= 1
+        _libc.prctl(_PR_SET_CHILD_SUBREAPER, _adoptions, 0, 0, 0)
+
+
+def usable_cores() -> int:
+    """What the affinity mask allows, and the CPU quota of a container or a systemd unit."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(1, int(min(cores or 1, cpu_quota())))
+
+
+def cpu_quota(root: Path = Path("/")) -> float:
+    """In cores: the tightest of this process's cgroup and those above it."""
+    quotas = [math.inf]
+    with suppress(OSError, ValueError):
+        for line in (root / "proc/self/cgroup").read_text().splitlines():
+            _, controllers, path = line.split(":", 2)
+            if not controllers or "cpu" in controllers.split(","):
+                group = Path(path.lstrip("/"))
+                mount = root / "sys/fs/cgroup" / controllers
+                quotas += [_quota_of(mount / each) for each in (group, *group.parents)]
+    return min(quotas)
+
+
+def _quota_of(group: Path) -> float:
+    for files in (("cpu.max",), ("cpu.cfs_quota_us", "cpu.cfs_period_us")):
+        with suppress(OSError, ValueError):
+            words = " ".join((group / file).read_text() for file in files).split()
+            quota, period = map(int, words)
+            if quota > 0:
+                return quota / period
+    return math.inf
