@@ -122,13 +122,13 @@ class Host:
         if isinstance(self._backend, Reloading):
             self._backend.reload()
             self._wrap()
-            return
-        if isinstance(self._backend, Closing):
-            self._backend.close()
-        # The damaged model goes first: there may be no room for two.
-        self._backend = self._checked = None
-        gc.collect()
-        self._build()
+        else:
+            if isinstance(self._backend, Closing):
+                self._backend.close()
+            # The damaged model goes first: there may be no room for two.
+            self._backend = self._checked = None
+            gc.collect()
+            self._build()
         trim_heap()
 
     def _check_canary(self) -> None:
