@@ -84,7 +84,8 @@ def _paths(entry: Entry, name: str) -> list[Path]:
             return []
         backend_class(entry.kind, entry.spec.backend).fetch(entry.spec, lambda _: None)
     except Fault as fault:
-        if "storycast fetch" in fault.detail:
+        unfinished = "has no weights" in fault.detail and not names_folder(name)
+        if unfinished or "storycast fetch" in fault.detail:
             return []
         raise
     found = (Path(parent, each) for parent, _, names in os.walk(folder) for each in names)
