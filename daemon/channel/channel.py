@@ -25,6 +25,7 @@ from daemon.store.journal import Journal, Resumed
 from daemon.tasks import crew
 from stages.backoff import Backoff
 from stages.outputs.protocol import Output, OutputContext
+from stages.outputs.webrtc.settings import WebrtcSettings
 from stages.playout.feed import Feed
 from stages.playout.ogg import ogg_opus
 from stages.playout.playout import Playout
@@ -49,6 +50,7 @@ class Shared:
     state_dir: Path
     base_url: Callable[[], str]
     report: Callable[[SegmentReport], None]
+    webrtc: WebrtcSettings
 
 
 class Channel:
@@ -67,7 +69,9 @@ class Channel:
         self._media: deque[Aired] = deque(maxlen=_RECENT_MEDIA)
         self._limit = SuggestionLimit()
         folder = shared.state_dir / "channels" / name
-        self._outlets = Outlets(OutputContext(name, self.feed, settings.video, folder))
+        self._outlets = Outlets(
+            OutputContext(name, self.feed, settings.video, folder, shared.webrtc)
+        )
         self._studio = Studio(shared.models, shared.gate, settings, lambda: self.playout.buffer_s)
         teller = make_teller(name, settings, shared.gate, past.teller)
         self._flow = Flow(

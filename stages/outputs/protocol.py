@@ -1,9 +1,10 @@
 """What an output is given, and what it must do."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Protocol
 
+from stages.outputs.webrtc.settings import WebrtcSettings
 from stages.playout.feed import Feed
 from stages.playout.settings import VideoSettings
 
@@ -23,6 +24,7 @@ class OutputContext:
     video: VideoSettings
     folder: Path
     """The channel's own folder under `state_dir`. It may not exist yet."""
+    webrtc: WebrtcSettings = field(default_factory=WebrtcSettings)
 
 
 class Output(Protocol):

@@ -18,10 +18,9 @@ import pytest
 from aioice import stun
 from aiortc import RTCPeerConnection
 
-from stages.outputs.webrtc import ice, peer, viewers
+from stages.outputs.webrtc import ice, sender, viewers
 from stages.outputs.webrtc.settings import WebrtcSettings
-from stages.outputs.webrtc.tracks import feed_tracks
-from stages.playout.feed import Feed, Packet, Track
+from stages.playout.feed import Packet, Track
 from tests.browser import until
 from tests.http.station import TOKEN, playing, serving
 from tests.playout.media import CUTS, brightness, flat_picture, segment_of, tone
@@ -151,22 +150,7 @@ async def test_closing_a_channel_leaves_the_other_alone():
         await second.frames("video", 10)
 
 
-async def test_a_slow_viewer_resumes_at_a_keyframe_and_delays_nobody():
-    feed = Feed()
-    (slow,), (quick,) = feed_tracks(feed, ["video"]), feed_tracks(feed, ["video"])
-    firsts = asyncio.gather(slow.recv(), quick.recv())
-    await asyncio.sleep(0)
-    feed.publish(Packet(Track.H264, 0, b"key", keyframe=True))
-    await firsts
-    for pts in range(1, 1000):
-        feed.publish(Packet(Track.H264, pts, b"unit", keyframe=pts % 60 == 0))
-        assert (await quick.recv()).pts == pts
-    resumed = (await slow.recv()).pts
-    assert resumed >= 900
-    assert resumed % 60 == 0
-
-
-async def test_a_link_slower_than_the_stream_queues_a_bounded_amount(listener):
+async def test_a_link_slower_than_the_stream_queues_little_and_resumes_at_a_keyframe():
     class Blocked:
         """A socket whose send buffer is full."""
 
@@ -176,18 +160,37 @@ async def test_a_link_slower_than_the_stream_queues_a_bounded_amount(listener):
         def sendto(self, data, address):
             raise BlockingIOError
 
-    connection = aioice.Connection(ice_controlling=False)
-    udp = await ice._open(connection, "127.0.0.1", None)
-    real, udp.transport._sock = udp.transport._sock, Blocked()
-    for _ in range(3000):
-        await udp.send_data(bytes(1000), listener.getsockname())
-    assert 0 < udp.transport.get_write_buffer_size() < 1_100_000
-    udp.transport.abort()
-    await connection.close()
+    def frame(number, keyframe):
+        unit = b"\0\0\1" + (b"\x65" if keyframe else b"\x41") + b"\xff" * 20_000
+        return Packet(Track.H264, number * 3000, unit, keyframe)
+
+    async with serving() as station, AsyncExitStack() as stack:
+        feed, streams = station.feeds["main"], []
+        for _ in range(2):
+            player = await stack.enter_async_context(watching(station, kinds=["video"]))
+            await until(lambda: len(feed._subscriptions) > len(streams), "the viewer")
+            session = station.viewers._sessions[player.session.rpartition("/")[2]]
+            streams.append(session.peer._streams["video"])
+        slow, quick = streams
+        udp = slow.link._routes[1].protocol.transport
+        real, udp._sock = udp._sock, Blocked()
+        for number in range(100):
+            feed.publish(frame(number, number == 0))
+            await asyncio.sleep(0)
+        assert 200_000 < udp.get_write_buffer_size() < 300_000
+        assert quick._packets == 100 * 16 > 5 * slow._packets
+
+        udp._sock = real
+        await until(lambda: not udp.get_write_buffer_size(), "the link to clear")
+        sent, asked = slow._packets, feed.keyframe_requests
+        for number in range(100, 110):
+            feed.publish(frame(number, number == 108))
+        await until(lambda: quick._packets == 110 * 16, "the frames")
+        assert (slow._packets, feed.keyframe_requests) == (sent + 2 * 16, asked + 1)
 
 
 async def test_picture_loss_asks_for_a_keyframe_but_not_for_a_flood(monkeypatch):
-    monkeypatch.setattr(peer, "_KEYFRAME_GAP_S", 600)
+    monkeypatch.setattr(sender, "_KEYFRAME_GAP_S", 600)
     async with serving(play=True) as station, watching(station) as player:
         await player.frames("video", 2)
         feed, receiver = station.feeds["main"], player.transceivers["video"].receiver

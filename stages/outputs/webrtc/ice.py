@@ -11,7 +11,6 @@ import ipaddress
 import random
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import cast
 
 from aioice import Candidate, Connection, stun
 from aioice.candidate import candidate_foundation, candidate_priority
@@ -22,18 +21,10 @@ from stages.outputs.webrtc.settings import WebrtcSettings
 
 MAX_REMOTE_CANDIDATES = 24
 _SERVER_WAIT_S = 2
-_MAX_UNSENT_BYTES = 1 << 20
 
 
 class NoSocket(Exception):
     """No UDP socket could be opened. The message says what to do."""
-
-
-class _Socket(StunProtocol):
-    async def send_data(self, data: bytes, addr: tuple[str, int]) -> None:
-        # asyncio would queue without end behind a link that is slower than the stream.
-        if cast(asyncio.WriteTransport, self.transport).get_write_buffer_size() < _MAX_UNSENT_BYTES:
-            await super().send_data(data, addr)
 
 
 def _ports_to_try(ports: range | None) -> Iterable[int]:
@@ -44,12 +35,12 @@ def _ports_to_try(ports: range | None) -> Iterable[int]:
     return [*ports[start:], *ports[:start]]
 
 
-async def _open(connection: Connection, address: str, ports: range | None) -> _Socket | None:
+async def _open(connection: Connection, address: str, ports: range | None) -> StunProtocol | None:
     loop = asyncio.get_running_loop()
     for port in _ports_to_try(ports):
         try:
             transport, socket = await loop.create_datagram_endpoint(
-                lambda: _Socket(connection), local_addr=(address, port)
+                lambda: StunProtocol(connection), local_addr=(address, port)
             )
         except OSError as error:
             if error.errno == errno.EADDRINUSE:
@@ -80,7 +71,7 @@ def _advertised(hosts: list[Candidate], address: str) -> list[Candidate]:
     return candidates
 
 
-async def _reflexive(socket: _Socket, server: tuple[str, int] | None) -> list[Candidate]:
+async def _reflexive(socket: StunProtocol, server: tuple[str, int] | None) -> list[Candidate]:
     if server and ":" not in socket.local_candidate.host:
         with suppress(OSError, KeyError, stun.TransactionError):
             async with asyncio.timeout(_SERVER_WAIT_S):
@@ -95,7 +86,7 @@ async def _gather(connection: Connection, settings: WebrtcSettings) -> list[Cand
     if not sockets:
         raise NoSocket(
             "no UDP port could be opened; check that webrtc.addresses belong to this machine and "
-            "that webrtc.ports has a free port for each viewer"
+            "that webrtc.ports has a free port for each viewer and WHIP output"
         )
     hosts = [socket.local_candidate for socket in sockets]
     learned = await asyncio.gather(

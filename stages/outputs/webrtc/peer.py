@@ -1,11 +1,10 @@
 """One WebRTC connection that sends a feed, to a viewer or to a media server."""
 
 import asyncio
-import math
-import time
+import logging
 from collections.abc import Collection
 from contextlib import suppress
-from datetime import datetime
+from functools import partial
 
 from aiortc import (
     RTCBundlePolicy,
@@ -15,16 +14,20 @@ from aiortc import (
     RTCRtpSender,
     RTCSessionDescription,
 )
+from aiortc.rtcrtpparameters import RTCRtpSendParameters
 from aiortc.sdp import candidate_from_sdp
 
 from stages.outputs.webrtc import ice
+from stages.outputs.webrtc.link import Link
+from stages.outputs.webrtc.rtp import RtpStream
+from stages.outputs.webrtc.sender import Sender
 from stages.outputs.webrtc.settings import WebrtcSettings
-from stages.outputs.webrtc.tracks import feed_tracks
 from stages.playout.feed import Feed
 
 _CODECS = ("video/h264", "video/rtx", "audio/opus")
-_KEYFRAME_GAP_S = 1.0
 _CLOSE_S = 1.0
+
+_log = logging.getLogger(__name__)
 
 
 class BadDescription(Exception):
@@ -32,40 +35,60 @@ class BadDescription(Exception):
 
 
 class Peer:
-    """Whoever builds one must `close` it."""
+    """aiortc connects it, and a `Sender` takes over. Whoever builds one must `close` it."""
 
     def __init__(
-        self,
-        feed: Feed,
-        kinds: Collection[str],
-        settings: WebrtcSettings,
-        bundle: RTCBundlePolicy = RTCBundlePolicy.BALANCED,
+        self, feed: Feed, kinds: Collection[str], settings: WebrtcSettings, server: bool = False
     ) -> None:
         self._feed = feed
         self._settings = settings
+        self._server = server
         self._changed = asyncio.Event()
-        self._asked_at = -math.inf
+        self._streams: dict[str, RtpStream] = {}
+        self._sending: asyncio.Task[None] | None = None
+        self._closed = False
         servers = [RTCIceServer(s.url, s.username, s.password) for s in settings.servers]
+        bundle = RTCBundlePolicy.MAX_BUNDLE if server else RTCBundlePolicy.BALANCED
         self._connection = RTCPeerConnection(RTCConfiguration(servers, bundlePolicy=bundle))
         self._connection.on("connectionstatechange", self._changed.set)
-        self._tracks = feed_tracks(feed, kinds)
-        for track in self._tracks:
-            transceiver = self._connection.addTransceiver(track, "sendonly")
-            # aiortc sends packets under whichever codec was agreed, so only ours may be.
-            codecs = RTCRtpSender.getCapabilities(track.kind).codecs
+        for kind in kinds:
+            transceiver = self._connection.addTransceiver(kind, "sendonly")
+            codecs = RTCRtpSender.getCapabilities(kind).codecs
             transceiver.setCodecPreferences([c for c in codecs if c.mimeType.lower() in _CODECS])
-            # aiortc has no event for a picture loss report.
-            transceiver.sender._send_keyframe = self._picture_lost  # type: ignore[method-assign]
+            take_over = partial(self._take_over, transceiver.sender)
+            transceiver.sender.send = take_over  # type: ignore[method-assign]
+
+    async def _take_over(self, sender: RTCRtpSender, parameters: RTCRtpSendParameters) -> None:
+        """aiortc calls this once or more for each track, when its transport has connected."""
+        if self._closed or sender.kind in self._streams:
+            return
+        stream = RtpStream(Link(sender.transport), parameters, sender._ssrc, sender._rtx_ssrc)
+        sender.transport._register_rtp_sender(stream, parameters)
+        self._streams[sender.kind] = stream
+        if len(self._streams) == len(self._connection.getSenders()):
+            video, audio = self._streams.get("video"), self._streams.get("audio")
+            sending = Sender(self._feed, video, audio, relayed=self._server)
+            self._sending = asyncio.create_task(sending.run())
+            self._sending.add_done_callback(self._sending_ended)
+
+    def _sending_ended(self, task: asyncio.Task[None]) -> None:
+        self._changed.set()
+        if not task.cancelled():
+            _log.error("sending to a WebRTC peer failed", exc_info=task.exception())
+
+    @property
+    def _state(self) -> str:
+        ended = self._sending and self._sending.done()
+        return "closed" if ended else self._connection.connectionState
 
     @property
     def connected(self) -> bool:
-        return self._connection.connectionState == "connected"
+        return self._state == "connected"
 
-    def _picture_lost(self) -> None:
-        # Keyframes are shared, so one bad link must not turn every frame into one.
-        if (now := time.monotonic()) - self._asked_at >= _KEYFRAME_GAP_S:
-            self._asked_at = now
-            self._feed.request_keyframe()
+    @property
+    def reports_received(self) -> int:
+        """How often the other side has said what it received."""
+        return sum(stream.reports_received for stream in self._streams.values())
 
     async def describe(self) -> str:
         """Our offer, or our answer after `accept`, with all its candidates."""
@@ -98,7 +121,7 @@ class Peer:
                     await transport.addRemoteCandidate(candidate_from_sdp(line.partition(":")[2]))
 
     async def _reach(self, *states: str) -> None:
-        while self._connection.connectionState not in states:
+        while self._state not in states:
             self._changed.clear()
             await self._changed.wait()
 
@@ -112,14 +135,9 @@ class Peer:
         """A peer that vanishes without a word fails its consent checks in about 35 s."""
         await self._reach("failed", "closed")
 
-    async def last_report(self) -> datetime | None:
-        """When the other side last said what it had received."""
-        stats = await self._connection.getStats()
-        times = [each.timestamp for each in stats.values() if each.type == "remote-inbound-rtp"]
-        return max(times, default=None)
-
     async def close(self) -> None:
-        for track in self._tracks:
-            track.stop()
+        self._closed = True
+        if self._sending:
+            self._sending.cancel()
         # Not cancelled at the deadline: aiortc cannot resume a close, and would keep its sockets.
         await asyncio.wait([asyncio.ensure_future(self._connection.close())], timeout=_CLOSE_S)

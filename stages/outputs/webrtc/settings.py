@@ -83,14 +83,14 @@ class WebrtcSettings(Settings):
     addresses: tuple[_Address, ...] | None = Field(default=None, min_length=1, max_length=16)
     """The local addresses that carry media. By default all of them, loopback too."""
     ports: Annotated[str, AfterValidator(_check_ports)] | None = None
-    """The UDP ports to use, as `50000-50099`. Each viewer takes one. By default, any."""
+    """UDP ports, as `50000-50099`: one for each viewer and WHIP output. By default, any."""
     advertise: _Address | None = None
     """A public address whose `ports` are forwarded to this machine."""
     ice_servers: tuple[Annotated[SecretStr, AfterValidator(_check_ice_server)], ...] = Field(
         default=(), max_length=8
     )
     """`stun:HOST:PORT` or `turn:USER:PASSWORD@HOST:PORT`. Viewers are given these too."""
-    max_viewers: int = Field(default=20, ge=1, le=1000)
+    max_viewers: int = Field(default=100, ge=1, le=1000)
     """The most viewers of all channels together, counting those still connecting."""
 
     @property

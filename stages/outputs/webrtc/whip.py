@@ -7,14 +7,12 @@ import time
 from contextlib import suppress
 
 import aiohttp
-from aiortc import RTCBundlePolicy
 from yarl import URL
 
 from stages.backoff import Backoff
 from stages.outputs.protocol import OutputContext, OutputStatus
 from stages.outputs.webrtc import ice
 from stages.outputs.webrtc.peer import BadDescription, Peer
-from stages.outputs.webrtc.settings import WebrtcSettings
 from stages.outputs.webrtc.whip_url import parse_whip_url
 
 _REQUEST_S = 10.0
@@ -93,7 +91,7 @@ class WhipOutput:
 
     async def _publish(self, http: aiohttp.ClientSession) -> None:
         kinds = ("video", "audio")
-        peer = Peer(self._context.feed, kinds, WebrtcSettings(), RTCBundlePolicy.MAX_BUNDLE)
+        peer = Peer(self._context.feed, kinds, self._context.webrtc, server=True)
         session = None
         try:
             answer, session = await self._exchange(http, await peer.describe())
@@ -126,11 +124,11 @@ class WhipOutput:
     async def _stay_live(self, peer: Peer) -> None:
         """Receiver reports show a dead server much sooner than ICE does, if it sends any."""
         since = time.monotonic()
-        heard, silent_s = None, 0
+        heard, silent_s = 0, 0
         while peer.connected and silent_s < _SILENT_S:
             await asyncio.sleep(1)
-            report = await peer.last_report()
-            heard, silent_s = report, silent_s + 1 if report and report == heard else 0
+            reports = peer.reports_received
+            heard, silent_s = reports, silent_s + 1 if reports and reports == heard else 0
             if time.monotonic() - since > _STEADY_S:
                 self._backoff.reset()
         raise _Interrupted("the server went silent" if peer.connected else "the server hung up")
