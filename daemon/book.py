@@ -1,11 +1,11 @@
 """A story as one HTML file that needs nothing else, for the screen and for paper."""
 
 import base64
+import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from html import escape
 
-_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _STYLE = """
 :root { color: #2b2520; background: #e9e2d4; }
 body {
@@ -22,11 +22,12 @@ header p, footer { color: #8a5433; font-size: .7em; letter-spacing: .18em;
 header::after, footer::before { content: ""; display: block; width: 4rem; margin: 2rem auto;
   border-top: 1px solid #b98d66; }
 section { margin-bottom: 2.6rem; }
-img { display: block; max-width: 100%; max-height: 34rem; margin: 0 auto 1.4rem;
+img { display: block; min-width: 40%; max-width: 100%; max-height: 34rem; margin: 0 auto 1.4rem;
   border-radius: 4px; }
 section p { margin: 0 0 .8em; orphans: 2; widows: 2; white-space: pre-line; }
 section:first-child p:first-of-type::first-letter { initial-letter: 2; margin-inline-end: .4rem;
   color: #8a5433; }
+@media (max-width: 40rem) { body { margin: 0; padding-top: 2.5rem; font-size: 1.1rem; } }
 @page { margin: 18mm 22mm; @bottom-center { content: counter(page); font: 9pt serif; } }
 @page :first { @bottom-center { content: none; } }
 @media print {
@@ -39,6 +40,9 @@ section:first-child p:first-of-type::first-letter { initial-letter: 2; margin-in
   footer { break-before: avoid; }
 }
 """
+STYLE_SOURCE = f"'sha256-{base64.b64encode(hashlib.sha256(_STYLE.encode()).digest()).decode()}'"
+"""Admits the book's style, and no other, in a content security policy."""
+_POLICY = f"default-src 'none'; img-src data:; style-src {STYLE_SOURCE}"
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,11 @@
 from typing import Protocol
 
 from daemon.commands import Command
+from daemon.drills import Drills
 from daemon.status import Incident, SegmentReport, Status
+from daemon.store.archive import Story
+from daemon.trends import Span, Trend
+from stages.faults import Rejected
 from stages.outputs.protocol import Output
 from stages.playout.feed import Feed
 
@@ -16,6 +20,13 @@ class Control(Protocol):
 
     def incidents(self) -> list[Incident]:
         """Oldest first."""
+
+    async def rejected(self, incident: str) -> Rejected | None:
+        """The output that opened an incident. It has not been moderated."""
+
+    def trend(self, span: Span) -> Trend: ...
+
+    def drills(self) -> Drills: ...
 
     def metrics(self) -> bytes:
         """In Prometheus text format."""
@@ -32,6 +43,12 @@ class Control(Protocol):
 
     async def audio(self, channel: str, seq: int) -> bytes | None:
         """A recent segment's speech as Ogg Opus."""
+
+    async def stories(self, channel: str, before: int | None, most: int) -> list[Story]:
+        """Oldest first: the last `most` of those numbered below `before`."""
+
+    async def book(self, channel: str, story: int) -> str | None:
+        """What has aired of a story, as one HTML file."""
 
     async def command(self, channel: str, command: Command, sender: str) -> None:
         """Carry it out or raise `Refused`. Suggestions are rate-limited per `sender`."""

@@ -1,5 +1,7 @@
 """The faults that a drill can inject, and the models that each applies to."""
 
+from dataclasses import dataclass
+
 from daemon.commands import Drill, Refused
 from daemon.status import Kind
 
@@ -19,6 +21,22 @@ DRILLS: dict[str, tuple[Kind, ...]] = {
     "crash": _ANY,
     "leak": _ANY,
 }
+_OF_THE_WORKER = ("hang", "crash", "leak")
+# These have no weights here. Any other backend is taken to have every drill of its kind.
+_ONLY = {"sketch": ("black_frames", "noise"), "openai": (), "automatic1111": ()}
+
+
+@dataclass(frozen=True)
+class Drills:
+    enabled: bool
+    """The config's `drills`."""
+    faults: dict[Kind, list[str]]
+    """Those that apply to the backend that each model runs now."""
+
+
+def drills_for(kind: Kind, backend: str) -> list[str]:
+    possible = (*_ONLY.get(backend, DRILLS), *_OF_THE_WORKER)
+    return [fault for fault, kinds in DRILLS.items() if kind in kinds and fault in possible]
 
 
 def drill_target(drill: Drill) -> Kind:

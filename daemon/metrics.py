@@ -16,6 +16,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from daemon.status import Kind, ModelState, Status
+from daemon.trends import Trends
 
 _SECONDS = (0.05, 0.1, 0.25, 0.5, 1, 2, 4, 8, 15, 30, 60, 120)
 _LAG_SECONDS = (0.005, 0.02, 0.05, 0.1, 0.25, 1, 5)
@@ -63,6 +64,7 @@ class _Snapshot(Collector):
 
 class Metrics:
     def __init__(self) -> None:
+        self.trends = Trends()
         self._registry = CollectorRegistry()
         ProcessCollector(registry=self._registry)
         self.faults = self._counter("faults", "Incidents opened", "model", "fault")
@@ -87,6 +89,7 @@ class Metrics:
         )
 
     def timed(self, kind: Kind, work_s: float, canary_s: float) -> None:
+        self.trends.worked(kind, work_s)
         self._stage_seconds.labels(kind).observe(work_s)
         self._canary_seconds.labels(kind).observe(canary_s)
 

@@ -5,25 +5,29 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from daemon.channel.channel import Channel, Shared
 from daemon.channel.gate import Gate
 from daemon.channel.tellers import make_teller
 from daemon.commands import Command, Drill, Rebuild, Refused, Suggest, Transport
 from daemon.config.schema import ChannelSettings, Config
-from daemon.drills import drill_target
+from daemon.drills import Drills, drill_target, drills_for
 from daemon.healing.incidents import KEPT_INCIDENTS, Incidents
 from daemon.healing.model import Model
 from daemon.healing.roster import Roster
 from daemon.metrics import Metrics
-from daemon.overview import card_for, overall_state
+from daemon.overview import card_for, economy_note, overall_state
 from daemon.status import Incident, Kind, SegmentReport, Status
-from daemon.store import tables
+from daemon.store import archive, tables
+from daemon.store.archive import Story
 from daemon.store.journal import Journal
+from daemon.store.rejected import RejectedOutputs
 from daemon.store.store import Store
 from daemon.tasks import Crew
+from daemon.trends import Span, Trend
 from daemon.twitch.chat import TwitchChat
-from stages.faults import Fault
+from stages.faults import Fault, Rejected
 from stages.moderation.blocklist import Blocklist
 from stages.outputs.protocol import Output
 from stages.outputs.webrtc.viewers import Viewers
@@ -34,6 +38,9 @@ log = logging.getLogger(__name__)
 _TICK_S = 0.25
 _STUCK_S = 5.0
 _DRILL_S = 60.0
+_ARCHIVE_S = 8.0
+_BOOK_PICTURE_BYTES = 12_000_000
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -57,7 +64,8 @@ class Station:
         self._viewers = viewers
         self._tasks = tasks
         self._metrics = Metrics()
-        self._incidents = Incidents(self._metrics, self._record_incident)
+        self._rejected = RejectedOutputs(state_dir, store)
+        self._incidents = Incidents(self._metrics, self._record_incident, self._rejected.keep)
         self._roster = Roster(tasks, self._incidents)
         self._gate = Gate(Blocklist(config.moderation), None, self._metrics)
         self._shared = Shared(
@@ -66,6 +74,7 @@ class Station:
             state_dir,
             lambda: self._reporting.base_url,
             lambda report: self._reporting.segment(report),
+            config.webrtc,
         )
         self._channels: dict[str, Channel] = {}
         self._chats: dict[str, TwitchChat] = {}
@@ -125,6 +134,7 @@ class Station:
     async def _remove(self, name: str) -> None:
         del self._channels[name]
         self._clocks.pop(name, None)
+        self._metrics.trends.forget(name)
         await self._stop_chat(name)
         await self._viewers.close_channel(name)
         await self._tasks.stop(f"channel {name}")
@@ -134,6 +144,8 @@ class Station:
         while True:
             for name, channel in self._channels.items():
                 self._show_card(channel)
+                if channel.segments_aired:
+                    self._metrics.trends.buffered(name, channel.playout.buffer_s)
                 if self._clocks.get(name, (-1, 0.0))[0] != channel.playout.now:
                     self._clocks[name] = (channel.playout.now, clock())
             due = clock() + _TICK_S
@@ -160,7 +172,9 @@ class Station:
             for name, channel in self._channels.items()
         }
         chats = [chat.warning for chat in self._chats.values() if chat.warning]
-        warnings = (*self._store.warnings, *self._reporting.warnings(), *chats)
+        economies = {name: each.economy for name, each in channels.items()}
+        slow = [economy_note(name, each) for name, each in economies.items() if each != "full"]
+        warnings = (*self._store.warnings, *self._reporting.warnings(), *chats, *slow)
         state = overall_state(models, channels, not self._store.warnings)
         return Status(state, models, channels, warnings)
 
@@ -170,6 +184,18 @@ class Station:
 
     def incidents(self) -> list[Incident]:
         return self._incidents.all()
+
+    async def rejected(self, incident: str) -> Rejected | None:
+        found = self._incidents.find(incident)
+        return await self._rejected.find(incident, found.rejected) if found else None
+
+    def trend(self, span: Span) -> Trend:
+        return self._metrics.trends.over(span)
+
+    def drills(self) -> Drills:
+        models = self._roster.models.items()
+        faults = {kind: drills_for(kind, model.status().backend) for kind, model in models}
+        return Drills(self.config.drills, faults)
 
     def metrics(self) -> bytes:
         return self._metrics.render(self.status())
@@ -188,6 +214,20 @@ class Station:
 
     async def audio(self, channel: str, seq: int) -> bytes | None:
         return await self._channels[channel].audio(seq) if channel in self._channels else None
+
+    async def stories(self, channel: str, before: int | None, most: int) -> list[Story]:
+        return await self._look_up(lambda db: archive.stories(db, channel, before, most))
+
+    async def book(self, channel: str, story: int) -> str | None:
+        return await self._look_up(
+            lambda db: archive.story_book(db, channel, story, _BOOK_PICTURE_BYTES)
+        )
+
+    async def _look_up(self, read: Callable[[tables.Db], T]) -> T:
+        # In a list, to tell a store that does not answer from an answer of `None`.
+        if (found := await self._store.ask(lambda db: [read(db)], _ARCHIVE_S)) is None:
+            raise Refused("the store cannot be read now; /api/status has any warning", 503)
+        return found[0]
 
     async def set_fact(self, channel: str, name: str, value: str) -> None:
         if channel in self._channels:

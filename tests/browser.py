@@ -16,8 +16,10 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 import numpy as np
+from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import async_playwright
 
+MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
 
 # With no network but loopback, Chromium opens WebRTC sockets only if it has both of these.
@@ -91,6 +93,11 @@ class Viewer:
 
     async def stats(self):
         return Stats(**await self.page.evaluate(READ_STATS))
+
+    async def barriers(self):
+        """What axe-core finds in the way of keyboards, screen readers and weak sight."""
+        found = (await Axe().run(self.page)).response["violations"]
+        return [(each["id"], node["html"]) for each in found for node in each["nodes"]]
 
     async def picture(self, width=64, height=36):
         """What the player shows, as height × width × RGB from 0 to 255."""

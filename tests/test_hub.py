@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -27,7 +28,8 @@ class Hub(BaseHTTPRequestHandler):
     def answer(self, with_body):
         self.server.requests += 1
         name = self.path.partition("?")[0].rpartition("/")[2]
-        listing = {"id": "a/b", "sha": COMMIT, "siblings": [{"rfilename": each} for each in FILES]}
+        siblings = [{"rfilename": each, "size": len(data)} for each, data in FILES.items()]
+        listing = {"id": "a/b", "sha": COMMIT, "siblings": siblings}
         if "/tree/" in self.path:
             listing = [
                 {"type": "file", "path": each, "size": len(data), "oid": "b" * 40}
@@ -39,6 +41,10 @@ class Hub(BaseHTTPRequestHandler):
         self.send_header("ETag", hashlib.sha256(body).hexdigest())
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
+        if with_body and name == "model.safetensors" and self.server.go_on:
+            self.wfile.write(body[:-1])
+            self.server.go_on.wait(120)
+            body = body[-1:]
         self.wfile.write(body * with_body)
 
     def do_GET(self):
@@ -54,15 +60,31 @@ class Hub(BaseHTTPRequestHandler):
 @pytest.fixture
 def hub():
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.requests, server.refuses = 0, None
+        server.requests, server.refuses, server.go_on = 0, None, None
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.shutdown()
 
 
-def test_an_interrupted_download_is_finished_and_then_needs_no_network(hub, tmp_path):
+def environment(hub, home):
     endpoint = f"http://127.0.0.1:{hub.server_port}"
-    env = {**os.environ, "HF_HUB_OFFLINE": "0", "HF_HOME": str(tmp_path), "HF_ENDPOINT": endpoint}
+    return {**os.environ, "HF_HUB_OFFLINE": "0", "HF_HOME": str(home), "HF_ENDPOINT": endpoint}
+
+
+def test_progress_has_the_total_of_the_wanted_files(hub, tmp_path, monkeypatch):
+    monkeypatch.setitem(FILES, "model.safetensors", bytes(25_000_000))
+    monkeypatch.setitem(FILES, "other.onnx", bytes(3_000_000))
+    hub.go_on = threading.Event()
+    telling = [sys.executable, "-u", "-c", FIND.replace("len", "print")]
+    with subprocess.Popen(telling, env=environment(hub, tmp_path), stdout=subprocess.PIPE) as child:
+        told = child.stdout.readline()
+        hub.go_on.set()
+        child.communicate()
+    assert re.fullmatch(rb"downloading a/b: \d+ of 25 MB\n", told)
+
+
+def test_an_interrupted_download_is_finished_and_then_needs_no_network(hub, tmp_path):
+    env = environment(hub, tmp_path)
 
     def find():
         done = subprocess.run([sys.executable, "-c", FIND], env=env, capture_output=True, text=True)

@@ -6,13 +6,12 @@ import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
-from daemon.book import Leaf, book
 from daemon.cli.options import add_config_arguments, config_from
 from daemon.errors import Failure, UsageError
 from daemon.paths import state_dir
-from daemon.store import tables
+from daemon.store import archive
+from daemon.store.archive import Story
 from daemon.store.database import FILE_NAME, open_for_reading
-from daemon.store.tables import Db, Entry
 from stages.outputs.recording import slug
 
 
@@ -27,36 +26,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _title(entry: Entry) -> str:
-    printable = "".join(" " if c < " " or "\x7f" <= c <= "\x9f" else c for c in entry.passage.title)
-    return " ".join(printable.split()) or f"Story {entry.passage.story}"
-
-
-def _day(entry: Entry) -> str:
-    return (entry.aired_at or "")[:10]
-
-
-def _choose(stories: list[Entry], number: int | None) -> Entry:
-    for last in reversed(stories):
-        if last.passage.closes_story if number is None else last.passage.story == number:
-            return last
+def _choose(stories: list[Story], number: int | None) -> Story:
+    for story in reversed(stories):
+        if story.finished if number is None else story.number == number:
+            return story
     if number is None:
         raise Failure(
-            f"no story has finished yet; `--story {stories[-1].passage.story}` exports the "
+            f"no story has finished yet; `--story {stories[-1].number}` exports the "
             "latest as far as it has aired"
         )
     raise Failure(f"there is no story {number}; `--list` shows those that are kept")
-
-
-def _book(db: Db, channel: str, last: Entry) -> str:
-    entries = tables.story(db, channel, last.passage.story)
-    pictures = (tables.picture(db, channel, entry.seq) for entry in entries)
-    leaves = [
-        Leaf(entry.passage.text, picture.jpeg if picture else None)
-        for entry, picture in zip(entries, pictures, strict=True)
-    ]
-    byline = f"Told on {channel} · {_day(last)}"
-    return book(_title(last), byline, leaves, last.passage.closes_story)
 
 
 def _write(path: Path, page: str) -> None:
@@ -87,19 +66,19 @@ def run(args: argparse.Namespace) -> int:
     try:
         with closing(open_for_reading(store.parent)) as db:
             db.execute("BEGIN")  # One snapshot, though the daemon prunes meanwhile.
-            if not (stories := tables.stories(db, channel)):
+            if not (stories := archive.stories(db, channel)):
                 known = ", ".join(config.channels)
                 raise Failure(f"nothing has aired on {channel!r}; the config's channels: {known}")
-            last = None if args.list else _choose(stories, args.story)
-            page = _book(db, channel, last) if last else ""
+            story = None if args.list else _choose(stories, args.story)
+            page = story and archive.story_book(db, channel, story.number)
     except sqlite3.Error as error:
         raise Failure(f"{store} cannot be read: {error}. If it is damaged, use a copy") from None
-    if last is None:
+    if not story or not page:
         for each in stories:
-            state = "finished" if each.passage.closes_story else "unfinished"
-            print(f"{each.passage.story:>5}  {_day(each)}  {state:<10}  {_title(each)}")
+            state = "finished" if each.finished else "unfinished"
+            print(f"{each.number:>5}  {each.day}  {state:<10}  {each.title}")
         return 0
-    path = args.output or Path(f"{slug(channel)}-{last.passage.story}-{slug(_title(last))}.html")
+    path = args.output or Path(f"{slug(channel)}-{story.number}-{slug(story.title)}.html")
     if not args.output and os.path.lexists(path):
         raise Failure(f"{path} exists already; to replace it, name it with -o")
     _write(path, page)

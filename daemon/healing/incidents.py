@@ -9,7 +9,7 @@ from dataclasses import replace
 from daemon.healing.healer import Remedy
 from daemon.metrics import Metrics
 from daemon.status import Incident, Kind, timestamp
-from stages.faults import Fault
+from stages.faults import Fault, Rejected
 
 log = logging.getLogger(__name__)
 
@@ -18,11 +18,20 @@ _KEPT_REMEDIES = 16
 
 
 class Incidents:
-    """`report` gets an incident at each remedy, and again when it is repaired."""
+    """`report` gets an incident at each remedy, and again when it is repaired.
 
-    def __init__(self, metrics: Metrics, report: Callable[[Incident], None]) -> None:
+    `keep` gets an incident's id and its rejected output, and says whether it kept that.
+    """
+
+    def __init__(
+        self,
+        metrics: Metrics,
+        report: Callable[[Incident], None],
+        keep: Callable[[str, Rejected], bool] = lambda incident, rejected: False,
+    ) -> None:
         self.metrics = metrics
         self._report = report
+        self._keep = keep
         self._by_id: dict[str, Incident] = {}
 
     def restore(self, past: Iterable[Incident]) -> None:
@@ -30,6 +39,9 @@ class Incidents:
 
     def all(self) -> list[Incident]:
         return list(self._by_id.values())
+
+    def find(self, incident: str) -> Incident | None:
+        return self._by_id.get(incident)
 
     def open(self, model: Kind, backend: str, fault: Fault, failed_input: str = "") -> "Case":
         self.metrics.faults.labels(model, fault.name).inc()
@@ -45,6 +57,8 @@ class Incidents:
             input=failed_input,
             remedy="",
         )
+        if fault.rejected and self._keep(incident.id, fault.rejected):
+            incident = replace(incident, rejected=fault.rejected.media_type)
         return Case(self, incident)
 
     def put(self, incident: Incident) -> None:

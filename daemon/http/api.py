@@ -1,16 +1,30 @@
 """The routes for status, commands and recent media."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from daemon.commands import MAX_COMMAND_BYTES, Refused, Suggest, parse_command
 from daemon.control import Control
-from daemon.http.guards import Guards, sender
+from daemon.http.guards import PRIVATE, Guards, sender
 from daemon.http.limits import Rate, read_body
+from daemon.http.public import public_status
 from stages.playout.feed import Feed
+
+_MEDIA_READS = 8
+"""At once. Readers share the store's queue with the story, and must not fill it."""
+
+
+@dataclass(frozen=True)
+class Access:
+    """What a request may do."""
+
+    watch: bool
+    suggest: bool
+    operate: bool
 
 
 def find_channel(control: Control, request: web.Request) -> tuple[str, Feed]:
@@ -23,6 +37,7 @@ def find_channel(control: Control, request: web.Request) -> tuple[str, Feed]:
 
 def routes(control: Control, guards: Guards) -> list[web.RouteDef]:
     commands = Rate("commands", burst=100, per_s=10)
+    media_reads = asyncio.Semaphore(_MEDIA_READS)
     ok = {"ok": True}
 
     async def healthz(request: web.Request) -> web.Response:
@@ -42,21 +57,14 @@ def routes(control: Control, guards: Guards) -> list[web.RouteDef]:
         return web.Response(body=control.metrics(), headers={"Content-Type": kind})
 
     async def status(request: web.Request) -> web.Response:
-        return web.json_response(asdict(control.status()))
-
-    async def incidents(request: web.Request) -> web.Response:
-        guards.require_operator(request)
-        return web.json_response([asdict(incident) for incident in control.incidents()])
+        whole = control.status()
+        shown = whole if guards.is_insider(request) else public_status(whole)
+        return web.json_response(asdict(shown))
 
     async def access(request: web.Request) -> web.Response:
-        operate = guards.is_operator(request)
-        return web.json_response(
-            {
-                "watch": operate or guards.settings.public_watch,
-                "suggest": operate or guards.settings.public_suggest,
-                "operate": operate,
-            }
-        )
+        operate, settings = guards.is_operator(request), guards.settings
+        may = Access(operate or settings.public_watch, operate or settings.public_suggest, operate)
+        return web.json_response(asdict(may))
 
     async def recent(request: web.Request) -> web.Response:
         channel, _ = find_channel(control, request)
@@ -66,7 +74,12 @@ def routes(control: Control, guards: Guards) -> list[web.RouteDef]:
         async def handle(request: web.Request) -> web.Response:
             channel, _ = find_channel(control, request)
             seq = int(request.match_info["seq"])
-            if (body := await fetch(channel, seq)) is None:
+            if not any(report.seq == seq for report in control.recent(channel)):
+                request[PRIVATE] = True  # Older media are part of the archive.
+                guards.require_operator(request)
+            async with media_reads:
+                body = await fetch(channel, seq)
+            if body is None:
                 raise Refused(f"segment {seq} has no such media; only recent ones are kept", 404)
             return web.Response(body=body, content_type=kind)
 
@@ -89,7 +102,6 @@ def routes(control: Control, guards: Guards) -> list[web.RouteDef]:
         web.get("/readyz", readyz),
         web.get("/metrics", guards.watch(metrics)),
         web.get("/api/status", guards.watch(status)),
-        web.get("/api/incidents", incidents),
         web.get("/api/access", access),
         web.get("/{channel}/recent", guards.watch(recent)),
         web.get("/{channel}/media/{seq:[0-9]{1,18}}.jpg", media(control.image, "image/jpeg")),

@@ -13,6 +13,9 @@ from daemon.commands import Refused
 from daemon.http.limits import Rate
 from daemon.http.settings import HttpSettings, is_loopback
 
+PRIVATE = web.RequestKey("private", bool)
+"""Set on a request whose answer no page of another site may read or embed."""
+
 
 def sender(request: web.Request) -> str:
     """The client's address, or its IPv6 network. A proxy on this machine may name the client."""
@@ -76,6 +79,21 @@ class Guards:
 
         return guarded
 
+    def operate(self, handler: Handler) -> Handler:
+        """Wrap a route that only an operator may read."""
+
+        async def guarded(request: web.Request) -> web.StreamResponse:
+            request[PRIVATE] = True
+            self.require_operator(request)
+            return await handler(request)
+
+        return guarded
+
+    def is_insider(self, request: web.Request) -> bool:
+        """With no token everyone is an operator, but another site's page is still the public."""
+        stranger = self.settings.token is None and self._from_other_site(request)
+        return self.is_operator(request) and not stranger
+
     def require_own_host(self, request: web.Request) -> None:
         """Stops DNS rebinding, by which another site's page becomes same-origin with loopback."""
         if not is_loopback(self.settings.host) or "Host" not in request.headers:
@@ -96,6 +114,7 @@ class Guards:
         return origin not in (None, *own, f"{self._public.scheme}://{self._public.netloc}")
 
     def require_own_site(self, request: web.Request) -> None:
+        request[PRIVATE] = True
         if self._from_other_site(request):
             raise Refused("a page of another site may not send commands", 403)
 

@@ -31,7 +31,7 @@ async def attend(
 
 
 def routes(control: Control, guards: Guards, viewers: Viewers) -> list[web.RouteDef]:
-    starts = Rate("streams", burst=30, per_s=1)
+    starts = Rate("streams", burst=250, per_s=5)
 
     async def live(request: web.Request) -> web.StreamResponse:
         guards.require_allowed_site(request)

@@ -5,13 +5,16 @@ import logging
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from daemon.book import STYLE_SOURCE
 from daemon.commands import Refused
-from daemon.http.guards import Guards
+from daemon.http.guards import PRIVATE, Guards
 
+# A book is shown in a frame, which inherits this: hence its style, and `data:` for its pictures.
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
-    "media-src 'self' blob:; connect-src 'self'; base-uri 'none'; form-action 'none'; "
-    "require-trusted-types-for 'script'; frame-ancestors 'self'"
+    f"default-src 'none'; script-src 'self'; style-src 'self' {STYLE_SOURCE}; font-src 'self'; "
+    "img-src 'self' blob: data:; media-src 'self' blob:; frame-src blob:; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; "
+    "frame-ancestors 'self'"
 )
 _CROSS_SITE = {
     "Access-Control-Allow-Methods": "GET, POST, PATCH, DELETE, OPTIONS",
@@ -19,8 +22,6 @@ _CROSS_SITE = {
     "Access-Control-Expose-Headers": "Location, Link, Accept-Post, Retry-After",
     "Vary": "Origin",
 }
-# Preflights for these fail and their answers stay unread, whatever `allow_origins` says.
-_OWN_SITE_ONLY = ("/{channel}/command", "/api/incidents")
 
 _log = logging.getLogger(__name__)
 
@@ -54,7 +55,8 @@ def _route(request: web.Request) -> str:
 
 def add_headers(guards: Guards, request: web.Request, response: web.StreamResponse) -> None:
     headers = response.headers
-    headers["Content-Security-Policy"] = " ".join([_POLICY, *guards.settings.allow_origins])
+    framers = () if PRIVATE in request else guards.settings.allow_origins
+    headers["Content-Security-Policy"] = " ".join([_POLICY, *framers])
     headers["X-Content-Type-Options"] = "nosniff"
     headers["Referrer-Policy"] = "same-origin"
     headers["Server"] = "storycast"
@@ -63,5 +65,7 @@ def add_headers(guards: Guards, request: web.Request, response: web.StreamRespon
         headers["WWW-Authenticate"] = "Bearer"
     if response.status in (429, 503):
         headers.setdefault("Retry-After", "5")
-    if (origin := guards.allowed_origin(request)) and _route(request) not in _OWN_SITE_ONLY:
+    if PRIVATE in request:
+        headers["Cross-Origin-Resource-Policy"] = "same-origin"
+    elif origin := guards.allowed_origin(request):
         headers.update({**_CROSS_SITE, "Access-Control-Allow-Origin": origin})

@@ -2,82 +2,69 @@
 
 import asyncio
 import errno
+import logging
 import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import cast
 
 from aiohttp import web
+from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
 from daemon.control import Control
 from daemon.errors import Failure
-from daemon.http import api, live, page, streams, whep
-from daemon.http.guards import Guards
+from daemon.http import api, console, live, page, streams, whep
+from daemon.http.door import IDLE_S, Door
+from daemon.http.guards import Guards, sender
+from daemon.http.limits import Rate
 from daemon.http.responses import add_headers, errors_as_json
 from daemon.http.settings import HttpSettings
 from stages.outputs.webrtc.viewers import Viewers
 
-MAX_CONNECTIONS = 512
-IDLE_S = 15.0
 UNREAD_S = 60.0
 
 
+def _is_our_fault(record: logging.LogRecord) -> bool:
+    """A malformed request gets its 400. Logged, it would fill the log, and could quote a token."""
+    return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
+
+
+_log = logging.getLogger(__name__)
+_log.addFilter(_is_our_fault)
+_log.setLevel(logging.WARNING)
+
+
 def _routes(control: Control, guards: Guards, viewers: Viewers) -> list[web.RouteDef]:
-    """One line a module. A module wraps what shows the stream in `guards.watch`."""
+    """One line a module. A module wraps its routes in `guards.watch` or `guards.operate`."""
     return [
         *page.routes(guards),
         *api.routes(control, guards),
+        *console.routes(control, guards),
         *whep.routes(control, guards, viewers),
         *live.routes(control, guards, viewers),
         *streams.routes(control, guards, viewers),
     ]
 
 
-class _TurnAway(asyncio.Protocol):
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        cast(asyncio.Transport, transport).abort()
+def application(control: Control, viewers: Viewers, guards: Guards, door: Door) -> web.Application:
+    # Room for 200 pages that open at once behind one address.
+    requests = Rate("requests", burst=10_000, per_s=400)
 
-
-class _Door:
-    """Keeps connections that ask for nothing from using up the daemon's file descriptors."""
-
-    def __init__(self) -> None:
-        self._silent: dict[web.RequestHandler, asyncio.TimerHandle] = {}
-
-    def admit(self, server: web.Server) -> asyncio.Protocol:
-        if len(server.connections) >= MAX_CONNECTIONS:
-            return _TurnAway()
-        connection = server()
-        loop = asyncio.get_running_loop()
-        self._silent[connection] = loop.call_later(IDLE_S, self._dismiss, connection)
-        return connection
-
-    def heard(self, request: web.Request) -> None:
-        if timer := self._silent.pop(request.protocol, None):
-            timer.cancel()
-
-    def _dismiss(self, connection: web.RequestHandler) -> None:
-        del self._silent[connection]
-        connection.force_close()
-
-
-def _application(
-    control: Control, viewers: Viewers, guards: Guards, door: _Door
-) -> web.Application:
     @web.middleware
     async def admit(request: web.Request, handler: Handler) -> web.StreamResponse:
-        door.heard(request)
+        door.serving(request)
+        requests.spend(sender(request))
         guards.require_own_host(request)
         return await handler(request)
 
     async def prepare(request: web.Request, response: web.StreamResponse) -> None:
         add_headers(guards, request, response)
 
-    application = web.Application(middlewares=[web.middleware(errors_as_json), admit])
-    application.on_response_prepare.append(prepare)
-    application.add_routes(_routes(control, guards, viewers))
-    return application
+    app = web.Application(middlewares=[web.middleware(errors_as_json), admit])
+    app.on_response_prepare.append(prepare)
+    app.add_routes(_routes(control, guards, viewers))
+    return app
 
 
 def _drop_stalled_readers(listener: asyncio.Server) -> None:
@@ -99,10 +86,11 @@ def _listen_failure(settings: HttpSettings, error: OSError) -> Failure:
 @asynccontextmanager
 async def serve(control: Control, viewers: Viewers, settings: HttpSettings) -> AsyncIterator[str]:
     """Yield the page's URL on this machine, with no final slash. The caller closes `viewers`."""
-    door = _Door()
+    door = Door()
     runner = web.AppRunner(
-        _application(control, viewers, Guards(settings), door),
+        application(control, viewers, Guards(settings), door),
         access_log=None,
+        logger=_log,
         auto_decompress=False,
         keepalive_timeout=IDLE_S,
         shutdown_timeout=0.4,

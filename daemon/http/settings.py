@@ -41,9 +41,9 @@ class HttpSettings(Settings):
     listen: str = "127.0.0.1:8750"
     """`HOST:PORT`. Beyond loopback, `token` must be set."""
     token: SecretStr | None = None
-    """When set, commands and incidents need `Authorization: Bearer TOKEN`."""
+    """When set, commands, incidents and the archive need `Authorization: Bearer TOKEN`."""
     public_watch: bool = True
-    """Whether the page, the stream, the status and recent media are open without the token."""
+    """Whether the page, the stream, a short status and recent media are open without the token."""
     public_suggest: bool = False
     """Whether `suggest` is open without the token."""
     public_url: Annotated[str, AfterValidator(_check_url)] | None = None

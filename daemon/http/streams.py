@@ -20,7 +20,7 @@ _SEND_BUFFER = 32_768
 
 
 def routes(control: Control, guards: Guards, viewers: Viewers) -> list[web.RouteDef]:
-    starts = Rate("streams", burst=30, per_s=1)
+    starts = Rate("streams", burst=250, per_s=5)
     streams = AudioStreams()
 
     def find_hls(request: web.Request) -> HlsOutput:

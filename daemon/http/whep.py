@@ -36,7 +36,7 @@ async def _read_sdp(request: web.Request, content_type: str) -> str:
 
 
 def routes(control: Control, guards: Guards, viewers: Viewers) -> list[web.RouteDef]:
-    offers = Rate("offers", burst=120, per_s=2)
+    offers = Rate("offers", burst=250, per_s=5)
     links = [_link(server) for server in viewers.settings.servers]
 
     def find_session(request: web.Request) -> str:

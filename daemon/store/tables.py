@@ -120,14 +120,15 @@ def story(db: Db, channel: str, number: int) -> list[Entry]:
     )
 
 
-def stories(db: Db, channel: str) -> list[Entry]:
-    """The last segment that has aired of each story."""
+def stories(db: Db, channel: str, before: int | None = None, most: int = -1) -> list[Entry]:
+    """The last segment that has aired of each story, oldest first."""
     rows = db.execute(
         """SELECT max(seq), passage, aired_at FROM segments
-           WHERE channel = ? AND aired_at IS NOT NULL GROUP BY story ORDER BY story""",
-        (channel,),
+           WHERE channel = ? AND story < coalesce(?, 1e19) AND aired_at IS NOT NULL
+           GROUP BY story ORDER BY story DESC LIMIT ?""",
+        (channel, before, most),
     )
-    return _entries(rows)
+    return _entries(rows)[::-1]
 
 
 def put_audio(db: Db, channel: str, seq: int, audio: Audio) -> None:
@@ -159,6 +160,15 @@ def picture(db: Db, channel: str, seq: int, held: bool = False) -> Picture | Non
         (channel, 0 if held else seq, seq),
     ).fetchone()
     return Picture(*row) if row else None
+
+
+def picture_sizes(db: Db, channel: str, first: int, last: int) -> dict[int, int]:
+    rows = db.execute(
+        """SELECT seq, length(jpeg) FROM pictures WHERE channel = ? AND seq BETWEEN ? AND ?
+           ORDER BY seq""",
+        (channel, first, last),
+    )
+    return dict(rows)
 
 
 def prune(db: Db, channel: str, aired_seq: int, history: HistorySettings) -> None:

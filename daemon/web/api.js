@@ -1,6 +1,8 @@
 // Requests to the daemon. Paths are relative, so the page works under a proxy's prefix.
 
 const TIMEOUT_MS = 10_000;
+// A drill waits for the job that its model is busy with.
+const COMMAND_MS = 75_000;
 let token = "";
 
 export function setToken(value) {
@@ -50,11 +52,15 @@ export async function request(path, { headers, ...options } = {}) {
 
 export const getJson = async (path) => (await request(path)).json();
 
+/** Media are fetched, not linked, because an element cannot send the token. */
+export const getBlob = async (path) => (await request(path)).blob();
+
 export const inChannel = (channel, path) => `${encodeURIComponent(channel)}/${path}`;
 
 export const command = (channel, payload) =>
   request(inChannel(channel, "command"), {
     method: "POST",
+    signal: AbortSignal.timeout(COMMAND_MS),
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify(payload),
   });

@@ -8,38 +8,65 @@ export function make(tag, properties, ...children) {
   return element;
 }
 
-export const badge = (state, text = state) => make("span", { className: `badge ${state}` }, text);
-
 /** A message as children, with what stands between backticks set as code. */
-export const withCode = (text) =>
-  text.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? make("code", {}, piece) : piece));
-
-export const small = (text) => make("small", {}, ...withCode(text));
+const withCode = (text) => text.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? make("code", {}, piece) : piece));
 
 /** Unchanged text is left alone, or a screen reader would announce it again. */
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-const drawnFrom = new WeakMap();
+/** Like `setText`, for the daemon's own messages. */
+export function setMessage(element, text) {
+  if (element.message !== text) element.replaceChildren(...(text ? withCode(text) : []));
+  element.message = text;
+}
 
-/** Draw one child for each item. Unchanged ones are kept, with their focus and selection. */
-export function setList(parent, items, draw) {
+export function setBadge(element, state, text = state) {
+  element.className = `badge ${state}`;
+  setText(element, text);
+}
+
+/**
+ * Draw one child for each item. A child whose key is still wanted is kept, with its focus and
+ * selection. A child may have `update(item)`, called each time, and `dispose()`.
+ */
+export function setList(parent, items, draw, keyOf = JSON.stringify) {
   const old = [...parent.children];
   const children = items.map((item) => {
-    const key = JSON.stringify(item);
-    const index = old.findIndex((child) => drawnFrom.get(child) === key);
-    const child = index < 0 ? draw(item) : old.splice(index, 1)[0];
-    drawnFrom.set(child, key);
+    const key = keyOf(item);
+    const index = old.findIndex((child) => child.key === key);
+    const child = index < 0 ? Object.assign(draw(item), { key }) : old.splice(index, 1)[0];
+    child.update?.(item);
     return child;
   });
-  for (const child of old) child.remove();
+  for (const child of old) {
+    child.dispose?.();
+    child.remove();
+  }
   children.forEach((child, index) => {
     if (parent.children[index] !== child) parent.insertBefore(child, parent.children[index] ?? null);
   });
 }
 
+/** Fill a `dl` from pairs of a term and its text. */
+export function setFacts(list, pairs) {
+  const draw = ([term]) => {
+    const value = make("dd", { dir: "auto" });
+    return make("div", { update: ([, text]) => setText(value, text) }, make("dt", {}, term), value);
+  };
+  setList(list, pairs.filter(([, text]) => text), draw, ([term]) => term);
+}
+
 export function reply(element, text, failed = false) {
   element.classList.toggle("failed", failed);
   element.textContent = text;
+}
+
+/** The address is given up once the picture is decoded, so nothing is left to clean up. */
+export function showBlob(image, blob) {
+  image.onload = image.onerror = () => URL.revokeObjectURL(image.src);
+  URL.revokeObjectURL(image.src);
+  image.src = URL.createObjectURL(blob);
+  return image;
 }

@@ -1,11 +1,13 @@
 // The transcript and the recent pictures.
 
-import { inChannel, request } from "./api.js";
-import { byId, make, setList } from "./dom.js";
+import { getBlob, getJson, inChannel } from "./api.js";
+import { byId, make, setList, showBlob } from "./dom.js";
+import { openReader } from "./reader.js";
 
 const MAX_PASSAGES = 100;
 const MAX_PICTURES = 6;
 
+let shown = { channel: "", mark: "" };
 let passages = [];
 let pictures = [];
 let fetched = new Set();
@@ -16,38 +18,53 @@ let following = true;
 const follow = () => following && log.scrollTo(0, log.scrollHeight);
 log.onscroll = () => (following = log.scrollHeight - log.scrollTop - log.clientHeight < 40);
 new ResizeObserver(follow).observe(log);
+document.fonts.addEventListener("loadingdone", follow);
+byId("announce").onchange = (event) => (log.ariaLive = event.target.checked ? "polite" : "off");
 
 const identity = (segment) => `${segment.channel}/${segment.seq}/${segment.aired_at}`;
 
-export function clearStory() {
-  following = true;
-  passages = [];
-  fetched = new Set();
-  showTranscript();
-  keepPictures([]);
-}
-
-export async function showStory(recent) {
+export async function showStory(name, channel) {
+  const mark = `${channel.segments_aired} ${channel.text}`;
+  if (name === shown.channel && mark === shown.mark) return;
+  if (name !== shown.channel) {
+    [following, passages, fetched] = [true, [], new Set()];
+    showTranscript();
+    keepPictures([]);
+  }
+  shown = { channel: name, mark: "" };
+  const recent = await getJson(inChannel(name, "recent"));
+  // A tab that was away for long has missed some, and the story must not read as if it had not.
+  if (recent[0]?.seq > passages.at(-1)?.seq + 1) passages = [];
   const known = new Set(passages.map(identity));
   const latest = recent.slice(-MAX_PASSAGES);
   passages = [...passages, ...latest.filter((each) => !known.has(identity(each)))].slice(-MAX_PASSAGES);
   showTranscript();
+  await fetchPictures(latest.filter((each) => each.image_url).slice(-2 * MAX_PICTURES));
+  // A segment may reach the list a moment after it reaches the status.
+  if (!channel.text || recent.at(-1)?.text === channel.text) shown.mark = mark;
+}
 
-  const seen = fetched;
-  const illustrated = latest.filter((each) => each.image_url).slice(-2 * MAX_PICTURES);
-  for (const segment of illustrated.filter((each) => !seen.has(identity(each)))) {
-    seen.add(identity(segment));
-    // Fetched, not linked, because an <img> cannot carry the token.
-    const bytes = await request(inChannel(segment.channel, `media/${segment.seq}.jpg`))
-      .then((response) => response.arrayBuffer())
-      .then((buffer) => new Uint8Array(buffer), () => null);
-    if (seen !== fetched) return;
-    if (bytes && !isHeld(bytes)) {
-      const url = URL.createObjectURL(new Blob([bytes], { type: "image/jpeg" }));
-      keepPictures([{ url, bytes, text: segment.text }, ...pictures].slice(0, MAX_PICTURES));
+function showTranscript() {
+  const blocks = passages.flatMap((passage, index) => {
+    const opens = passage.title && passage.story !== passages[index - 1]?.story;
+    return [...(opens ? [["h3", passage.title, passage.story]] : []), ["p", passage.text, identity(passage)]];
+  });
+  setList(log, blocks, ([tag, text]) => make(tag, { dir: "auto" }, text));
+  follow();
+}
+
+async function fetchPictures(illustrated) {
+  for (const segment of illustrated.filter((each) => !fetched.has(identity(each)))) {
+    try {
+      const blob = await getBlob(inChannel(segment.channel, `media/${segment.seq}.jpg`));
+      const bytes = new Uint8Array(await blob.arrayBuffer());
+      if (!isHeld(bytes)) keepPictures([{ blob, bytes, segment }, ...pictures].slice(0, MAX_PICTURES));
+    } catch (error) {
+      if (!error.status) throw error;
     }
+    fetched.add(identity(segment));
   }
-  if (seen === fetched) fetched = new Set(illustrated.map(identity));
+  fetched = new Set(illustrated.map(identity));
 }
 
 /** A picture may stay on screen for several segments. */
@@ -56,21 +73,16 @@ function isHeld(bytes) {
   return last?.length === bytes.length && last.every((byte, index) => byte === bytes[index]);
 }
 
-function showTranscript() {
-  const blocks = passages.flatMap(({ story, title, text }, index) => {
-    const opens = title && story !== passages[index - 1]?.story;
-    return [...(opens ? [["h3", title]] : []), ["p", text]];
-  });
-  setList(log, blocks, ([tag, text]) => make(tag, { dir: "auto" }, text));
-  follow();
+function drawPicture({ blob, segment: { channel, seq, title, text } }) {
+  const enlarged = (src) => make("figure", {}, make("img", { src, alt: "" }), make("figcaption", { dir: "auto" }, text));
+  const onclick = () => openReader(title || "Picture", blob, `${channel}-${seq}.jpg`, enlarged);
+  const image = showBlob(make("img", { alt: `Illustration: ${text}` }), blob);
+  return make("li", {}, make("button", { type: "button", ariaHasPopup: "dialog", onclick }, image));
 }
 
 function keepPictures(kept) {
-  for (const picture of pictures) if (!kept.includes(picture)) URL.revokeObjectURL(picture.url);
   pictures = kept;
   byId("gallery").hidden = byId("glow").hidden = !kept.length;
-  if (kept.length) byId("glow").src = kept[0].url;
-  setList(byId("pictures"), kept.map(({ url, text }) => [url, text]), ([src, text]) =>
-    make("li", {}, make("img", { src, alt: `Illustration: ${text}`, title: text })),
-  );
+  if (kept.length) showBlob(byId("glow"), kept[0].blob);
+  setList(byId("pictures"), kept, drawPicture, ({ segment }) => identity(segment));
 }

@@ -1,12 +1,14 @@
 """Turns a speech job into checked sound that is ready to air."""
 
+import io
+import wave
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
 
-from stages.backend import Context, ModelSpec
-from stages.faults import Cause, Fault
+from stages.backend import Context, Floats, ModelSpec
+from stages.faults import Cause, Fault, Rejected
 from stages.segment import SAMPLE_RATE, Line, Speech, Word
 from stages.speech.checks import check_sound
 from stages.speech.mastering import master
@@ -19,10 +21,23 @@ PROBE = SpeechJob((Line("The lamp is lit."),), pause_s=0.0)
 _MAX_CHARACTERS = 20_000
 _GAP_S = 0.15
 _SWALLOWED_LETTERS = 4
+_REJECTED_S = 4
 
 
 def _silence(seconds: float) -> bytes:
     return bytes(2 * round(max(seconds, 0) * SAMPLE_RATE))
+
+
+def _rejected(samples: Floats, rate: int) -> Rejected | None:
+    """The start of a refused sound, at the level that it had."""
+    if samples.ndim != 1 or not samples.size or not 0 < rate <= 96_000:
+        return None
+    start = np.nan_to_num(samples[: _REJECTED_S * rate]).clip(-1, 1)
+    file = io.BytesIO()
+    with wave.open(file, "wb") as wav:
+        wav.setparams((1, 2, rate, 0, "NONE", ""))
+        wav.writeframes((start * 32767).astype(np.int16).tobytes())
+    return Rejected("audio/wav", file.getvalue())
 
 
 def _in_order(words: Sequence[Word], duration_s: float) -> bool:
@@ -75,6 +90,7 @@ class Checked:
             swallowed = sum(map(str.isalnum, text)) <= _SWALLOWED_LETTERS and samples.any()
             if swallowed and fault.name in ("silence", "too_short"):
                 return None
+            fault.rejected = _rejected(samples, rate)
             raise
         if _in_order(waveform.words, len(samples) / rate):
             return Waveform(samples, rate, waveform.words)

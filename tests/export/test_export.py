@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 from daemon.cli import main
+from daemon.store import archive, tables
 from daemon.store.journal import Journal
 from daemon.store.settings import HistorySettings
 from daemon.store.store import Store
@@ -114,3 +115,18 @@ def test_a_missing_or_damaged_store_gets_a_message_and_is_left_alone(export, tmp
     status, said = export("--list")
     assert status == 1 and f"{path} cannot be read" in said
     assert (path.read_bytes() if path.exists() else None) == content
+
+
+def test_the_archive_is_paged_and_a_long_book_is_thinned(store):
+    fill(store, {**STORIES, 4: ("Long", [f"Snow fell on hill {n}." for n in range(8)])})
+
+    def ask(read, *given):
+        return store.post(lambda db: read(db, "main", *given)).result(60)
+
+    assert [each.number for each in ask(archive.stories, None, 3)] == [2, 3, 4]
+    assert [(each.number, each.finished) for each in ask(archive.stories, 4, 1)] == [(3, False)]
+    whole = ask(archive.story_book, 4)
+    size = sum(ask(tables.picture_sizes, 6, 13).values())
+    thinned = ask(archive.story_book, 4, size // 2 + 1)
+    assert (whole.count("<img"), thinned.count("<img"), thinned.count("Snow fell")) == (8, 4, 8)
+    assert ask(archive.story_book, 9) is None

@@ -6,9 +6,13 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 import aiohttp
 
+from daemon.book import Leaf, book
+from daemon.drills import Drills, drills_for
 from daemon.http.server import serve
 from daemon.http.settings import HttpSettings
 from daemon.status import ChannelStatus, ModelStatus, SegmentReport, Status, timestamp
+from daemon.store.archive import Story
+from daemon.trends import Trends
 from stages.outputs.webrtc.settings import WebrtcSettings
 from stages.outputs.webrtc.viewers import Viewers
 from stages.playout.feed import Feed
@@ -37,18 +41,22 @@ class Station:
         }
         self.warnings = ()
         self.outputs = ()
+        self.economy = "full"
         self.incident_log = []
+        self.refused_outputs = {}
+        self.trends = Trends()
+        self.drills_on = False
         self.reports = {name: [] for name in channels}
         self.pictures = {}
         self.commands = []
         self.refusal = None
 
-    def air(self, text, jpeg=None, channel="main", title="The Fox at the Door"):
+    def air(self, text, jpeg=None, channel="main", title="The Fox at the Door", story=0):
         seq = len(self.reports[channel])
         self.pictures[channel, seq] = jpeg
         image = jpeg and f"/{channel}/media/{seq}.jpg"
         self.reports[channel].append(
-            SegmentReport(channel, seq, text, 1.0, timestamp(), image, "", "sketch", 0, title)
+            SegmentReport(channel, seq, text, 1.0, timestamp(), image, "", "sketch", story, title)
         )
 
     def status(self):
@@ -62,6 +70,7 @@ class Station:
                 aired[-1].title if aired else "",
                 aired[-1].text if aired else "",
                 self.outputs,
+                self.economy,
             )
             for name, aired in self.reports.items()
         }
@@ -73,6 +82,16 @@ class Station:
     def incidents(self):
         return self.incident_log
 
+    async def rejected(self, incident):
+        return self.refused_outputs.get(incident)
+
+    def trend(self, span):
+        return self.trends.over(span)
+
+    def drills(self):
+        faults = {kind: drills_for(kind, model.backend) for kind, model in self.models.items()}
+        return Drills(self.drills_on, faults)
+
     def metrics(self):
         return b"storycast_up 1\n"
 
@@ -83,7 +102,17 @@ class Station:
         return []
 
     def recent(self, channel):
-        return self.reports[channel]
+        return self.reports[channel][-50:]
+
+    async def stories(self, channel, before, most):
+        last = {each.story: each for each in self.reports[channel]}.values()
+        found = [Story(each.story, each.title, True, each.seq, each.aired_at) for each in last]
+        return [each for each in found if before is None or each.number < before][::-1][:most][::-1]
+
+    async def book(self, channel, story):
+        aired = [each for each in self.reports[channel] if each.story == story]
+        leaves = [Leaf(each.text, self.pictures[channel, each.seq]) for each in aired]
+        return book(aired[0].title, channel, leaves, True) if aired else None
 
     async def image(self, channel, seq):
         return self.pictures.get((channel, seq))

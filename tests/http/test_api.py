@@ -5,12 +5,15 @@ from urllib.parse import urlsplit
 
 import aiohttp
 import pytest
+from yarl import URL
 
 from daemon.commands import Refused, Suggest
 from daemon.errors import Failure
-from daemon.http import limits, server
+from daemon.http import door, limits, server
 from daemon.http.settings import HttpSettings
-from daemon.status import Incident
+from daemon.status import Incident, ModelStatus
+from stages.faults import Rejected
+from stages.outputs.protocol import OutputStatus
 from tests.browser import until
 from tests.http.station import BEARER, TOKEN, serving
 from tests.webrtc.player import SDP, an_offer, watching
@@ -19,6 +22,8 @@ SKIP = {"action": "skip"}
 SUGGEST = {"action": "suggest", "text": "a storm"}
 WATCH_PATHS = ["/", "/api/status", "/metrics", "/main/recent", "/main/whep"]
 WATCH_PATHS += ["/main/media/0.jpg", "/main/media/0.ogg"]
+OPERATE_PATHS = ["/api/incidents", "/api/incidents/1/rejected", "/api/trends", "/api/drills"]
+OPERATE_PATHS += ["/main/stories", "/main/stories/0.html"]
 ELSEWHERE = "http://localhost:9"
 
 
@@ -104,21 +109,87 @@ async def test_what_the_token_guards(public_watch, public_suggest):
         token=TOKEN, public_watch=public_watch, public_suggest=public_suggest
     ) as station:
         station.air("The fox came.", b"jpeg")
+        station.refused_outputs["1"] = Rejected("text/plain", b"aaaa")
         offer = await an_offer()
         requests = [("GET", path, None, public_watch) for path in WATCH_PATHS] + [
             ("GET", "/main/live.mp4", None, public_watch),
             ("POST", "/main/whep", offer, public_watch),
             ("POST", "/main/command", json.dumps(SUGGEST), public_suggest),
             ("POST", "/main/command", json.dumps(SKIP), False),
-            ("GET", "/api/incidents", None, False),
         ]
+        requests += [("GET", path, None, False) for path in OPERATE_PATHS]
         for headers in ({}, {"Authorization": f"Bearer {TOKEN}é"}, BEARER):
-            for method, path, body, public in requests:
-                reply = await station.http.request(method, path, data=body, headers=SDP | headers)
+            for index, (method, path, body, public) in enumerate(requests):
+                sent = {**SDP, **headers, "X-Forwarded-For": f"127.0.1.{index}"}
+                reply = await station.http.request(method, path, data=body, headers=sent)
                 reply.close()
                 allowed = public or headers is BEARER
                 assert reply.status in ((200, 201) if allowed else (401,)), (path, headers)
         assert len(station.commands) == 2 + 2 * public_suggest
+
+
+@pytest.mark.parametrize(
+    ("settings", "public", "insider"),
+    [({"token": TOKEN}, {}, BEARER), ({"allow_origins": ["*"]}, {"Origin": ELSEWHERE}, {})],
+)
+async def test_the_public_status_names_no_path_address_or_process(settings, public, insider):
+    async with serving(**settings) as station:
+        station.air("The fox came.")
+        station.models["image"] = ModelStatus("down", "sketch", 90210, 0, *["inner"] * 4)
+        station.models["text"] = ModelStatus("loading", "x", 90210, 0, detail="downloading a: 5 MB")
+        station.models["speech"] = ModelStatus("loading", "x", 90210, 0, detail="loading /inner")
+        station.warnings = ("inner",)
+        station.outputs = (OutputStatus("inner", "retrying", "inner"),)
+        whole = await (await station.http.get("/api/status", headers=insider)).text()
+        assert (whole.count("inner"), whole.count("90210")) == (8, 3)
+        shown = await (await station.http.get("/api/status", headers=public)).text()
+        assert "inner" not in shown and "90210" not in shown
+        assert all(words in shown for words in ("The fox came.", "down", "downloading a: 5 MB"))
+
+
+async def test_media_older_than_the_recent_list_are_archive():
+    async with serving(token=TOKEN) as station:
+        for _ in range(51):
+            station.air("The fox came.", b"jpeg")
+        for suffix in ("jpg", "ogg"):
+            assert (await station.http.get(f"/main/media/1.{suffix}")).status == 200
+            assert await refusal(station.http.get(f"/main/media/0.{suffix}")) == 401
+            assert (await station.http.get(f"/main/media/0.{suffix}", headers=BEARER)).ok
+
+
+async def test_only_the_daemons_own_files_are_served():
+    async with serving() as station:
+        reply = await station.http.get("/static/main.js")
+        again = {"If-None-Match": reply.headers["ETag"]}
+        assert (await station.http.get("/static/main.js", headers=again)).status == 304
+        for path in [
+            "/static/../web/main.js",
+            "/static/..%2Fweb%2Fmain.js",
+            "/static/%2e%2e/book.py",
+            "/static/none.js",
+            "/main/media/..%2F..%2Fstorycast.db",
+            "/main/hls/..%2F1.ts",
+            "/..%2Fmain/stories",
+            "/api/incidents/..%2Fstorycast.db/rejected",
+        ]:
+            assert await refusal(station.http.get(URL(path, encoded=True))) == 404, path
+
+
+async def test_lists_are_cut_by_their_queries():
+    async with serving() as station:
+        for number in range(120):
+            station.air("The fox came.", story=number)
+            station.incident_log.append(Incident(str(number), "", "text", "x", "hang", "", "", ""))
+        for path, key, wanted in [
+            ("/api/incidents?last=2", "id", ["118", "119"]),
+            ("/api/incidents?last=0", "id", []),
+            ("/api/incidents?last=121", "id", [*map(str, range(120))]),
+            ("/main/stories?last=2&before=7", "number", [5, 6]),
+            ("/main/stories?last=500", "number", [*range(20, 120)]),
+        ]:
+            assert [each[key] for each in await (await station.http.get(path)).json()] == wanted
+        for path in ["/api/incidents?last=-1", "/main/stories?before=x", "/api/trends?span=1y"]:
+            assert await refusal(station.http.get(path)) == 400
 
 
 async def test_guessing_the_token_is_slowed_for_the_guesser_only():
@@ -130,11 +201,37 @@ async def test_guessing_the_token_is_slowed_for_the_guesser_only():
         assert (await station.http.get("/api/incidents", headers=BEARER)).status == 200
 
 
-async def test_floods_of_commands_and_offers_are_refused():
+@pytest.mark.parametrize(
+    ("method", "path", "burst"),
+    [
+        ("POST", "/main/command", 100),
+        ("POST", "/main/whep", 250),
+        ("GET", "/night/live.mp4", 250),
+        ("GET", "/night/audio.mp3", 250),
+        ("GET", "/main/stories/0.html", 10),
+    ],
+)
+async def test_a_flood_is_refused_past_its_stated_limit(method, path, burst):
     async with serving() as station:
-        for path in ("/main/command", "/main/whep"):
-            flood = [station.http.post(path, json=SKIP) for _ in range(300)]
-            assert 429 in [reply.status for reply in await asyncio.gather(*flood)]
+        for sent in range(10 * burst):
+            reply = await station.http.request(method, path, json=SKIP)
+            await reply.read()
+            if reply.status == 429:
+                assert sent >= burst and reply.headers["Retry-After"]
+                return
+        pytest.fail("no request was refused")
+
+
+async def test_200_viewers_behind_one_address_are_admitted():
+    async with serving(webrtc={"max_viewers": 200}) as station, asyncio.timeout(120):
+        crowd = [await connect(station) for _ in range(200)]
+        for _, writer in crowd:
+            writer.write(b"GET /main/live.mp4 HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        assert {await reader.readline() for reader, _ in crowd} == {b"HTTP/1.1 200 OK\r\n"}
+        assert await refusal(station.http.get("/main/live.mp4")) == 503
+        assert (await station.http.post("/main/command", json=SKIP)).ok
+        for _, writer in crowd:
+            writer.close()
 
 
 def test_a_rate_refills_and_remembers_a_bounded_crowd():
@@ -161,8 +258,11 @@ async def test_another_site_cannot_send_a_command_even_if_it_may_watch():
         ]:
             reply = await station.http.post("/main/command", json=SKIP, headers=headers)
             assert reply.status == 403
-        reply = await station.http.get("/api/incidents", headers={"Origin": ELSEWHERE})
-        assert "Access-Control-Allow-Origin" not in reply.headers
+        for path in OPERATE_PATHS:
+            reply = await station.http.get(path, headers={"Origin": ELSEWHERE})
+            assert "Access-Control-Allow-Origin" not in reply.headers
+            assert reply.headers["Cross-Origin-Resource-Policy"] == "same-origin"
+            assert reply.headers["Content-Security-Policy"].endswith("frame-ancestors 'self'")
         assert not station.commands
         for headers in [{"Origin": station.url}, {"Sec-Fetch-Site": "same-origin"}]:
             assert (await station.http.post("/main/command", json=SKIP, headers=headers)).ok
@@ -256,24 +356,44 @@ async def test_slow_and_idle_clients_are_sent_away(monkeypatch):
         writer.write(b"POST /main/command HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n")
         assert b" 408 " in await reader.readline()
         writer.close()
-        monkeypatch.setattr(server, "IDLE_S", 0.1)
+        monkeypatch.setattr(door, "IDLE_S", 0.1)
         reader, writer = await connect(station)
         writer.write(b"GET / HT")
         assert await reader.read() == b""
         writer.close()
 
 
-async def test_connections_are_capped(monkeypatch):
-    monkeypatch.setattr(server, "MAX_CONNECTIONS", 1)
-    async with serving() as station, asyncio.timeout(10):
-        await (await station.http.get("/healthz")).read()
-        reader, writer = await connect(station)
-        assert await reader.read() == b""
-        writer.close()
+async def test_a_malformed_request_is_refused_and_not_logged(caplog):
+    async with serving() as station, asyncio.timeout(60):
+        for header in (b"Authorization: Bearer " + b"hunter2" * 1200, b"X: y\r\n" * 200 + b"X: y"):
+            reader, writer = await connect(station)
+            writer.write(b"GET / HTTP/1.1\r\nHost: localhost\r\n" + header + b"\r\n\r\n")
+            assert b" 400 " in await reader.readline()
+            writer.close()
+    assert not caplog.text
+
+
+async def test_at_the_cap_idle_connections_give_way_and_busy_ones_do_not(monkeypatch):
+    monkeypatch.setattr(door, "MAX_CONNECTIONS", 1)
+    monkeypatch.setattr(door, "IDLE_S", 600)
+    monkeypatch.setattr(server, "IDLE_S", 600)
+    async with serving() as station, asyncio.timeout(60):
+        idle, first = await connect(station)
+        first.write(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        await idle.readuntil(b"true}")
+        busy, second = await connect(station)
+        assert await idle.read() == b""
+        second.write(b"GET /main/live.mp4 HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        assert b"200" in await busy.readline()
+        late, third = await connect(station)
+        assert await late.read() == b""
+        assert station.viewers.count("main") == 1
+        for writer in (first, second, third):
+            writer.close()
 
 
 async def test_a_client_that_stops_reading_loses_its_place(monkeypatch, caplog):
-    monkeypatch.setattr(server, "MAX_CONNECTIONS", 1)
+    monkeypatch.setattr(door, "MAX_CONNECTIONS", 1)
     monkeypatch.setattr(server, "UNREAD_S", 0.5)
 
     async def admitted():

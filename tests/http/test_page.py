@@ -1,16 +1,18 @@
 import asyncio
+import time
 from urllib.parse import urlsplit
 
+from aiohttp import web
+from aiohttp.test_utils import TestServer as Server
 from playwright.async_api import expect
 
-from daemon.commands import Rebuild, Refused, Suggest
-from daemon.status import Incident, ModelStatus
-from stages.outputs.protocol import OutputStatus
-from tests.browser import open_browser, until
+from daemon.commands import Refused, Suggest
+from daemon.status import ModelStatus
+from tests.browser import MARKUP, open_browser, until
 from tests.http.station import TOKEN, playing, serving
 from tests.playout.media import textured_picture
 
-MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
+DOWNLOAD = "downloading a/b: 180 of 720 MB"
 VIDEO = "document.querySelector('video')"
 
 expect.set_options(timeout=60_000)
@@ -64,16 +66,21 @@ async def test_a_stock_browser_plays_with_no_network_but_loopback():
 async def test_the_page_tells_the_story_and_its_troubles_as_text():
     async with serving(["main", "night"], play=True) as station, open_browser() as browser:
         station.state = "starting"
-        station.models["text"] = ModelStatus("loading", "x", None, 0, detail="downloading: 12 MB")
+        station.models["text"] = ModelStatus("loading", "x", None, 0, detail=DOWNLOAD)
+        station.models["speech"] = ModelStatus("loading", "x", None, 0, detail="checking")
         viewer = await browser.watch(station.url, 360, 740)
         page = viewer.page
-        await expect(page.locator("#loading")).to_contain_text("downloading: 12 MB")
+        await expect(page.locator("#loading")).to_contain_text(f"25%{DOWNLOAD}")
+        bars = await page.get_by_role("progressbar").evaluate_all(
+            "(all) => all.map(b => b.position)"
+        )
+        assert bars == [0.25, 1, -1]
+        assert await viewer.barriers() == []
 
         station.state = "degraded"
+        station.models["text"] = station.models["speech"] = ModelStatus("healthy", "x", 7, 0)
         station.models["image"] = ModelStatus("fallback", "sketch", 7, 1, MARKUP, f"run `{MARKUP}`")
         station.warnings = (f"disk full {MARKUP}" + "x" * 200,)
-        station.outputs = (OutputStatus(MARKUP, "retrying", MARKUP),)
-        station.incident_log = [Incident("1", "", "text", "x", MARKUP, MARKUP, MARKUP, "clone")]
         for seed in (1, 1, 2):
             station.air(MARKUP, textured_picture(seed).jpeg, title=MARKUP)
         await expect(page.locator("h1")).to_have_text(MARKUP)
@@ -84,6 +91,14 @@ async def test_the_page_tells_the_story_and_its_troubles_as_text():
         await expect(page.locator("#notices")).to_contain_text("disk full")
         await expect(page.locator("#loading")).to_be_hidden()
         assert await page.evaluate("document.documentElement.scrollWidth") == 360
+        assert await viewer.barriers() == []
+
+        picture = page.locator("#pictures button").first
+        await picture.press("Enter")
+        await expect(page.get_by_role("dialog").locator("figcaption")).to_have_text(MARKUP)
+        assert await page.locator("b, img[src=x]").count() == 0
+        await page.keyboard.press("Escape")
+        await expect(picture).to_be_focused()
 
         await page.get_by_label("What happens next?").fill(MARKUP)
         await page.keyboard.press("Enter")
@@ -95,42 +110,32 @@ async def test_the_page_tells_the_story_and_its_troubles_as_text():
         await expect(page.locator("#suggest-reply")).to_contain_text(MARKUP)
         await expect(page.get_by_label("What happens next?")).to_have_value("again")
 
-        await page.get_by_role("button", name="Operate").press("Enter")
-        await expect(page.locator("#incidents")).to_contain_text(MARKUP)
-        await expect(page.locator("#models code")).to_have_text(MARKUP)
-        await expect(page.locator("#outputs")).to_contain_text(MARKUP)
-        assert await page.locator("b, img[src=x]").count() == 0
-        await page.keyboard.press("Escape")
-
         station.air("Hush.", channel="night")
         await page.get_by_role("link", name="night").press("Enter")
         await expect(page.locator("#transcript p")).to_have_text(["Hush."])
         counts = station.viewers.count
         await until(lambda: (counts("main"), counts("night")) == (0, 1), "the switch")
+        await page.go_back()
+        await expect(page.locator("#transcript p")).to_have_text([MARKUP] * 3)
         assert not viewer.errors
 
 
-async def test_a_private_stream_is_unlocked_and_operated_with_the_token():
+async def test_a_private_stream_is_unlocked_with_the_token():
     async with (
         serving(play=True, token=TOKEN, public_watch=False) as station,
         open_browser() as browser,
     ):
         viewer = await browser.watch(station.url)
         page = viewer.page
-        await expect(page.get_by_role("button", name="Skip")).to_be_disabled()
+        await expect(page.get_by_label("Token")).to_be_focused()
+        assert await viewer.barriers() == []
         await page.get_by_label("Token").fill("wrong")
         await page.keyboard.press("Enter")
-        await expect(page.locator("#operate-reply")).to_have_text("That is not the token.")
+        await expect(page.locator("#unlock-reply")).to_have_text("That is not the token.")
         await page.get_by_label("Token").fill(TOKEN)
         await page.keyboard.press("Enter")
         await viewer.wait_playing()
-        await expect(page.locator("#buffer")).to_have_text("44.1 s")
-        for name in ("Pause", "Resume", "Skip", "New story", "Rebuild the image model"):
-            await page.get_by_role("button", name=name).click()
-        await until(lambda: len(station.commands) == 5, "the commands")
-        sent = [command for _, command, _ in station.commands]
-        assert {c.action for c in sent} == {"pause", "resume", "skip", "new_story", "rebuild"}
-        assert Rebuild(model="image") in sent
+        await expect(page.get_by_label("Token")).to_be_hidden()
 
         kiosk = await browser.watch(f"{station.url}/?kiosk#token={TOKEN}", 640, 360)
         await asyncio.gather(page.close(), kiosk.wait_playing())
@@ -139,3 +144,70 @@ async def test_a_private_stream_is_unlocked_and_operated_with_the_token():
         assert (box["width"], box["height"]) == (640, 360)
         await expect(kiosk.page.locator("header")).to_be_hidden()
         assert not viewer.errors + kiosk.errors
+
+
+async def test_a_hidden_tab_gives_up_its_place_and_catches_up_when_shown():
+    hide = """(hidden) => {
+      Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
+      document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+
+    async def rested():
+        await page.clock.fast_forward(30_000)
+        return await page.evaluate("peers.at(-1).connectionState == 'closed'")
+
+    async with serving(play=True) as station, open_browser() as browser:
+        station.air("Long ago.")
+        viewer = await browser.watch("about:blank")
+        page = viewer.page
+        await page.clock.install(time=time.time())
+        await page.goto(station.url)
+        await expect(page.locator("#transcript p")).to_have_text(["Long ago."])
+        await viewer.wait_playing()
+        await page.evaluate(hide, True)
+        await until(rested, "the player to stop")
+        await until(lambda: not station.viewers.count("main"), "the place to be freed")
+
+        asked = []
+        page.on("request", lambda request: asked.append(urlsplit(request.url).path))
+        for seq in range(60):
+            station.air(f"Passage {seq}.")
+        station.state = "degraded"
+
+        async def warned():
+            await page.clock.fast_forward(30_000)
+            return (await page.title()).startswith("⚠ The Fox")
+
+        await until(warned, "the tab's title to warn")
+        assert "/api/status" in asked and "/main/recent" not in asked
+        assert not station.viewers.count("main")
+
+        await page.evaluate(hide, False)
+        await viewer.wait_playing()
+        passages = [f"Passage {seq}." for seq in range(10, 60)]
+        await expect(page.locator("#transcript p")).to_have_text(passages)
+        assert not viewer.errors
+
+
+async def test_another_sites_page_can_show_the_player_but_not_operate():
+    async def host(request):
+        frame = f'<iframe src="{station.url}/?operate" width="900" height="700"></iframe>'
+        return web.Response(text=frame, content_type="text/html")
+
+    site = web.Application()
+    site.router.add_get("/", host)
+    async with serving(allow_origins=["*"]) as station, Server(site) as other:
+        station.air("The fox came.")
+        async with open_browser() as browser:
+            page = (await browser.watch(f"http://localhost:{other.port}/")).page
+            frame = page.frame_locator("iframe")
+            await expect(frame.locator("#transcript")).to_have_text(
+                "The Fox at the DoorThe fox came."
+            )
+            await expect(frame.locator("#commands")).to_be_hidden()
+            await expect(frame.locator("#views")).to_be_hidden()
+            skip = {"method": "POST", "mode": "no-cors", "body": '{"action": "skip"}'}
+            async with page.expect_request("**/command"):
+                send = "([url, options]) => fetch(url, options).then(() => {}, () => {})"
+                await page.evaluate(send, [f"{station.url}/main/command", skip])
+        assert not station.commands

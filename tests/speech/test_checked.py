@@ -1,3 +1,6 @@
+import io
+import wave
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -49,6 +52,17 @@ def test_a_long_sentence_is_spoken_in_bounded_pieces():
     assert all(piece.endswith(",") for piece in backend.asked)
     assert [word.text for word in speech.words] == text.split()
     assert speech.duration_s >= 6 * len(backend.asked)
+
+
+@pytest.mark.parametrize("spoiled", [0.0, np.nan])
+def test_a_refused_sound_comes_with_its_first_seconds(spoiled):
+    samples = np.random.default_rng(1).uniform(-0.5, 0.5, 6 * RATE).astype(np.float32)
+    samples[0] = spoiled
+    rejected = fault_of(say, Recording(samples), SENTENCE * 4).rejected
+    with wave.open(io.BytesIO(rejected.content)) as wav:
+        assert (rejected.media_type, wav.getframerate()) == ("audio/wav", RATE)
+        heard = np.frombuffer(wav.readframes(10 * RATE), np.int16) / 32767
+    assert heard == pytest.approx(np.nan_to_num(samples[: 4 * RATE]), abs=1e-4)
 
 
 def test_oversize_text_is_refused_at_once():

@@ -1,0 +1,74 @@
+"""The routes that only an operator may read: incidents, trends, drills and past stories."""
+
+import re
+from dataclasses import asdict
+
+from aiohttp import web
+
+from daemon.commands import Refused
+from daemon.control import Control
+from daemon.http.api import find_channel
+from daemon.http.guards import Guards, sender
+from daemon.http.limits import Rate
+from daemon.trends import SPANS_S
+
+MAX_STORIES = 100
+
+
+def _number(request: web.Request, name: str) -> int | None:
+    if (text := request.query.get(name)) is None:
+        return None
+    if not re.fullmatch(r"[0-9]{1,18}", text):
+        raise Refused(f"{name}: {text[:20]!r} is not a whole number, such as 20")
+    return int(text)
+
+
+def routes(control: Control, guards: Guards) -> list[web.RouteDef]:
+    books = Rate("books", burst=10, per_s=0.5)
+
+    async def incidents(request: web.Request) -> web.Response:
+        kept = control.incidents()
+        if (last := _number(request, "last")) is not None:
+            kept = kept[max(len(kept) - last, 0) :]
+        return web.json_response([asdict(incident) for incident in kept])
+
+    async def rejected(request: web.Request) -> web.Response:
+        if (found := await control.rejected(request.match_info["id"])) is None:
+            raise Refused("no output is kept for this incident", 404)
+        charset = "utf-8" if found.media_type == "text/plain" else None
+        return web.Response(body=found.content, content_type=found.media_type, charset=charset)
+
+    async def trends(request: web.Request) -> web.Response:
+        wanted = request.query.get("span", "10m")
+        for span in SPANS_S:
+            if span == wanted:
+                return web.json_response(asdict(control.trend(span)))
+        raise Refused(f"span: there is no {wanted[:20]!r}; choose from {', '.join(SPANS_S)}")
+
+    async def drills(request: web.Request) -> web.Response:
+        return web.json_response(asdict(control.drills()))
+
+    async def stories(request: web.Request) -> web.Response:
+        channel, _ = find_channel(control, request)
+        last = _number(request, "last")
+        most = MAX_STORIES if last is None else min(last, MAX_STORIES)
+        found = await control.stories(channel, _number(request, "before"), most)
+        return web.json_response([asdict(story) for story in found])
+
+    async def book(request: web.Request) -> web.Response:
+        books.spend(sender(request))
+        channel, _ = find_channel(control, request)
+        number = int(request.match_info["number"])
+        if (page := await control.book(channel, number)) is None:
+            raise Refused(f"story {number} is not kept; /{channel}/stories lists them", 404)
+        body = page.encode(errors="replace")
+        return web.Response(body=body, content_type="text/html", charset="utf-8")
+
+    return [
+        web.get("/api/incidents", guards.operate(incidents)),
+        web.get("/api/incidents/{id}/rejected", guards.operate(rejected)),
+        web.get("/api/trends", guards.operate(trends)),
+        web.get("/api/drills", guards.operate(drills)),
+        web.get("/{channel}/stories", guards.operate(stories)),
+        web.get("/{channel}/stories/{number:[0-9]{1,18}}.html", guards.operate(book)),
+    ]

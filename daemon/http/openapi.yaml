@@ -1,0 +1,631 @@
+openapi: 3.1.0
+info:
+  title: storycast
+  version: "1"
+  summary: Watch, steer and examine an endless illustrated, spoken story.
+  description: |
+    With no `http.token`, every route is open. With one, *operate* routes need it, and *watch*
+    routes too if `http.public_watch` is false.
+
+    Every GET but `live.mp4` also answers HEAD. Any route may answer 403 for a foreign `Host` on
+    loopback, and 429 past a rate limit. Later releases may add fields to any object.
+servers:
+  - {url: .., description: The daemon that serves this file}
+tags:
+  - {name: open, description: Never needs the token}
+  - {name: watch, description: Needs the token if `http.public_watch` is false}
+  - {name: operate, description: Needs the token once `http.token` is set}
+paths:
+  /:
+    get:
+      operationId: page
+      summary: The player and the console
+      tags: [watch]
+      security: [{}, {token: []}]
+      responses:
+        "200": {description: The page, content: {text/html: {}}}
+        "401": {description: "The same page, which asks for the token", content: {text/html: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /static/{file}:
+    get:
+      operationId: pageFile
+      summary: A script, style sheet, icon or font of the page
+      tags: [open]
+      parameters:
+        - {name: file, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: The file
+          content: {text/javascript: {}, text/css: {}, image/svg+xml: {}, font/ttf: {}}
+        "304": {description: It still has the `ETag` of `If-None-Match`}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/openapi.yaml:
+    get:
+      operationId: openapiYaml
+      summary: This file
+      tags: [open]
+      responses:
+        "200": {description: As YAML, content: {application/yaml: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/openapi.json:
+    get:
+      operationId: openapiJson
+      summary: This file as JSON
+      tags: [open]
+      responses:
+        "200": {description: As JSON, content: {application/json: {schema: {type: object}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /healthz:
+    get:
+      operationId: healthz
+      summary: Whether every playout clock advances; 503 if not
+      tags: [open]
+      responses:
+        "200": {$ref: "#/components/responses/Ok"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /readyz:
+    get:
+      operationId: readyz
+      summary: Whether it is on air; 503 while starting, or degraded with nothing to play
+      tags: [open]
+      responses:
+        "200": {$ref: "#/components/responses/Ok"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/access:
+    get:
+      operationId: access
+      summary: What this request may do
+      tags: [open]
+      security: [{}, {token: []}]
+      responses:
+        "200":
+          description: Its rights
+          content: {application/json: {schema: {$ref: "#/components/schemas/Access"}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /metrics:
+    get:
+      operationId: metrics
+      summary: Prometheus metrics
+      tags: [watch]
+      security: [{}, {token: []}]
+      responses:
+        "200": {description: In the text format, content: {text/plain: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/status:
+    get:
+      operationId: status
+      summary: The state of the daemon, its models and its channels
+      description: >-
+        For a request that lacks the token, and for a page of another site, `pid`, `model`,
+        `detail` (but for a download's progress), `runtime`, `tuning`, `outputs` and `warnings`
+        are empty.
+      tags: [watch]
+      security: [{}, {token: []}]
+      responses:
+        "200":
+          description: The status
+          content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/incidents:
+    get:
+      operationId: incidents
+      summary: What broke, and how it was repaired
+      tags: [operate]
+      security: [{token: []}]
+      parameters:
+        - $ref: "#/components/parameters/last"
+      responses:
+        "200":
+          description: Up to 500, oldest first
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/Incident"}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/incidents/{id}/rejected:
+    get:
+      operationId: rejectedOutput
+      summary: The output that a check refused; 404 if there was none, or it is no longer kept
+      tags: [operate]
+      security: [{token: []}]
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: Of the type in the incident's `rejected`. It has not been moderated.
+          content: {text/plain: {}, image/jpeg: {}, audio/wav: {}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/trends:
+    get:
+      operationId: trends
+      summary: The course of the buffers and stage times since the daemon started
+      tags: [operate]
+      security: [{token: []}]
+      parameters:
+        - {name: span, in: query, schema: {enum: [10m, 2h, 24h, 7d], default: 10m}}
+      responses:
+        "200":
+          description: The span in 120 steps
+          content: {application/json: {schema: {$ref: "#/components/schemas/Trend"}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/drills:
+    get:
+      operationId: drills
+      summary: Whether drills are allowed, and which apply
+      tags: [operate]
+      security: [{token: []}]
+      responses:
+        "200":
+          description: The drills of each model
+          content: {application/json: {schema: {$ref: "#/components/schemas/Drills"}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /{channel}/command:
+    parameters:
+      - $ref: "#/components/parameters/channel"
+    post:
+      operationId: command
+      summary: Carry out a command
+      description: >-
+        `suggest` needs no token if `http.public_suggest` is true. A page of another site gets 403.
+        The body may have 8 KiB.
+      tags: [operate]
+      security: [{token: []}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Command"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Ok"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /{channel}/stories:
+    parameters:
+      - $ref: "#/components/parameters/channel"
+    get:
+      operationId: stories
+      summary: The stories that have aired
+      tags: [operate]
+      security: [{token: []}]
+      parameters:
+        - $ref: "#/components/parameters/last"
+        - name: before
+          in: query
+          description: Only those with a lower number
+          schema: {type: integer, minimum: 0}
+      responses:
+        "200":
+          description: The last 100 at most, oldest first
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/Story"}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /{channel}/stories/{number}.html:
+    parameters:
+      - $ref: "#/components/parameters/channel"
+      - $ref: "#/components/parameters/number"
+    get:
+      operationId: book
+      summary: A story as an illustrated book
+      tags: [operate]
+      security: [{token: []}]
+      responses:
+        "200": {description: One file that needs nothing else, content: {text/html: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /{channel}/recent:
+    parameters:
+      - $ref: "#/components/parameters/channel"
+    get:
+      operationId: recent
+      summary: The last segments that aired
+      tags: [watch]
+      security: [{}, {token: []}]
+      responses:
+        "200":
+          description: Up to 50, oldest first
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/SegmentReport"}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /{channel}/media/{seq}.jpg:
+    parameters:
+      - $ref: "#/components/parameters/channel"
+      - $ref: "#/components/parameters/seq"
+    get:
+      operationId: picture
+      summary: The picture on screen when a segment began
+      tags: [watch]
+      security: [{}, {token: []}]
+      responses:
+        "200": {description: The picture, content: {image/jpeg: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /{channel}/media/{seq}.ogg:
+    parameters:
+      - $ref: "#/components/parameters/channel"
+      - $ref: "#/components/parameters/seq"
+    get:
+      operationId: speech
+      summary: A segment's speech
+      tags: [watch]
+      security: [{}, {token: []}]
+      responses:
+        "200": {description: Opus, content: {audio/ogg: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /{channel}/whep:
+    parameters:
+      - $ref: "#/components/parameters/channel"
+    options:
+      operationId: whepOptions
+      summary: The preflight; for one who may watch, `Link` names the ICE servers
+      tags: [open]
+      responses:
+        "200": {description: "With `Accept-Post: application/sdp`"}
+        default: {$ref: "#/components/responses/Refusal"}
+    get:
+      operationId: whepProbe
+      summary: Whether this is a WHEP endpoint
+      tags: [watch]
+      security: [{}, {token: []}]
+      responses:
+        "200": {description: An empty body, content: {application/sdp: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
+    post:
+      operationId: whepJoin
+      summary: Trade an SDP offer of up to 32 KiB for an answer; 503 if all places are taken
+      tags: [watch]
+      security: [{}, {token: []}]
+      requestBody: {required: true, content: {application/sdp: {}}}
+      responses:
+        "201":
+          description: The answer
+          headers:
+            Location: {description: The session, required: true, schema: {type: string}}
+            Link: {description: An ICE server, schema: {type: string}}
+          content: {application/sdp: {}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /{channel}/whep/{session}:
+    parameters:
+      - $ref: "#/components/parameters/channel"
+      - name: session
+        in: path
+        required: true
+        description: From `Location`. It cannot be guessed, so it stands in for the token.
+        schema: {type: string}
+    options:
+      operationId: whepSessionOptions
+      summary: The preflight
+      tags: [open]
+      responses:
+        "200": {description: An empty body}
+        default: {$ref: "#/components/responses/Refusal"}
+    get:
+      operationId: whepSession
+      summary: Whether the session goes on
+      tags: [open]
+      responses:
+        "204": {description: It does}
+        default: {$ref: "#/components/responses/Refusal"}
+    patch:
+      operationId: whepTrickle
+      summary: Add ICE candidates; 422 for an ICE restart
+      tags: [open]
+      requestBody: {required: true, content: {application/trickle-ice-sdpfrag: {}}}
+      responses:
+        "204": {description: They are taken}
+        default: {$ref: "#/components/responses/Refusal"}
+    delete:
+      operationId: whepLeave
+      summary: End the session
+      tags: [open]
+      responses:
+        "200": {$ref: "#/components/responses/Ok"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /{channel}/live.mp4:
+    parameters:
+      - $ref: "#/components/parameters/channel"
+    get:
+      operationId: liveMp4
+      summary: The stream as endless fragmented MP4; it takes a viewer's place
+      tags: [watch]
+      security: [{}, {token: []}]
+      responses:
+        "200": {description: H.264 and Opus, content: {video/mp4: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /{channel}/audio.mp3:
+    parameters:
+      - $ref: "#/components/parameters/channel"
+    get:
+      operationId: liveMp3
+      summary: The sound as endless MP3; it takes a viewer's place
+      tags: [watch]
+      security: [{}, {token: []}]
+      responses:
+        "200": {description: MP3, content: {audio/mpeg: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /{channel}/hls/index.m3u8:
+    parameters:
+      - $ref: "#/components/parameters/channel"
+    get:
+      operationId: hlsPlaylist
+      summary: The HLS playlist; 404 unless the channel has the output `hls://`
+      tags: [watch]
+      security: [{}, {token: []}]
+      responses:
+        "200": {description: A rolling window, content: {application/vnd.apple.mpegurl: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /{channel}/hls/{number}.ts:
+    parameters:
+      - $ref: "#/components/parameters/channel"
+      - $ref: "#/components/parameters/number"
+    get:
+      operationId: hlsSegment
+      summary: An HLS segment that the playlist names
+      tags: [watch]
+      security: [{}, {token: []}]
+      responses:
+        "200": {description: MPEG-TS, content: {video/mp2t: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer, description: The config's `http.token`}
+  parameters:
+    channel: {name: channel, in: path, required: true, schema: {type: string}, example: main}
+    number: {name: number, in: path, required: true, schema: {type: integer, minimum: 0}}
+    seq:
+      name: seq
+      in: path
+      required: true
+      description: A segment that `recent` no longer lists is archive, and needs the token.
+      schema: {type: integer, minimum: 0}
+    last:
+      name: last
+      in: query
+      description: Only so many of the newest
+      schema: {type: integer, minimum: 0}
+  responses:
+    Ok:
+      description: Done
+      content:
+        application/json:
+          schema: {type: object, required: [ok], properties: {ok: {const: true}}}
+    Refusal:
+      description: A 4xx or 5xx status. 429 and 503 come with `Retry-After`.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [ok, error]
+            properties:
+              ok: {const: false}
+              error: {type: string, description: "For people: what failed, and what to do"}
+  # `python -m tests.http.schemas` writes the rest from the classes in the source.
+  schemas:
+    Access:
+      description: What a request may do.
+      properties:
+        watch: {type: boolean}
+        suggest: {type: boolean}
+        operate: {type: boolean}
+      required: [watch, suggest, operate]
+      title: Access
+      type: object
+    ChannelStatus:
+      properties:
+        buffer_s: {type: number}
+        segments_aired: {type: integer}
+        dead_air_s: {type: number}
+        viewers: {type: integer}
+        paused: {type: boolean}
+        title: {type: string}
+        text: {description: Of the segment on air., type: string}
+        outputs:
+          items: {$ref: '#/components/schemas/OutputStatus'}
+          type: array
+        economy:
+          description: What the channel has given up because the machine is too slow.
+          enum: [full, no_motion, fewer_pictures]
+          type: string
+      required: [buffer_s, segments_aired, dead_air_s, viewers, paused, title, text, outputs,
+        economy]
+      title: ChannelStatus
+      type: object
+    Drills:
+      properties:
+        enabled: {description: The config's `drills`., type: boolean}
+        faults:
+          additionalProperties:
+            items: {type: string}
+            type: array
+          description: Those that apply to the backend that each model runs now.
+          propertyNames:
+            enum: [text, image, speech, moderation]
+          type: object
+      required: [enabled, faults]
+      title: Drills
+      type: object
+    Incident:
+      properties:
+        id: {type: string}
+        at: {type: string}
+        model:
+          enum: [text, image, speech, moderation]
+          type: string
+        backend: {type: string}
+        fault: {type: string}
+        detail: {type: string}
+        input: {description: The input that failed; empty if the model was idle., type: string}
+        remedy: {description: The last one tried., type: string}
+        remedies:
+          description: All that were tried, in order.
+          items: {type: string}
+          type: array
+        repair_s:
+          anyOf:
+          - {type: number}
+          - {type: 'null'}
+        rejected: {description: 'The media type of the output that was refused, if one was kept.',
+          type: string}
+      required: [id, at, model, backend, fault, detail, input, remedy, remedies, repair_s, rejected]
+      title: Incident
+      type: object
+    ModelStatus:
+      properties:
+        state:
+          enum: [loading, healthy, rebuilding, fallback, down]
+          type: string
+        backend: {type: string}
+        pid:
+          anyOf:
+          - {type: integer}
+          - {type: 'null'}
+        rebuilds: {type: integer}
+        model:
+          anyOf:
+          - {type: string}
+          - {type: 'null'}
+        detail: {description: 'For people: progress while loading; otherwise what is wrong and
+            what to do.', type: string}
+        runtime: {description: 'What runs a local model, such as `onnxruntime int8`.', type: string}
+        tuning: {description: 'For people: the conversion''s progress, or why the tuned model
+            is not in use.', type: string}
+        replicas: {type: integer}
+        replicas_ready: {type: integer}
+      required: [state, backend, pid, rebuilds, model, detail, runtime, tuning, replicas, replicas_ready]
+      title: ModelStatus
+      type: object
+    OutputStatus:
+      properties:
+        name: {description: 'The destination, without its secrets.', type: string}
+        state:
+          enum: [connecting, live, retrying, stopped]
+          type: string
+        detail: {type: string}
+      required: [name, state, detail]
+      title: OutputStatus
+      type: object
+    SegmentReport:
+      description: A segment that has aired.
+      properties:
+        channel: {type: string}
+        seq: {type: integer}
+        text: {type: string}
+        duration_s: {type: number}
+        aired_at: {type: string}
+        image_url:
+          anyOf:
+          - {type: string}
+          - {type: 'null'}
+        audio_url: {type: string}
+        image_backend:
+          anyOf:
+          - {type: string}
+          - {type: 'null'}
+        story: {type: integer}
+        title: {type: string}
+      required: [channel, seq, text, duration_s, aired_at, image_url, audio_url, image_backend,
+        story, title]
+      title: SegmentReport
+      type: object
+    Status:
+      properties:
+        state:
+          enum: [starting, on_air, degraded]
+          type: string
+        models:
+          additionalProperties: {$ref: '#/components/schemas/ModelStatus'}
+          propertyNames:
+            enum: [text, image, speech, moderation]
+          type: object
+        channels:
+          additionalProperties: {$ref: '#/components/schemas/ChannelStatus'}
+          type: object
+        warnings:
+          description: Trouble outside the models, such as a full disk or a broker that is down.
+          items: {type: string}
+          type: array
+      required: [state, models, channels, warnings]
+      title: Status
+      type: object
+    Story:
+      description: A story, as far as it has aired.
+      properties:
+        number: {type: integer}
+        title: {type: string}
+        finished: {type: boolean}
+        last_seq: {type: integer}
+        aired_at: {description: Of its last segment., type: string}
+      required: [number, title, finished, last_seq, aired_at]
+      title: Story
+      type: object
+    Trend:
+      description: Each list has one value for each step, oldest first; null where nothing was
+        measured.
+      properties:
+        at: {description: When the last step was read., type: string}
+        step_s: {type: integer}
+        buffer_s:
+          additionalProperties:
+            items:
+              anyOf:
+              - {type: number}
+              - {type: 'null'}
+            type: array
+          description: Each channel's lowest buffer in the step.
+          type: object
+        stage_s:
+          additionalProperties:
+            items:
+              anyOf:
+              - {type: number}
+              - {type: 'null'}
+            type: array
+          description: Each model's slowest job in the step.
+          propertyNames:
+            enum: [text, image, speech, moderation]
+          type: object
+      required: [at, step_s, buffer_s, stage_s]
+      title: Trend
+      type: object
+    Drill:
+      additionalProperties: false
+      properties:
+        action: {const: drill, default: drill, type: string}
+        model:
+          anyOf:
+          - enum: [text, image, speech, moderation]
+            type: string
+          - {type: 'null'}
+          default: null
+        fault: {maxLength: 40, type: string}
+      required: [action, fault]
+      title: Drill
+      type: object
+    Rebuild:
+      additionalProperties: false
+      properties:
+        action: {const: rebuild, default: rebuild, type: string}
+        model:
+          enum: [text, image, speech, moderation]
+          type: string
+      required: [action, model]
+      title: Rebuild
+      type: object
+    Suggest:
+      additionalProperties: false
+      properties:
+        action: {const: suggest, default: suggest, type: string}
+        text: {maxLength: 500, minLength: 1, type: string}
+      required: [action, text]
+      title: Suggest
+      type: object
+    Transport:
+      additionalProperties: false
+      properties:
+        action:
+          enum: [pause, resume, skip, new_story]
+          type: string
+      required: [action]
+      title: Transport
+      type: object
+    Command:
+      oneOf:
+      - {$ref: '#/components/schemas/Suggest'}
+      - {$ref: '#/components/schemas/Transport'}
+      - {$ref: '#/components/schemas/Rebuild'}
+      - {$ref: '#/components/schemas/Drill'}

@@ -1,0 +1,37 @@
+"""What the audience is shown of the status."""
+
+from daemon.status import ChannelStatus, ModelStatus, Status
+
+
+def public_status(status: Status) -> Status:
+    """No path, address or process. Fields are copied by name, so a new one starts out private."""
+    models = {kind: _model(model) for kind, model in status.models.items()}
+    channels = {name: _channel(channel) for name, channel in status.channels.items()}
+    return Status(status.state, models, channels)
+
+
+def _model(model: ModelStatus) -> ModelStatus:
+    # The card on screen shows a download too.
+    downloading = model.state == "loading" and model.detail.startswith("downloading")
+    return ModelStatus(
+        model.state,
+        model.backend,
+        pid=None,
+        rebuilds=model.rebuilds,
+        detail=model.detail if downloading else "",
+        replicas=model.replicas,
+        replicas_ready=model.replicas_ready,
+    )
+
+
+def _channel(channel: ChannelStatus) -> ChannelStatus:
+    return ChannelStatus(
+        channel.buffer_s,
+        channel.segments_aired,
+        channel.dead_air_s,
+        channel.viewers,
+        paused=channel.paused,
+        title=channel.title,
+        text=channel.text,
+        economy=channel.economy,
+    )

@@ -1,0 +1,49 @@
+"""The stories that have aired, as a list and as books."""
+
+import math
+from dataclasses import dataclass
+
+from daemon.book import Leaf, book
+from daemon.store import tables
+from daemon.store.tables import Db, Entry
+
+
+@dataclass(frozen=True)
+class Story:
+    """A story, as far as it has aired."""
+
+    number: int
+    title: str
+    finished: bool
+    last_seq: int
+    aired_at: str
+    """Of its last segment."""
+
+    @property
+    def day(self) -> str:
+        return self.aired_at[:10]
+
+
+def _story(last: Entry) -> Story:
+    passage = last.passage
+    printable = "".join(" " if c < " " or "\x7f" <= c <= "\x9f" else c for c in passage.title)
+    title = " ".join(printable.split()) or f"Story {passage.story}"
+    return Story(passage.story, title, passage.closes_story, last.seq, last.aired_at or "")
+
+
+def stories(db: Db, channel: str, before: int | None = None, most: int = -1) -> list[Story]:
+    """Oldest first: the last `most` of those numbered below `before`."""
+    return [_story(last) for last in tables.stories(db, channel, before, most)]
+
+
+def story_book(db: Db, channel: str, number: int, picture_bytes: int | None = None) -> str | None:
+    """With `picture_bytes`, the pictures of a long story are thinned evenly to about that size."""
+    if not (entries := tables.story(db, channel, number)):
+        return None
+    sizes = tables.picture_sizes(db, channel, entries[0].seq, entries[-1].seq)
+    every = math.ceil(sum(sizes.values()) / picture_bytes) if picture_bytes and sizes else 1
+    pictures = {seq: tables.picture(db, channel, seq) for seq in [*sizes][:: max(every, 1)]}
+    jpegs = {seq: picture.jpeg for seq, picture in pictures.items() if picture}
+    leaves = [Leaf(entry.passage.text, jpegs.get(entry.seq)) for entry in entries]
+    story = _story(entries[-1])
+    return book(story.title, f"Told on {channel} · {story.day}", leaves, story.finished)

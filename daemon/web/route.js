@@ -1,0 +1,50 @@
+// What the address asks for: a channel, and the Watch, Operate or bare view.
+
+import { byId, make, setList } from "./dom.js";
+
+const query = () => new URLSearchParams(location.search);
+// A page that frames this one could trick an operator into clicking.
+const framed = window.top !== window;
+
+export const kiosk = query().has("kiosk");
+export const wantedChannel = () => query().get("channel");
+export const wantsOperate = () => query().has("operate") && !kiosk && !framed;
+
+function address(channel, view) {
+  const parts = [channel && `channel=${encodeURIComponent(channel)}`, view].filter(Boolean);
+  return parts.length ? `?${parts.join("&")}` : location.pathname;
+}
+
+/** Calls `changed` after a link in the header or the Back button, with no new page load. */
+export function followLinks(changed) {
+  byId("views").hidden = framed;
+  addEventListener("popstate", changed);
+  document.querySelector("header").onclick = (event) => {
+    const link = event.target.closest("a");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    if (link.href !== location.href) history.pushState(null, "", link.href);
+    changed();
+  };
+}
+
+export function showViews() {
+  const operate = wantsOperate();
+  document.body.classList.toggle("kiosk", kiosk);
+  document.body.classList.toggle("operate", operate);
+  byId(operate ? "commands" : "book").append(byId("suggest"));
+  for (const view of ["watch", "operate", "kiosk"]) {
+    byId(`to-${view}`).href = address(wantedChannel(), view === "watch" ? "" : view);
+  }
+  byId("to-watch").ariaCurrent = operate ? null : "page";
+  byId("to-operate").ariaCurrent = operate ? "page" : null;
+}
+
+export function showChannels(names, current) {
+  byId("channels").hidden = names.length < 2 && names[0] === current;
+  setList(byId("channels"), names, (name) => make("a", {}, name));
+  for (const link of byId("channels").children) {
+    link.href = address(link.textContent, wantsOperate() ? "operate" : "");
+    link.ariaCurrent = link.textContent === current ? "page" : null;
+  }
+}

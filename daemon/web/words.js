@@ -1,0 +1,14 @@
+// How numbers, times and the daemon's labels are written.
+
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** `zero_logits` as "zero logits". */
+export const spaced = (label) => label.replaceAll("_", " ");
+
+export const seconds = (value) => `${value.toFixed(value < 1 && value > 0 ? 2 : value < 100 ? 1 : 0)} s`;
+
+export const counted = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
+
+const DAY_AND_TIME = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
+
+export const dayAndTime = (time) => (isNaN(new Date(time)) ? "" : DAY_AND_TIME.format(new Date(time)));

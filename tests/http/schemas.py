@@ -1,0 +1,76 @@
+"""The OpenAPI file: checks a reply against it, and rewrites its schemas from the classes.
+
+python -m tests.http.schemas
+"""
+
+import textwrap
+
+import yaml
+from jsonschema import Draft202012Validator
+from pydantic import ConfigDict, TypeAdapter
+from pydantic.json_schema import GenerateJsonSchema
+
+from daemon.commands import Command
+from daemon.drills import Drills
+from daemon.http.api import Access
+from daemon.status import Incident, SegmentReport, Status
+from daemon.store.archive import Story
+from daemon.trends import Trend
+from tests.network import ROOT
+
+FILE = ROOT / "daemon/http/openapi.yaml"
+MARK = "  # `python -m tests.http.schemas` writes the rest from the classes in the source.\n"
+SENT = tuple[Access, Drills, Incident, SegmentReport, Status, Story, Trend]
+DOCUMENT = yaml.safe_load(FILE.read_text())
+
+
+def operations():
+    return {
+        (method.upper(), path): operation
+        for path, item in DOCUMENT["paths"].items()
+        for method, operation in item.items()
+        if method != "parameters"
+    }
+
+
+def check_reply(method, path, status, headers, body):
+    """`path` is as the file has it, and `body` is parsed if it is JSON."""
+    responses = operations()[method, path]["responses"]
+    response = responses.get(str(status)) or responses["default" if status >= 400 else str(status)]
+    if "$ref" in response:
+        response = DOCUMENT["components"]["responses"][response["$ref"].rpartition("/")[2]]
+    for name, header in response.get("headers", {}).items():
+        assert name in headers or not header.get("required")
+    if content := response.get("content"):
+        schema = content[headers["Content-Type"].partition(";")[0]].get("schema", {})
+        Draft202012Validator({**schema, "components": DOCUMENT["components"]}).validate(body)
+
+
+class Untitled(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema):
+        return False
+
+
+def schemas():
+    options = {"ref_template": "#/components/schemas/{model}", "schema_generator": Untitled}
+    sent = TypeAdapter(SENT, config=ConfigDict(use_attribute_docstrings=True))
+    found = sent.json_schema(**options)["$defs"]
+    for schema in found.values():
+        schema["required"] = [*schema["properties"]]  # A field with a default is sent too.
+        for field in schema["properties"].values():
+            field.pop("default", None)
+    commands = TypeAdapter(Command).json_schema(**options)
+    for schema in commands["$defs"].values():
+        schema["required"] = sorted({"action", *schema["required"]})
+    return {**found, **commands["$defs"], "Command": {"oneOf": commands["anyOf"]}}
+
+
+def rewritten():
+    tail = yaml.safe_dump(
+        {"schemas": schemas()}, sort_keys=False, default_flow_style=None, width=90
+    )
+    return FILE.read_text().partition(MARK)[0] + MARK + textwrap.indent(tail, "  ")
+
+
+if __name__ == "__main__":
+    FILE.write_text(rewritten())
