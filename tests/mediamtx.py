@@ -7,15 +7,19 @@ async with MediaMtx(tmp_path, "webrtc", "rtsp") as server:
 
 import asyncio
 import json
+import os
 import socket
-from contextlib import suppress
+from contextlib import asynccontextmanager, suppress
 
 import aiohttp
 
-from tests.network import free_port
+from tests.browser import until
+from tests.network import ROOT, free_port
 
 SCHEMES = {"api": "http", "webrtc": "http", "hls": "http"}
 PROTOCOLS = ("rtsp", "rtmp", "srt", "hls", "webrtc")
+SHIPPED = ROOT / "configs/mediamtx/mediamtx.yml"
+SHIPPED_WEBRTC, SHIPPED_HLS = "127.0.0.1:8889", "127.0.0.1:8888"
 
 
 class MediaMtx:
@@ -82,3 +86,26 @@ class MediaMtx:
 
     async def __aexit__(self, *exception):
         await self.stop()
+
+
+@asynccontextmanager
+async def shipped_mediamtx(folder, password=None):
+    """The config that ships, untouched and on its own ports. Yields the process."""
+    env = {"MTX_AUTHINTERNALUSERS_0_PASS": password} if password else {}
+    log = folder / "mediamtx.log"
+    with log.open("wb") as file:
+        process = await asyncio.create_subprocess_exec(
+            "mediamtx", SHIPPED, stdout=file, stderr=file, cwd=folder, env=os.environ | env
+        )
+
+    def listening():
+        assert process.returncode is None, log.read_text()
+        return "[WebRTC] listener opened" in log.read_text()
+
+    try:
+        await until(listening, "MediaMTX")
+        yield process
+    finally:
+        with suppress(ProcessLookupError):
+            process.kill()
+        await process.wait()

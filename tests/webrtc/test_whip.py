@@ -9,6 +9,7 @@ from aiohttp.test_utils import TestServer as Server
 from stages.outputs.protocol import OutputContext
 from stages.outputs.registry import open_output
 from stages.outputs.webrtc import whip
+from stages.outputs.webrtc.settings import WebrtcSettings
 from stages.playout.feed import Feed
 from tests.browser import until
 from tests.http.station import playing
@@ -20,9 +21,11 @@ SECRET = "dummy-key-0451"
 
 
 @asynccontextmanager
-async def publishing(url, folder):
+async def publishing(url, folder, **webrtc):
     feed = Feed()
-    output = open_output(f"whip+{url}", OutputContext("main", feed, CUTS, folder))
+    output = open_output(
+        f"whip+{url}", OutputContext("main", feed, CUTS, folder, WebrtcSettings(**webrtc))
+    )
     async with playing(feed, flashes, CUTS):
         task = asyncio.create_task(output.run())
         try:
@@ -68,10 +71,12 @@ async def test_flash_and_beep_arrive_together_also_after_the_server_restarts(tmp
     assert SECRET not in caplog.text
 
 
-async def test_stopping_ends_the_session_on_the_server(tmp_path):
+async def test_the_webrtc_settings_apply_and_stopping_ends_the_session_on_the_server(tmp_path):
     async with MediaMtx(tmp_path, "webrtc") as server:
-        async with publishing(server.url("webrtc", "story/whip"), tmp_path):
+        settings = {"addresses": ["127.0.0.5"], "ports": "20200-20200"}
+        async with publishing(server.url("webrtc", "story/whip"), tmp_path, **settings):
             await server.wait_ready("story")
+            assert "/127.0.0.5/20200" in server.log.read_text()
         await until(lambda: "closed:" in server.log.read_text(), "the session to end")
         assert "deadline" not in server.log.read_text()
 
