@@ -9,9 +9,8 @@ import argparse
 import json
 import re
 import sys
-import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from itertools import product
 from pathlib import Path
 
@@ -23,6 +22,7 @@ from stages.story.persona import Persona
 from stages.story.teller import Storyteller
 from stages.story.world import build_world
 from stages.text.checked import Checked
+from stages.text.local.backend import TransformersBackend
 from stages.text.protocol import Exchange, TextBackend, TextJob, TextSpec
 
 PREMISES = {
@@ -147,21 +147,15 @@ def main() -> None:
     parser.add_argument("--mode", choices=("plain", "storyteller"), help="default: both")
     args = parser.parse_args()
     args.out.mkdir(parents=True, exist_ok=True)
-    loaded: list[TextBackend] = []
-    loading = threading.Lock()
 
+    @cache
     def backend() -> TextBackend:
-        with loading:
-            if not loaded:
-                from benchmarks.story_batch import BatchedBackend
-
-                spec = TextSpec(backend="transformers", model=args.model, device="cpu")
-                loaded.append(BatchedBackend(spec, Context(args.threads)))
-            return loaded[0]
+        spec = TextSpec(backend="transformers", model=args.model, device="cpu")
+        TransformersBackend.tune(spec, Context(args.threads))
+        return TransformersBackend(spec, Context(args.threads))
 
     runs = [*product(PREMISES, [args.mode] if args.mode else ("plain", "storyteller"))]
-    with ThreadPoolExecutor(len(runs)) as pool:
-        rows = [*pool.map(lambda run: row(*run, transcript(backend, args, *run)), runs)]
+    rows = [row(*run, transcript(backend, args, *run)) for run in runs]
     print(
         "| Premise | Teller | Segments | Repeated 4-grams | Name the cast | No other names "
         "| Assistant talk | With dialogue |"

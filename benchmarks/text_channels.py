@@ -75,7 +75,7 @@ def main():
         backend.canary()
     canary_s = (time.perf_counter() - began) / 5
     result = {
-        "precision": str(backend._template.dtype),
+        "runtime": backend.runtime.name,
         "cached_tokens": cached,
         "resident_mib": [round(size) for size in resident],
         "second_channel_percent": round(100 * (resident[1] / resident[0] - 1), 1),

@@ -24,6 +24,8 @@ class TextSpec(ModelSpec):
     """How many channels keep a cache at one time."""
     prefill_chunk: int = Field(default=128, ge=1)
     """Prompt tokens read in one step. More is quicker on a GPU and takes more memory."""
+    batch: int = Field(default=4, ge=1, le=16)
+    """How many channels a tuned model writes for in one pass over its weights."""
 
 
 @dataclass(frozen=True)
@@ -74,4 +76,8 @@ class TextJob:
 
 class TextBackend(Protocol):
     def generate(self, job: TextJob) -> Generator[str, None, None]:
-        """Yield the reply in pieces of whole characters. The caller may close it early."""
+        """Yield the reply in pieces of whole characters, which may be empty.
+
+        The caller may close it early. If the backend has a `batch_size`, that many replies may be
+        open together, and each is asked for a piece in turn.
+        """

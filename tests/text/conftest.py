@@ -13,3 +13,15 @@ def tiny(tmp_path_factory):
         return save_tiny(tmp_path_factory.mktemp(architecture), architecture, **settings)
 
     return folder
+
+
+@pytest.fixture(scope="session")
+def conversions(tmp_path_factory):
+    return tmp_path_factory.mktemp("tuned")
+
+
+@pytest.fixture(autouse=True)
+def _tuning(conversions, monkeypatch):
+    monkeypatch.setattr("stages.tuning.cache_folder", lambda: conversions)
+    # No test may rest on a timing.
+    monkeypatch.setattr("stages.text.local.tuned.trial._LEAST_SPEEDUP", 0)

@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from stages.faults import Fault
-from stages.text.local.snapshot import tensors
+from stages.text.local.plain.cache import tensors
 from stages.text.protocol import Exchange
 from tests.text import endurance
 from tests.text.tiny import ARCHITECTURES, build, job, tell, watch
@@ -19,7 +19,7 @@ def uncached(backend, turn):
     tokens = list(backend._prompter.encode(turn))
     for _ in range(turn.max_tokens):
         with torch.no_grad():
-            logits = backend._template(torch.tensor([tokens]), use_cache=False).logits
+            logits = backend._template.model(torch.tensor([tokens]), use_cache=False).logits
         tokens.append(int(logits[0, -1].argmax()))
     return backend._tokenizer.decode(tokens[-turn.max_tokens :]).rstrip()
 
@@ -74,7 +74,7 @@ def test_caches_never_change_a_reply(tiny, architecture):
 )
 def test_each_architecture_gets_the_quickest_safe_handling(tiny, architecture, crops, chunks):
     clone = build(tiny(architecture))._clone
-    assert (clone.can_crop, clone._resumes_in_chunks) == (crops, chunks)
+    assert (clone.can_crop, clone.engine.resumes_in_chunks) == (crops, chunks)
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
@@ -135,7 +135,7 @@ def test_a_failed_or_closed_call_leaves_every_cache_valid(tiny, architecture):
                 raise RuntimeError("CUDA error: device-side assert triggered")
 
         # By the time of the head, every layer has written to the cache.
-        hook = backend._clone.model.lm_head.register_forward_hook(fail)
+        hook = backend._clone.engine.model.lm_head.register_forward_hook(fail)
         with pytest.raises(Fault):
             tell(backend, turns[0])
         hook.remove()

@@ -2,6 +2,7 @@ import math
 import shutil
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
@@ -16,15 +17,7 @@ from stages.text.local.backend import TransformersBackend
 from stages.text.local.decoder import Decoder
 from stages.text.local.sampler import Sampler, check_logits, is_common_word
 from stages.text.protocol import Exchange, Sampling, TextJob, TextSpec
-from tests.text.tiny import CHATML, SMALL_MODEL, build, job, script, tell, watch
-
-DRILLS = {
-    "zero_logits": "zero_logits",
-    "nan_logits": "nan_logits",
-    "weight_drift": "canary_drift",
-    "stale_cache": "stale_cache",
-    "repeat": "canary_drift",
-}
+from tests.text.tiny import CHATML, DRILLS, SMALL_MODEL, build, job, script, tell, watch
 
 
 def checked(backend):
@@ -61,7 +54,7 @@ def test_a_real_model_passes_the_probe_and_ends_on_a_sentence(small):
 
 def test_the_canary_sees_one_percent_of_drift_in_any_kind_of_matrix_in_bfloat16(small):
     recorded = small.canary()
-    layers = small._template.model.layers
+    layers = small._template.model.model.layers
     generator = torch.Generator().manual_seed(0)
     for layer in (layers[0], layers[15], layers[-1]):
         for weight in (p for p in layer.parameters() if p.ndim == 2):
@@ -99,7 +92,7 @@ def test_a_drill_is_caught_at_the_next_job_and_cured(tiny, fault, architecture, 
     if fault not in ("stale_cache", "repeat"):
         with pytest.raises(Fault):
             check_canary(backend.canary(), recorded)
-        backend = build(tiny(architecture), precision=precision)
+        backend.reload()
     check_canary(backend.canary(), recorded)
     assert tell(backend, job()) == reply
 
@@ -132,7 +125,7 @@ def test_an_unknown_drill_is_refused(tiny):
 
 
 def spoilt(index, value):
-    logits = torch.linspace(-5, 5, 100)
+    logits = np.linspace(-5, 5, 100)
     logits[index] = value
     return logits
 
@@ -144,7 +137,7 @@ def spoilt(index, value):
         (spoilt(3, math.nan), "nan_logits"),
         (spoilt(slice(None), 0), "zero_logits"),
         (spoilt(slice(None), 2.5), "flat_logits"),
-        (torch.tensor([-math.inf, 1.0, 1.0, 1.0]), "flat_logits"),
+        (np.array([-math.inf, 1.0, 1.0, 1.0]), "flat_logits"),
         (spoilt(3, math.inf), "infinite_logits"),
         (spoilt(slice(None), -math.inf), "infinite_logits"),
     ],
@@ -176,7 +169,7 @@ def test_device_errors_condemn_the_process(tiny, error):
         raise error
 
     backend = build(tiny())
-    backend._clone.model.register_forward_hook(fail)
+    backend._clone.engine.model.register_forward_hook(fail)
     for call in (backend.canary, lambda: tell(backend, job())):
         with pytest.raises(Fault) as caught:
             call()
@@ -230,7 +223,7 @@ def test_reasoning_counts_against_its_own_budget(tiny):
 def test_characters_split_over_tokens_come_out_whole(tiny):
     backend = build(tiny())
     script(backend, "Søren 🦉 森")
-    assert list(backend.generate(TextJob("a", "", "Go."))) == [*"Søren", " 🦉", " 森"]
+    assert [*filter(None, backend.generate(TextJob("a", "", "Go.")))] == [*"Søren", " 🦉", " 森"]
     backend.reclone()
     script(backend, "S森")
     assert tell(backend, job(tokens=3)) == "S"
@@ -250,7 +243,7 @@ def test_min_tokens_masks_the_end_of_text(tiny):
     def favour(module, inputs, logits):
         logits[..., end] += 1000
 
-    backend._clone.model.lm_head.register_forward_hook(favour)
+    backend._clone.engine.model.lm_head.register_forward_hook(favour)
     passes = watch(backend)
     assert tell(backend, job(min_tokens=0)) == ""
     passes.clear()
@@ -277,7 +270,7 @@ def test_the_seed_decides_the_reply(tiny):
 )
 def test_sampling_cuts_the_tail(settings, drawn):
     sampler = Sampler(Sampling(**{"temperature": 1, "top_p": 1, **settings}), 0, [], bool)
-    assert {sampler.pick(torch.tensor([0.4, 0.3, 0.2, 0.1]).log()) for _ in range(200)} == drawn
+    assert {sampler.pick(np.log([0.4, 0.3, 0.2, 0.1])) for _ in range(200)} == drawn
 
 
 @pytest.mark.parametrize("settings", [{"repetition_penalty": 1.5}, {"no_repeat_ngram": 3}])
@@ -288,7 +281,7 @@ def test_repeats_are_avoided_in_replies_but_not_in_instructions_or_names(small, 
         opening = small._tokenizer.decode(start)
         sampling = Sampling(temperature=0.0, **settings)
         turn = job(system=system, history=history, opening=opening, sampling=sampling)
-        logits = torch.zeros(len(small._tokenizer))
+        logits = np.zeros(len(small._tokenizer))
         logits[last], logits[500] = 10, 9
         return small._sampler(turn).pick(logits) == last
 
@@ -306,10 +299,12 @@ def test_names_without_capitals_are_known_from_the_instructions():
 
 def test_prefill_goes_in_chunks_with_progress(tiny):
     reports = []
-    spec = TextSpec(backend="transformers", model=str(tiny()), prefill_chunk=16)
+    spec = TextSpec(backend="transformers", model=str(tiny()), prefill_chunk=16, tuning="off")
     backend = TransformersBackend(spec, Context(progress=reports.append))
     positions = []
-    backend._clone.model.lm_head.register_forward_hook(lambda *a: positions.append(a[2].shape[1]))
+    backend._clone.engine.model.lm_head.register_forward_hook(
+        lambda *a: positions.append(a[2].shape[1])
+    )
     passes = watch(backend)
     tell(backend, job(system="x" * 200, tokens=1))
     assert max(map(len, passes)) == 16

@@ -9,11 +9,21 @@ from stages.text.local.backend import TransformersBackend
 from stages.text.protocol import Sampling, TextJob, TextSpec
 
 SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+# Narrow enough for a random model to survive rounding to 8 bits.
+TUNABLE_SPREAD = 0.2
 GREEDY = Sampling(temperature=0.0)
 CHATML = (
     "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}"
     "{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
 )
+# Each drill, and the fault that it is first seen as.
+DRILLS = {
+    "zero_logits": "zero_logits",
+    "nan_logits": "nan_logits",
+    "weight_drift": "canary_drift",
+    "stale_cache": "stale_cache",
+    "repeat": "canary_drift",
+}
 _ATTENTION = {"intermediate_size": 48, "num_attention_heads": 2, "num_key_value_heads": 1}
 ARCHITECTURES = {
     "llama": _ATTENTION,
@@ -30,6 +40,11 @@ ARCHITECTURES = {
         "use_mamba_kernels": False,
     },
 }
+# These only matter to the tuned path, which has to rebuild what is special about each.
+_VARIANTS = {
+    "qwen2": {**_ATTENTION, "rope_parameters": {"rope_type": "linear", "factor": 4.0}},
+    "qwen3": {**_ATTENTION, "head_dim": 32},
+}
 
 
 def byte_tokenizer(template=CHATML):
@@ -44,22 +59,25 @@ def byte_tokenizer(template=CHATML):
     )
 
 
-def save_tiny(folder, architecture="llama", template=CHATML, layers=2):
+def save_tiny(folder, architecture="llama", template=CHATML, layers=2, spread=0.4):
     tokenizer = byte_tokenizer(template)
     settings = {
         "vocab_size": len(tokenizer),
         "hidden_size": 32,
         "num_hidden_layers": layers,
         # Large, so that the next token depends on the whole prompt.
-        "initializer_range": 0.4,
+        "initializer_range": spread,
         "tie_word_embeddings": False,
         "eos_token_id": tokenizer.eos_token_id,
     }
     config = transformers.AutoConfig.for_model(
-        architecture, **settings, **ARCHITECTURES[architecture]
+        architecture, **settings, **(ARCHITECTURES | _VARIANTS)[architecture]
     )
     torch.manual_seed(0)
     model = transformers.AutoModelForCausalLM.from_config(config)
+    if architecture in _VARIANTS:  # Biases and gains start out doing nothing.
+        for vector in (parameter for parameter in model.parameters() if parameter.ndim == 1):
+            vector.data += 0.3 * torch.randn_like(vector)
     # Only printable ASCII can win, so that a reply's text shows its tokens exactly.
     printable = tokenizer.encode("".join(map(chr, range(32, 127))))
     model.lm_head.weight.data[[i for i in range(len(tokenizer)) if i not in printable]] = 0
@@ -75,6 +93,15 @@ def build(model, **settings):
     return TransformersBackend(spec, Context())
 
 
+def tuned(model, **settings):
+    """Converts it first, if the present cache does not hold it."""
+    spec = TextSpec(backend="transformers", model=str(model), device="cpu", **settings)
+    verdict = TransformersBackend.tune(spec, Context())
+    backend = TransformersBackend(spec, Context())
+    assert backend.runtime.tuned, verdict
+    return backend
+
+
 def job(slot="main", system="Tell.", request="Go.", tokens=8, **fields):
     lengths = {"target_tokens": tokens, "min_tokens": tokens, "max_tokens": tokens}
     return TextJob(slot, system, request, **{"sampling": GREEDY, **lengths, **fields})
@@ -87,7 +114,7 @@ def tell(backend, job):
 def watch(backend):
     """A list that grows by the tokens of each forward pass of the present clone."""
     passes = []
-    backend._clone.model.register_forward_pre_hook(
+    backend._clone.engine.model.register_forward_pre_hook(
         lambda _, args, kwargs: passes.append(kwargs["input_ids"][0].tolist()), with_kwargs=True
     )
     return passes
@@ -101,4 +128,4 @@ def script(backend, text):
     def favour(module, inputs, logits):
         logits[..., next(tokens)] += 1000
 
-    backend._clone.model.lm_head.register_forward_hook(favour)
+    backend._clone.engine.model.lm_head.register_forward_hook(favour)

@@ -1,30 +1,36 @@
 """`backend: transformers`: a causal language model in this process."""
 
+import gc
 import re
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from functools import cache
 
-import torch
+import numpy as np
 
-from stages.backend import Context, Floats
+from stages.backend import Context, Floats, Runtime
 from stages.faults import Cause, Fault
 from stages.hub import Progress
 from stages.text.ending import Ending
 from stages.text.local import drills
+from stages.text.local.choice import load_again, load_best
 from stages.text.local.clone import Clone
 from stages.text.local.decoder import Decoder
-from stages.text.local.loading import find_files, load
+from stages.text.local.loading import find_files, model_name
 from stages.text.local.prompt import Prompter
 from stages.text.local.sampler import Sampler, check_logits, is_common_word
-from stages.text.local.snapshot import Snapshot, fork
+from stages.text.local.snapshot import Snapshot
+from stages.text.local.tuned.recipe import entry_for, obstacle
 from stages.text.protocol import TextJob, TextSpec
 from stages.text.window import fit
+from stages.tuning import Verdict
 
 # Several tokens, because with one the attention has nothing to choose between.
 _CANARY = "The old fox crossed the river"
 _CANARY_TOKENS = 4
-_OUT_OF_MEMORY = re.compile(r"out of memory|can't allocate memory|ALLOC_FAILED", re.IGNORECASE)
+_OUT_OF_MEMORY = re.compile(
+    r"out ?of ?memory|(can't|failed to) allocate memory|ALLOC_FAILED|bad_alloc", re.IGNORECASE
+)
 _DEVICE_ERROR = re.compile(r"CUDA|CUBLAS|cuDNN|device-side assert|HIP error|MPS")
 
 
@@ -33,9 +39,11 @@ def _device_faults() -> Iterator[None]:
     """After these errors the device or the heap cannot be trusted in this process."""
     try:
         yield
-    except (RuntimeError, MemoryError) as error:
+    except Fault:
+        raise
+    except Exception as error:  # ONNX Runtime's errors share no narrower base.
         detail = f"{type(error).__name__}: {error}".splitlines()[0][:300]
-        if isinstance(error, MemoryError | torch.OutOfMemoryError) or _OUT_OF_MEMORY.search(detail):
+        if isinstance(error, MemoryError) or _OUT_OF_MEMORY.search(detail):
             advice = "lower `cache_tokens` or `prefill_chunk`, or use a smaller model"
             raise Fault("out_of_memory", f"{detail}; {advice}", Cause.PROCESS) from error
         if _DEVICE_ERROR.search(detail):
@@ -47,12 +55,17 @@ class TransformersBackend:
     def __init__(self, spec: TextSpec, context: Context) -> None:
         self._spec = spec
         self._context = context
-        self._template, self._tokenizer = load(spec, context)
+        self._folder = find_files(spec, context.progress)
+        context.progress(f"loading {model_name(spec)}")
+        self._template = load_best(self._folder, spec, context)
+        context.progress(f"loaded {model_name(spec)}")
+        self.runtime: Runtime = self._template.runtime
+        self.batch_size = self._template.batch_size
+        self._tokenizer = self._template.tokenizer
         self._prompter = Prompter(self._tokenizer, spec.starts_in_reasoning)
-        config = self._template.config.get_text_config()
-        own_limit = getattr(config, "max_position_embeddings", None) or spec.context_tokens
+        own_limit = self._template.limits.positions or spec.context_tokens
         self._window = min(spec.context_tokens, own_limit)
-        self._stops = self._stop_tokens(config.vocab_size)
+        self._stops = self._stop_tokens()
         self._spelling = cache(Decoder(self._tokenizer).peek)
         self._canary = tuple(self._tokenizer.encode(_CANARY)[:_CANARY_TOKENS])
         self.reclone()
@@ -61,36 +74,56 @@ class TransformersBackend:
     def fetch(spec: TextSpec, progress: Progress) -> None:
         find_files(spec, progress)
 
-    def _stop_tokens(self, vocabulary: int) -> set[int]:
+    @staticmethod
+    def verdict(spec: TextSpec) -> Verdict | None:
+        """`None` if the model has yet to be tried. No weights are loaded."""
+        folder = find_files(spec, Context().progress)
+        if reason := obstacle(folder, spec):
+            return Verdict(None, reason)
+        return entry_for(folder, spec).verdict()
+
+    @staticmethod
+    def tune(spec: TextSpec, context: Context) -> Verdict:
+        folder = find_files(spec, context.progress)
+        if verdict := TransformersBackend.verdict(spec):
+            return verdict
+        from stages.text.local.tuned.trial import tune
+
+        return tune(folder, spec, context)
+
+    def _stop_tokens(self) -> set[int]:
         """Any control token ends the reply, but for the tags around reasoning."""
-        added = self._tokenizer.added_tokens_decoder.items()
+        added, limits = self._tokenizer.added_tokens_decoder.items(), self._template.limits
         stops = {i for i, token in added if token.special and "think" not in token.content.lower()}
-        ends = self._template.generation_config.eos_token_id
-        stops.update(ends if isinstance(ends, list) else [ends])
-        return {token for token in stops if token is not None and token < vocabulary}
+        return {token for token in (*stops, *limits.ends) if token < limits.vocabulary}
 
     def reclone(self) -> None:
         with _device_faults():
             self._clone = Clone(self._template, self._spec, self._canary)
-            # Read once: a step of one token is far cheaper, and still meets every matrix.
-            _, self._before_canary = self._clone.forward(self._canary[:-1], None)
+
+    def reload(self) -> None:
+        # The damaged model goes first: there may be no room for two.
+        for name in ("_clone", "_template"):
+            vars(self).pop(name, None)
+        gc.collect()
+        self._template = load_again(self._folder, self._spec, self._context, self.runtime)
+        self.reclone()
 
     def canary(self) -> Floats:
         with _device_faults():
-            for snapshot in self._clone.slots.snapshots():
-                snapshot.verify()
-            logits, _ = self._clone.forward(self._canary[-1:], fork(self._before_canary))
+            logits = self._clone.canary()
         check_logits(logits)
-        return logits.nan_to_num(neginf=0.0).numpy()
+        return np.nan_to_num(logits, neginf=0.0)
 
     def damage(self, fault: str) -> None:
-        drills.damage(self._clone, self._tokenizer, fault)
+        drills.damage(self._template, self._clone, fault)
 
     def generate(self, job: TextJob) -> Generator[str, None, None]:
+        """Replies that are open together, and asked for a piece in turn, are decoded as a batch."""
         budget = min(job.max_tokens + self._spec.reasoning_tokens, self._window // 2)
         job = fit(job, self._window - budget, lambda trial: len(self._prompter.encode(trial)))
         with _device_faults():
-            yield from filter(None, self._reply(job, budget))
+            yield from self._reply(job, budget)
 
     def _sampler(self, job: TextJob) -> Sampler:
         instructions = job.system + job.request
@@ -124,11 +157,11 @@ class TransformersBackend:
                 break
             unspelt += 1
             if piece := decoder.feed(token):
-                yield ending.feed(piece, unspelt)
-                unspelt = 0
+                piece, unspelt = ending.feed(piece, unspelt), 0
             if ending.reached or ending.tokens >= job.max_tokens or count + 1 == budget:
+                yield piece
                 break
-            logits, state = clone.forward([token], state)
+            logits, state = yield from clone.advance(token, state, piece)
             check_logits(logits)
             read.append(token)
             progress("")

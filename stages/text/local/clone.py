@@ -1,66 +1,37 @@
 """A copy of the template that shares its weights and owns everything mutable."""
 
-import copy
-import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator
 
-import torch
-from transformers import PreTrainedModel
-
+from stages.backend import Floats
+from stages.text.local.engine import Cache, Template
 from stages.text.local.prompt import Tokens
 from stages.text.local.sampler import check_logits
 from stages.text.local.slots import Slots
-from stages.text.local.snapshot import Cache, Snapshot, can_crop, fork, tensors
+from stages.text.local.snapshot import Snapshot
 from stages.text.protocol import TextSpec
-
-_CACHE_NAMES = ("past_key_values", "cache", "cache_params", "state")
 
 
 class Clone:
-    def __init__(self, template: PreTrainedModel, spec: TextSpec, sample: Tokens) -> None:
-        weights = {id(parameter): parameter for parameter in template.parameters()}
-        self.model = copy.deepcopy(template, weights)
+    def __init__(self, template: Template, spec: TextSpec, canary: Tokens) -> None:
+        self.engine = template.engine(canary)
         self.slots = Slots(spec.cache_slots, spec.cache_tokens)
-        self._device = template.device
         self._chunk = spec.prefill_chunk
-        accepted = inspect.signature(template.forward).parameters
-        self._cache_name = next((name for name in _CACHE_NAMES if name in accepted), "cache")
-        self._options = {"logits_to_keep": 1} if "logits_to_keep" in accepted else {}
-        _, cache = self.forward(sample, None)
-        self.can_crop = can_crop(cache)
-        self._resumes_in_chunks = self.can_crop or self._chunks_read_state(sample, cache)
+        self._batch_size = template.batch_size
+        self._waiting: dict[object, tuple[int, Cache]] = {}
+        self._served: dict[object, tuple[Floats, Cache]] = {}
+        self._canary = canary[-1:]
+        # Read once: a step of one token is far cheaper, and still meets every matrix.
+        _, self._before_canary = self.engine.forward(canary[:-1], None)
+        self.can_crop = self._before_canary.can_crop
 
-    @torch.no_grad()
-    def forward(self, tokens: Sequence[int], cache: Cache) -> tuple[torch.Tensor, Cache]:
-        """Advance `cache` in place. Return the last position's logits, on the CPU."""
-        output = self.model(
-            input_ids=torch.tensor([tokens], device=self._device),
-            use_cache=True,
-            **{self._cache_name: cache},
-            **self._options,
-        )
-        return output.logits[0, -1].float().cpu(), output[self._cache_name]
-
-    def _chunks_read_state(self, sample: Tokens, cache: Cache) -> bool:
-        """Given several tokens at once, Mamba layers silently start again from an empty state.
-
-        Spoil each kind of state and see whether the model notices.
-        """
-        if not hasattr(cache, "layers"):
-            return False
-        expected, _ = self.forward(sample[:2], fork(cache))
-        for kind in ("recurrent_states", "conv_states"):
-            spoilt = fork(cache)
-            states = list(tensors([getattr(layer, kind, None) for layer in spoilt.layers]))
-            for state in states:
-                state.add_(100)
-            if states and torch.allclose(self.forward(sample[:2], spoilt)[0], expected, atol=1e-2):
-                return False
-        return True
+    def canary(self) -> Floats:
+        for snapshot in self.slots.snapshots():
+            snapshot.verify()
+        return self.engine.forward(self._canary, self._before_canary.fork())[0]
 
     def prefill(
         self, prompt: Tokens, landmarks: set[int], progress: Callable[[str], None]
-    ) -> tuple[torch.Tensor, Cache, list[Snapshot]]:
+    ) -> tuple[Floats, Cache, list[Snapshot]]:
         """Read what no snapshot covers. Return the logits, a private cache, and a snapshot at
         each landmark that has one."""
         # The last token is always read, for its logits.
@@ -69,9 +40,9 @@ class Clone:
         passed = (self.slots.best(prompt[:mark])[0] for mark in sorted(landmarks) if mark <= done)
         snapshots = list(dict.fromkeys(snapshot for snapshot in passed if snapshot))
         while True:
-            step = self._chunk if cache is None or self._resumes_in_chunks else 1
+            step = self._chunk if cache is None or self.engine.resumes_in_chunks else 1
             end = min(done + step, len(prompt), *(mark for mark in landmarks if mark > done))
-            logits, cache = self.forward(prompt[done:end], cache)
+            logits, cache = self.engine.forward(prompt[done:end], cache)
             check_logits(logits)
             progress("")
             done = end
@@ -79,3 +50,23 @@ class Clone:
                 return logits, cache, snapshots
             if done in landmarks:
                 snapshots.append(Snapshot.take(prompt[:done], cache))
+
+    def advance(
+        self, token: int, cache: Cache, piece: str
+    ) -> Generator[str, None, tuple[Floats, Cache]]:
+        """Yield `piece`, then read `token`. Every reply that is paused here shares the pass."""
+        ticket = object()
+        self._waiting[ticket] = (token, cache)
+        try:
+            yield piece
+            if ticket not in self._served:
+                others = (other for other in self._waiting if other is not ticket)
+                batch = [ticket, *others][: self._batch_size]
+                tokens, caches = zip(*(self._waiting[one] for one in batch), strict=True)
+                for one, result in zip(batch, self.engine.step(tokens, caches), strict=True):
+                    self._served[one] = result
+                    del self._waiting[one]
+            return self._served[ticket]
+        finally:
+            self._waiting.pop(ticket, None)
+            self._served.pop(ticket, None)

@@ -1,60 +1,56 @@
 """Real damage to a model, for drills. Nothing here tells a check."""
 
-import math
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import cycle
+from typing import Any, cast, get_args
 
-import torch
-from transformers import PreTrainedTokenizerBase
-
+from stages.backend import Floats
 from stages.text.local.clone import Clone
-from stages.text.local.snapshot import Snapshot, fork
+from stages.text.local.engine import Cache, Engine, Template, WeightFault
+from stages.text.local.snapshot import Snapshot
 
-_FAULTS = ("zero_logits", "nan_logits", "weight_drift", "stale_cache", "repeat")
-
-
-def _inner_matrix(clone: Clone) -> torch.Tensor:
-    linears = [module for module in clone.model.modules() if isinstance(module, torch.nn.Linear)]
-    inner = [linear.weight for linear in linears[:-1]] or [
-        parameter for parameter in clone.model.parameters() if parameter.ndim == 2
-    ]
-    return inner[len(inner) // 2]
+_FAULTS = (*get_args(WeightFault), "stale_cache", "repeat")
 
 
 def _swap_caches(clone: Clone, story: tuple[int, ...]) -> None:
     """Leave every slot with its own tokens and the state of another story."""
+    forward = clone.engine.forward
     if not clone.slots.held:
-        clone.slots.held["drill"] = [Snapshot.take(story[:2], clone.forward(story[:2], None)[1])]
-    _, foreign = clone.forward(story, None)
+        clone.slots.held["drill"] = [Snapshot.take(story[:2], forward(story[:2], None)[1])]
+    _, foreign = forward(story, None)
     for snapshots in clone.slots.held.values():
-        snapshots[:] = [replace(snapshot, cache=fork(foreign)) for snapshot in snapshots]
+        snapshots[:] = [replace(snapshot, cache=foreign.fork()) for snapshot in snapshots]
 
 
-def _stick(clone: Clone, phrase: list[int]) -> None:
-    tokens = cycle(phrase)
+class _Stuck:
+    """An engine whose every pass favours the next token of one phrase."""
 
-    def favour(module: torch.nn.Module, inputs: object, logits: torch.Tensor) -> None:
-        logits[..., next(tokens)] += 1000
+    def __init__(self, engine: Engine, phrase: list[int]) -> None:
+        self._engine = engine
+        self._phrase = cycle(phrase)
+        self.resumes_in_chunks = engine.resumes_in_chunks
 
-    clone.model.get_output_embeddings().register_forward_hook(favour)
+    def _favour(self, results: list[tuple[Floats, Cache]]) -> list[tuple[Floats, Cache]]:
+        token = next(self._phrase)
+        for logits, _ in results:
+            logits[token] += 1000
+        return results
+
+    def forward(self, tokens: Sequence[int], cache: Any) -> tuple[Floats, Cache]:
+        return self._favour([self._engine.forward(tokens, cache)])[0]
+
+    def step(self, tokens: Sequence[int], caches: Sequence[Any]) -> list[tuple[Floats, Cache]]:
+        return self._favour(self._engine.step(tokens, caches))
 
 
-def damage(clone: Clone, tokenizer: PreTrainedTokenizerBase, fault: str) -> None:
-    # Weights may be mapped from their file, so they are replaced and never written to. The
-    # parameter is the template's too: a fresh clone stays damaged.
-    if fault == "zero_logits":
-        for parameter in clone.model.get_output_embeddings().parameters():
-            parameter.data = torch.zeros_like(parameter)
-    elif fault == "nan_logits":
-        weight = _inner_matrix(clone)
-        weight.data = torch.full_like(weight, math.nan)
-    elif fault == "weight_drift":
-        weight = _inner_matrix(clone)
-        noise = torch.randn(weight.shape, generator=torch.Generator().manual_seed(0))
-        weight.data = weight + noise.to(weight) * weight.std() * 0.05
+def damage(template: Template, clone: Clone, fault: str) -> None:
+    encode = template.tokenizer.encode
+    if fault in get_args(WeightFault):
+        template.damage(cast(WeightFault, fault))
     elif fault == "stale_cache":
-        _swap_caches(clone, tuple(tokenizer.encode("The detective lit a match in the rain.")))
+        _swap_caches(clone, tuple(encode("The detective lit a match in the rain.")))
     elif fault == "repeat":
-        _stick(clone, tokenizer.encode(" and then the door", add_special_tokens=False))
+        clone.engine = _Stuck(clone.engine, encode(" and then the door", add_special_tokens=False))
     else:
         raise ValueError(f"a text model has no drill {fault!r}; use one of {', '.join(_FAULTS)}")

@@ -4,20 +4,21 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-import torch
+import numpy as np
 
+from stages.backend import Floats
 from stages.faults import Cause, Fault
 from stages.text.protocol import Sampling
 
 _FLAT = 1e-4
 
 
-def check_logits(logits: torch.Tensor) -> None:
-    low, high = (float(bound) for bound in torch.aminmax(logits))
+def check_logits(logits: Floats) -> None:
+    low, high = float(logits.min()), float(logits.max())
     if math.isnan(high):
         raise Fault("nan_logits", "the logits hold NaN", Cause.NUMERIC)
     if low == -math.inf:  # Models mask the tokens that they never use.
-        finite = logits[logits.isfinite()]
+        finite = logits[np.isfinite(logits)]
         if len(finite) > len(logits) / 2:
             low = float(finite.min())
     if math.isinf(low) or math.isinf(high):
@@ -47,7 +48,7 @@ class Sampler:
         self, sampling: Sampling, seed: int, said: Iterable[int], avoidable: Callable[[int], bool]
     ) -> None:
         self._sampling = sampling
-        self._generator = torch.Generator().manual_seed(seed % 2**63)
+        self._generator = np.random.default_rng(seed % 2**63)
         self._avoidable = avoidable
         self._said: list[int] = []
         self._used: set[int] = set()
@@ -66,23 +67,28 @@ class Sampler:
                 self._after[self._recent()].add(token)
         self._said.append(token)
 
-    def pick(self, logits: torch.Tensor, forbidden: Iterable[int] = ()) -> int:
-        scores = logits.clone()
+    def pick(self, logits: Floats, forbidden: Iterable[int] = ()) -> int:
+        scores = logits.copy()
         if (penalty := self._sampling.repetition_penalty) != 1 and self._used:
-            index = torch.tensor(list(self._used))
+            index = list(self._used)
             used = scores[index]
-            scores[index] = torch.where(used > 0, used / penalty, used * penalty)
+            scores[index] = np.where(used > 0, used / penalty, used * penalty)
         scores[[*forbidden, *self._after.get(self._recent(), ())]] = -math.inf
         token = self._draw(scores)
         self._remember(token)
         return token
 
-    def _draw(self, scores: torch.Tensor) -> int:
+    def _draw(self, scores: Floats) -> int:
         sampling = self._sampling
         if sampling.temperature <= 0:
             return int(scores.argmax())
-        best, tokens = scores.topk(min(sampling.top_k or len(scores), len(scores)))
-        odds = ((best - best[0]).double() / sampling.temperature).softmax(0)
-        keep = (odds.cumsum(0) - odds < sampling.top_p) & (odds >= sampling.min_p * odds[0])
+        count = min(sampling.top_k or len(scores), len(scores))
+        tokens = np.argpartition(scores, -count)[-count:]
+        tokens = tokens[np.lexsort((tokens, -scores[tokens]))]
+        best = scores[tokens].astype(np.float64)
+        odds = np.exp((best - best[0]) / sampling.temperature)
+        odds /= odds.sum()
+        keep = (odds.cumsum() - odds < sampling.top_p) & (odds >= sampling.min_p * odds[0])
         keep[0] = True
-        return int(tokens[torch.multinomial(odds * keep, 1, generator=self._generator)])
+        odds *= keep
+        return int(self._generator.choice(tokens, p=odds / odds.sum()))

@@ -1,0 +1,1 @@
+"""Any causal language model, as transformers runs it on torch."""

@@ -1,0 +1,121 @@
+"""Writes an ONNX graph whose matrix products are in 8-bit integers.
+
+A few features of a language model are far larger than the rest, and rounding to their scale wipes
+the others out. So inputs and weights are first turned by a Hadamard matrix, which spreads each
+feature over its neighbours and leaves the product as it was. Each token gets a scale of its own
+and integer sums are exact, so a token's result does not depend on what is computed beside it.
+"""
+
+import math
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+
+from stages.backend import Floats
+from stages.text.local.tuned.layout import WEIGHTS, Matrix
+
+_WEIGHT_LEVELS = 127
+_LARGEST_TURN = 64
+_ALIGNMENT = 64
+_EXTRA = "com.microsoft"
+_EXTRA_OPERATORS = ("GroupQueryAttention", "MatMulIntegerToFloat", "QuickGelu")
+
+
+def _hadamard(size: int) -> Floats:
+    matrix = np.ones((1, 1), np.float32)
+    while len(matrix) < size:
+        matrix = np.block([[matrix, matrix], [matrix, -matrix]])
+    return matrix / np.float32(math.sqrt(size))
+
+
+class Graph:
+    def __init__(self, weights: BinaryIO) -> None:
+        self.matrices: list[Matrix] = []
+        self._weights = weights
+        self._nodes: list[Any] = []
+        self._tensors: list[Any] = []
+        self._constants: dict[object, str] = {}
+        self._inputs: list[Any] = []
+        self._outputs: list[Any] = []
+
+    def input(self, name: str, dtype: type[np.generic], *shape: int | str) -> str:
+        kind = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
+        self._inputs.append(helper.make_tensor_value_info(name, kind, shape))
+        return name
+
+    def output(self, name: str) -> str:
+        self._outputs.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, None))
+        return name
+
+    def constant(self, value: Any) -> str:
+        array = np.asarray(value)
+        key = (array.dtype, array.shape, array.tobytes())
+        if key not in self._constants:
+            self._constants[key] = f"constant{len(self._constants)}"
+            self._tensors.append(numpy_helper.from_array(array, self._constants[key]))
+        return self._constants[key]
+
+    def _store(self, name: str, array: NDArray[Any]) -> int:
+        """Outside the graph, which cannot pass 2 GB. Return the offset."""
+        self._weights.write(bytes(-self._weights.tell() % _ALIGNMENT))
+        offset = self._weights.tell()
+        self._weights.write(array.tobytes())
+        kind = helper.np_dtype_to_tensor_dtype(array.dtype)
+        tensor = TensorProto(
+            name=name, data_type=kind, dims=array.shape, data_location=TensorProto.EXTERNAL
+        )
+        for key, value in {"location": WEIGHTS, "offset": offset, "length": array.nbytes}.items():
+            tensor.external_data.add(key=key, value=str(value))
+        self._tensors.append(tensor)
+        return offset
+
+    def name(self) -> str:
+        """For the first result of the next node."""
+        return f"value{len(self._nodes)}"
+
+    def node(self, operator: str, inputs: list[str], outputs: list[str], **attributes: Any) -> None:
+        domain = _EXTRA if operator in _EXTRA_OPERATORS else ""
+        self._nodes.append(helper.make_node(operator, inputs, outputs, domain=domain, **attributes))
+
+    def __call__(self, operator: str, *inputs: str, **attributes: Any) -> str:
+        result = self.name()
+        self.node(operator, [*inputs], [result], **attributes)
+        return result
+
+    def split(self, value: str, *sizes: int) -> list[str]:
+        parts = [f"{self.name()}.{index}" for index in range(len(sizes))]
+        self.node("Split", [value, self.constant(sizes)], parts, axis=-1)
+        return parts
+
+    def regroup(self, value: str, width: int) -> str:
+        """Keep the batch axis, and cut the rest into rows of this width."""
+        return self("Reshape", value, self.constant([0, -1, width]))
+
+    def linear(self, value: str, weight: Floats, bias: Floats | None) -> str:
+        columns, rows = weight.shape
+        turn = _hadamard(math.gcd(rows, _LARGEST_TURN))
+        weight = (weight.reshape(-1, len(turn)) @ turn).reshape(columns, rows)
+        scales = np.maximum(np.abs(weight).max(axis=1), 1e-30) / _WEIGHT_LEVELS
+        weight /= scales[:, None]
+        name = f"matrix{len(self.matrices)}"
+        offset = self._store(name, np.rint(weight, out=weight).astype(np.int8).T)
+        self._store(f"{name}.scales", scales)
+        self.matrices.append(Matrix(name, offset, rows, columns))
+
+        turned = self("MatMul", self.regroup(value, len(turn)), self.constant(turn))
+        value = self.regroup(turned, rows)
+        peak = self("ReduceMax", self("Abs", value), self.constant([-1]))
+        step, zero = self.constant(np.float32(1 / 127)), self.constant(np.uint8(128))
+        rounded = self("QuantizeLinear", self("Div", value, peak), step, zero)
+        product = self("MatMulIntegerToFloat", rounded, name, step, f"{name}.scales", zero)
+        product = self("Mul", product, peak)
+        return product if bias is None else self("Add", product, self.constant(bias))
+
+    def write(self, path: Path) -> None:
+        graph = helper.make_graph(self._nodes, "text", self._inputs, self._outputs, self._tensors)
+        opsets = [helper.make_opsetid("", 21), helper.make_opsetid(_EXTRA, 1)]
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=10)
+        path.write_bytes(model.SerializeToString())

@@ -1,0 +1,97 @@
+"""Converts a model, and admits the result only if it is as good as float32 and quicker."""
+
+import gc
+import math
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import psutil
+
+from stages.backend import Context
+from stages.devices import pick_device
+from stages.hub import Progress
+from stages.text.local.engine import Template
+from stages.text.local.plain.template import TorchTemplate
+from stages.text.local.tuned.convert import convert
+from stages.text.local.tuned.recipe import RUNTIME, entry_for
+from stages.text.local.tuned.scoring import Reference, encode
+from stages.text.local.tuned.template import OnnxTemplate, checksum
+from stages.text.protocol import TextSpec
+from stages.tuning import Verdict
+
+MOST_PERPLEXITY = 1.03
+_LEAST_SPEEDUP = 1.1
+# Times the size of 16-bit weights: two for float32, one for the files, one for the model on air.
+_MEMORY_NEEDED = 4
+
+
+def tune(model: Path, spec: TextSpec, context: Context) -> Verdict:
+    # These two are not kept: they cost nothing to find out again, and may change.
+    if pick_device(spec).type != "cpu":
+        return Verdict(None, "only a model on the CPU is tuned")
+    files = [*model.glob("model*.safetensors")] or [*model.glob("pytorch_model*.bin")]
+    needed = _MEMORY_NEEDED * sum(path.stat().st_size for path in files)
+    if needed > psutil.virtual_memory().total:
+        return Verdict(None, f"a trial against float32 needs {needed / 2**30:.1f} GiB of memory")
+    # On one thread, the time that it uses is a fair measure even on a busy machine.
+    context = replace(context, threads=1)
+    return entry_for(model, spec).make(
+        lambda folder: _try(model, folder, spec, context), context.progress
+    )
+
+
+def _token_cost_s(template: Template, prompt: Sequence[int], progress: Progress) -> float:
+    """Core-seconds to read one token of a prompt and write one of a reply."""
+    engine, reading, writing = template.engine(prompt[:4]), math.inf, math.inf
+    for _ in range(2):
+        began = time.thread_time()
+        _, cache = engine.forward(prompt, None)
+        reading = min(reading, (time.thread_time() - began) / len(prompt))
+        for token in prompt[:6]:
+            progress("measuring the speed")
+            began = time.thread_time()
+            _, cache = engine.forward([token], cache)
+            writing = min(writing, time.thread_time() - began)
+    return reading + writing
+
+
+def _try(model: Path, folder: Path, spec: TextSpec, context: Context) -> Verdict:
+    """One model is in memory at a time."""
+    progress = context.progress
+    progress("loading the reference")
+    plain = TorchTemplate(model, spec, replace(context, safe_precision=True))
+    progress("asking the reference")
+    reference = Reference(plain)
+    try:
+        convert(plain, folder, progress)
+        del plain
+        gc.collect()
+        tuned = OnnxTemplate(folder, spec, context.threads)
+        if encode(tuned) != reference.parts:
+            raise ValueError("its tokenizer does not survive being saved")
+        score = reference.score(tuned, progress)
+    except (MemoryError, OSError):  # A full disk says nothing about the model.
+        raise
+    except Exception as error:  # ONNX Runtime's errors share no narrower base.
+        return Verdict(None, f"the model could not be converted: {error}"[:300])
+    ratio, allowed = score.perplexity / score.reference, math.log(MOST_PERPLEXITY)
+    facts: dict[str, float | str] = {"perplexity_ratio": ratio, "divergence": score.divergence}
+    quality = (
+        f"perplexity {score.perplexity:.4g} against {score.reference:.4g} in float32 "
+        f"({ratio - 1:+.1%}, at most {MOST_PERPLEXITY - 1:+.0%}), "
+        f"divergence {score.divergence:.3f} (at most {allowed:.3f})"
+    )
+    if not (ratio <= MOST_PERPLEXITY and score.divergence <= allowed):
+        return Verdict(None, f"int8 spoils this model: {quality}", facts)
+
+    prompt = reference.parts[0]
+    tuned_s = _token_cost_s(tuned, prompt, progress)
+    del tuned, reference
+    plain = TorchTemplate(model, spec, context)
+    facts["speedup"] = speedup = _token_cost_s(plain, prompt, progress) / max(tuned_s, 1e-9)
+    speed = f"{speedup:.1f} times the speed of {plain.runtime.name}"
+    if speedup < _LEAST_SPEEDUP:
+        return Verdict(None, f"int8 gains nothing on this processor: {speed}", facts)
+    return Verdict(RUNTIME, f"{quality}, {speed}", facts | {"checksum": checksum(folder)})
