@@ -36,5 +36,5 @@ $(BIN)/python:
 	@touch $@
 
 .venv/.installed-test: .venv/.installed
-	$(PIP) --editable '.[test,cjk,ndi,ray]'
+	$(PIP) --editable '.[test,bench,cjk,ndi,ray]'
 	@touch $@
