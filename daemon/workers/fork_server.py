@@ -16,7 +16,7 @@ import psutil
 
 from daemon.logs import start_logging
 from daemon.workers import wire
-from daemon.workers.system import trim_heap
+from daemon.workers.system import name_process, trim_heap
 from stages.children import die_with_parent
 
 _GPU_FILES = ("/dev/nvidia", "/dev/kfd", "/dev/dri/")
@@ -25,6 +25,7 @@ _GPU_FILES = ("/dev/nvidia", "/dev/kfd", "/dev/dri/")
 def serve_forks(control: socket.socket, daemon: int) -> socket.socket:
     """Return only in a new worker, with its connection to the daemon."""
     start_logging()
+    name_process("fork-server")
     control.setblocking(True)
     with control, suppress(EOFError, ConnectionError):
         _preload(control)

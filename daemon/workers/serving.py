@@ -10,6 +10,7 @@ from daemon.workers import wire
 from daemon.workers.host import Host
 from daemon.workers.imports import Imports, Recorder
 from daemon.workers.protocol import Answer, Load, Progress
+from daemon.workers.system import name_process
 
 
 def serve(connection: socket.socket, recorder: Recorder | None = None) -> None:
@@ -31,6 +32,7 @@ def serve(connection: socket.socket, recorder: Recorder | None = None) -> None:
 
     with suppress(EOFError, ConnectionError):
         load: Load = wire.read(requests)
+        name_process(f"{load.kind}-{'tune' if load.tune else 'work'}")
         host = Host(load, progress)
         loaded = host.answer(load)
         if recorder:

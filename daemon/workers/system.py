@@ -19,6 +19,12 @@ def trim_heap() -> None:
         _libc.malloc_trim(0)
 
 
+def name_process(name: str) -> None:
+    """For `top` and `ps -e`. A forked worker has its server's command line."""
+    with suppress(OSError):
+        Path("/proc/self/comm").write_text(name)
+
+
 def queued_s(pid: int) -> float:
     """How long a process has been ready to run while other processes held the cores."""
     try:

@@ -1,9 +1,12 @@
 """Backends whose faults are scripted by the job, for real worker processes."""
 
+import logging
 import os
 import time
 
 import numpy as np
+
+from stages.tuning import Verdict
 
 
 class Scripted:
@@ -33,3 +36,25 @@ class Scripted:
                 time.sleep(0.25)
                 yield ""
         yield "home at last."
+
+
+class Multiplying:
+    """Keeps as many threads busy as numpy's BLAS will start."""
+
+    def __init__(self, spec, context):
+        self.matrix = np.ones((700, 700))
+
+    def generate(self, job):
+        while job.request == "work" and time.process_time() < 1:
+            self.matrix @ self.matrix
+        yield "The fox came home at last."
+
+
+class Convertible(Scripted):
+    def __init__(self, spec, context):
+        super().__init__(spec, context)
+        logging.getLogger("stages.test").warning("loaded with %d threads", context.threads)
+
+    @staticmethod
+    def tune(spec, context):
+        return Verdict("quick", f"at niceness {os.nice(0)}")

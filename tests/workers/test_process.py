@@ -101,8 +101,8 @@ async def test_a_backend_that_cannot_be_imported_leaves_nothing_behind():
 
 
 def test_text_cannot_forge_a_log_line():
-    record = logging.makeLogRecord({"msg": "a\n<0>b\x1b[2J", "levelno": logging.INFO})
-    assert _Formatter(journal=True).format(record) == r"<6>a\n<0>b\x1b[2J"
+    record = logging.makeLogRecord({"msg": "a\n<0>b\x1b[2J", "levelname": "INFO"})
+    assert _Formatter(journal=True, as_json=False).format(record) == r"<6>a\n<0>b\x1b[2J"
 
 
 def test_a_new_worker_inherits_the_measured_pace():
