@@ -14,7 +14,7 @@ def pick_device(spec: ModelSpec) -> torch.device:
 
 
 def has_bfloat16(device: torch.device) -> bool:
-    """In hardware. Emulated, it is slower than float32."""
+    """A CPU or an older card only emulates it, which is slower than float32."""
     if device.type == "cuda":
         return torch.cuda.get_device_capability(device) >= (8, 0)
     if device.type == "mps":

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from stages.backend import Context, ModelSpec
-from stages.faults import Fault
+from stages.backend import Context, Floats, ModelSpec
+from stages.faults import Fault, Rejected
 from stages.image.checks import check_pixels
 from stages.image.protocol import ImageBackend, ImageJob
 from stages.segment import Picture
@@ -20,6 +20,26 @@ _SCENE_START = 120
 _REMEMBERED = 8
 # Room for rounding only: a healthy model may paint two dull scenes much alike.
 _SAME_LEVELS = 0.02
+_REJECTED_SIDE = 384
+
+
+def _picture(pixels: Floats) -> Image.Image:
+    return Image.fromarray(np.round(pixels.clip(0, 1) * 255).astype(np.uint8))
+
+
+def _jpeg(picture: Image.Image, quality: int) -> bytes:
+    jpeg = io.BytesIO()
+    picture.save(jpeg, "JPEG", quality=quality)
+    return jpeg.getvalue()
+
+
+def _rejected(pixels: Floats) -> Rejected | None:
+    """`None` if the array is no picture at all."""
+    if pixels.ndim != 3 or pixels.shape[2] != 3 or not pixels.size:
+        return None
+    picture = _picture(np.where(np.isfinite(pixels).all(axis=2, keepdims=True), pixels, 0))
+    picture.thumbnail((_REJECTED_SIDE, _REJECTED_SIDE))
+    return Rejected("image/jpeg", _jpeg(picture, 80))
 
 
 class Checked:
@@ -30,12 +50,14 @@ class Checked:
 
     def run(self, job: ImageJob) -> Picture:
         pixels = np.asarray(self._backend.paint(job), np.float32)
-        check_pixels(pixels)
-        picture = Image.fromarray(np.round(pixels.clip(0, 1) * 255).astype(np.uint8))
-        self._check_new(job, picture)
-        jpeg = io.BytesIO()
-        picture.save(jpeg, "JPEG", quality=90)
-        return Picture(jpeg.getvalue(), self._name)
+        try:
+            check_pixels(pixels)
+            picture = _picture(pixels)
+            self._check_new(job, picture)
+        except Fault as fault:
+            fault.rejected = _rejected(pixels)
+            raise
+        return Picture(_jpeg(picture, 90), self._name)
 
     def _check_new(self, job: ImageJob, picture: Image.Image) -> None:
         scene = "".join(c for c in job.scene[:_SCENE_START].casefold() if c.isalnum())

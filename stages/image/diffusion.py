@@ -6,6 +6,7 @@ from stages.backend import Context, Floats, Runtime
 from stages.hub import Progress
 from stages.image.diffusion_files import find_files
 from stages.image.protocol import ImageJob, ImageSpec
+from stages.image.tuned.entry import entry_for
 from stages.tuning import Verdict
 
 
@@ -26,11 +27,17 @@ class Diffusion:
     @staticmethod
     def tune(spec: ImageSpec, context: Context) -> Verdict:
         files = find_files(spec, context.progress)
+        entry = entry_for(files)
+        if verdict := entry.verdict():
+            return verdict
         context.progress("importing diffusers")
-        from stages.image.tuned.store import entry_for
         from stages.image.tuned.trial import Trial
 
-        return entry_for(files).make(Trial(files, spec, context).run)
+        return entry.make(Trial(files, spec, context).run, context.progress)
+
+    @staticmethod
+    def verdict(spec: ImageSpec) -> Verdict | None:
+        return entry_for(find_files(spec, lambda message: None)).verdict()
 
     @property
     def runtime(self) -> Runtime:

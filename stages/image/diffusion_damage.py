@@ -21,7 +21,7 @@ def edited(layer: _Layer) -> Iterator[tuple[torch.Tensor, torch.Tensor | None]]:
     """The weight and the bias, to change in place."""
     if isinstance(layer, Packed):
         weight, bias = layer.kernel.read()
-        yield weight, bias
+        yield weight.movedim(-1, 1), bias
         layer.kernel.write(weight, bias)
     else:
         yield layer.weight, layer.bias

@@ -62,7 +62,13 @@ def _smallest_side(pipeline: Pipeline) -> int:
 
 
 class Model:
-    def __init__(self, files: ModelFiles, spec: ImageSpec, context: Context, conversion: Conversion | None = None) -> None:
+    def __init__(
+        self,
+        files: ModelFiles,
+        spec: ImageSpec,
+        context: Context,
+        conversion: Conversion | None = None,
+    ) -> None:
         torch.set_num_threads(context.threads)
         for library in (diffusers, transformers):
             library.utils.logging.set_verbosity_error()
@@ -133,10 +139,10 @@ class Model:
 
     def paint(self, job: ImageJob) -> Floats:
         pixels = self.render(job)
-        if self._checker and np.isfinite(pixels).all():
+        if self._checker:
             self._context.progress("checking the picture")
             with self._calling():
-                self._checker.check(pixels)
+                self._checker.check(np.nan_to_num(pixels))
         return pixels
 
     def canary(self) -> Floats:

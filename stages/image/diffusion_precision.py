@@ -31,7 +31,9 @@ def _fragile(part: str, config: Mapping[str, Any]) -> bool:
 
 def part_dtypes(dtype: torch.dtype, configs: Configs) -> dict[str, torch.dtype]:
     fragile = [part for part, config in configs.items() if _fragile(part, config)]
-    return {"default": dtype} | dict.fromkeys(fragile if dtype == torch.float16 else (), torch.float32)
+    return {"default": dtype} | dict.fromkeys(
+        fragile if dtype == torch.float16 else (), torch.float32
+    )
 
 
 def cast_inputs(

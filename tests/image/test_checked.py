@@ -84,6 +84,21 @@ def test_one_bad_float_is_seen_before_rounding(value):
     assert fault_of(checked(pixels).run, PROBE).cause is Cause.NUMERIC
 
 
+def test_a_refused_picture_is_kept_small_with_its_nan_in_black():
+    pixels = np.full((512, 768, 3), 0.8, np.float32)
+    pixels[:, :384, 1] = np.nan
+    rejected = fault_of(checked(pixels).run, PROBE).rejected
+    picture = Image.open(io.BytesIO(rejected.content), formats=["JPEG"])
+    assert (rejected.media_type, picture.size) == ("image/jpeg", (384, 256))
+    assert np.asarray(picture)[:, :180].max() < 5
+    assert np.asarray(picture)[:, 204:].min() > 198
+
+
+def test_what_is_no_picture_is_not_kept():
+    for wrong in (np.zeros(5), np.zeros((0, 0, 3)), np.zeros((3, 64, 64))):
+        assert fault_of(checked(wrong).run, PROBE).rejected is None
+
+
 def test_wrong_ranges_and_shapes_are_refused():
     pixels = made(landscape, 64)
     assert fault_of(check_pixels, pixels * 255).name == "overflow"

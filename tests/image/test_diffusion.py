@@ -207,7 +207,8 @@ def test_a_models_own_safety_checker_stays_on_and_does_not_blind_the_canary(tmp_
     backend = load(tmp_path, steps=1)
     recorded = backend.canary()
     for seed in range(5):
-        assert fault_of(run, backend, ImageJob("a fox", seed=seed)).cause is Cause.FILTERED
+        fault = fault_of(run, backend, ImageJob("a fox", seed=seed))
+        assert (fault.cause, fault.rejected) == (Cause.FILTERED, None)
         backend.reclone()
     check_canary(backend.canary(), recorded)
     backend.damage("black_frames")

@@ -57,6 +57,8 @@ def convertible(pipeline: Pipeline) -> dict[str, Layer]:
         for part, network in networks(pipeline).items()
         for name, layer in network.named_modules(prefix=part)
         if type(layer) in (torch.nn.Linear, torch.nn.Conv2d) and plain(layer)
+        # SDXL's pipeline reads this layer's size.
+        if name != "unet.add_embedding.linear_1"
     }
 
 

@@ -12,6 +12,7 @@ from stages.image.diffusion_model import Model
 from stages.image.protocol import ImageSpec
 from stages.image.tuned import store
 from stages.image.tuned.conversion import obstacle
+from stages.image.tuned.entry import entry_for
 from stages.tuning import Entry, Verdict
 
 log = logging.getLogger(__name__)
@@ -36,7 +37,7 @@ def load_best(
     if not context.allows_tuning(spec) or pick_device(spec).type != "cpu":
         model = Model(files, spec, context)
         return model, Runtime(f"torch {model.precision}"), None
-    entry = store.entry_for(files)
+    entry = entry_for(files)
     verdict, trouble = entry.verdict(), None
     if verdict and verdict.runtime:
         tuned = _load_tuned(files, spec, context, entry, verdict)
@@ -61,7 +62,7 @@ def load_again(
     """The same form as before, whatever the cache says now: no other would match the canary."""
     if verdict is None:
         return Model(files, spec, context)
-    tuned = _load_tuned(files, spec, context, store.entry_for(files), verdict)
+    tuned = _load_tuned(files, spec, context, entry_for(files), verdict)
     if isinstance(tuned, str):
         raise Fault("tuned_form_lost", tuned, Cause.PROCESS)
     return tuned

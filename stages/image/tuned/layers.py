@@ -2,31 +2,20 @@
 
 Layers take and give float32 whatever they compute in. A one-step model multiplies the error of its
 denoiser's output by about 15, so what lies between the layers keeps its full precision.
+
+In this package the last axis of a weight is that of the input channels.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import torch
 from torch import Tensor
 
+from stages.image.tuned.geometry import Geometry
+
 _FLOAT, _INT8 = torch.ops.mkldnn, torch.ops.onednn
 # Values quantised at a time, so that the steps between stay in the processor's cache.
 _CHUNK = 2**17
-
-
-@dataclass(frozen=True)
-class Geometry:
-    shape: Sequence[int]
-    """Of the usual input. Any other works too, but the weights are laid out for this one."""
-    stride: Sequence[int] = ()
-    """Empty for a linear layer."""
-    padding: Sequence[int] = ()
-
-    @property
-    def rows(self) -> int:
-        return torch.Size(self.shape[:-1]).numel()
 
 
 class Grid(NamedTuple):
@@ -46,13 +35,13 @@ class Quantised(NamedTuple):
     zero: Tensor
 
 
-def _along(values: Tensor, weight: Tensor, axis: int) -> Tensor:
-    return values.view([-1 if each == axis else 1 for each in range(weight.ndim)])
+def _per_output(values: Tensor, weight: Tensor) -> Tensor:
+    return values.view(-1, *[1] * (weight.ndim - 1))
 
 
 def _response(weight: Tensor, channels: Tensor) -> Tensor:
     """What each output gets from an input that is the same everywhere."""
-    return (weight * _along(channels, weight, 1)).flatten(1).sum(1, dtype=torch.float64).float()
+    return (weight * channels).flatten(1).sum(1)
 
 
 def _weight_levels() -> int:
@@ -63,9 +52,10 @@ def _weight_levels() -> int:
 
 def quantise(weight: Tensor, bias: Tensor, grid: Grid, mean: Tensor | None = None) -> Quantised:
     """With the inputs' `mean`, the bias makes up for the average error of the rounded weights."""
-    folded = weight * _along(grid.step, weight, 1)
+    weight = weight.contiguous()
+    folded = weight * grid.step
     scale = (folded.flatten(1).abs().amax(1) / _weight_levels()).clamp_min(1e-20)
-    whole = (folded / _along(scale, weight, 0)).round_().nan_to_num_()
+    whole = folded.div_(_per_output(scale, weight)).round_().nan_to_num_()
     bias = bias - scale * _response(whole, grid.zero)
     if mean is not None:
         bias += _response(weight, mean) - scale * _response(whole, mean / grid.step)
@@ -76,33 +66,39 @@ class FloatKernel:
     def __init__(
         self, weight: Tensor, bias: Tensor, geometry: Geometry, dtype: torch.dtype
     ) -> None:
-        self._geometry, self.dtype = geometry, dtype
+        self._at, self.dtype = geometry, dtype
         self.write(weight, bias)
 
     def write(self, weight: Tensor, bias: Tensor) -> None:
-        at, weight = self._geometry, weight.to(self.dtype)
+        at, weight = self._at, weight.to(self.dtype)
         self._bias = bias.to(self.dtype, copy=True)
-        if at.stride:
+        if at.direct:
             self._weight = _FLOAT._reorder_convolution_weight(
-                weight, at.padding, at.stride, [1, 1], 1, at.shape
+                weight.movedim(-1, 1), at.padding, at.stride, [1, 1], 1, at.usual_input
             )
         else:
-            self._weight = _FLOAT._reorder_linear_weight(weight, at.rows)
+            self._weight = _FLOAT._reorder_linear_weight(weight.flatten(1), at.usual_rows)
 
     def read(self) -> tuple[Tensor, Tensor]:
         """A copy of the weight and the bias, as floats."""
-        return self._weight.to_dense().float(), self._bias.to(torch.float32, copy=True)
+        weight = self._weight.to_dense().float()
+        weight = weight.movedim(1, -1) if self._at.direct else weight.view(self._at.weight_shape)
+        return weight, self._bias.to(torch.float32, copy=True)
 
     def run(self, x: Tensor, out: torch.dtype, then: str = "none") -> Tensor:
-        at = self._geometry
-        y: Tensor
-        if at.stride:
-            x = x.to(self.dtype).contiguous(memory_format=torch.channels_last)
-            y = _FLOAT._convolution_pointwise(
-                x, self._weight, self._bias, at.padding, at.stride, [1, 1], 1, then, [], ""
-            )
-        else:
-            y = _FLOAT._linear_pointwise(x.to(self.dtype), self._weight, self._bias, then, [], "")
+        def multiply(rows: Tensor) -> Tensor:
+            y: Tensor = _FLOAT._linear_pointwise(rows, self._weight, self._bias, then, [], "")
+            return y
+
+        at, x = self._at, x.to(self.dtype)
+        if not at.stride:
+            return multiply(x).to(out)
+        x = x.contiguous(memory_format=torch.channels_last)
+        if not at.direct:
+            return at.by_patches(at.padded(x.movedim(1, -1)), multiply).to(out)
+        y: Tensor = _FLOAT._convolution_pointwise(
+            x, self._weight, self._bias, at.padding, at.stride, [1, 1], 1, then, [], ""
+        )
         return y.to(out)
 
 
@@ -110,78 +106,77 @@ class Int8Kernel:
     """oneDNN is told of no zero point: for one, it would sum up all weights again on each call."""
 
     def __init__(self, quantised: Quantised, geometry: Geometry) -> None:
-        self._geometry = geometry
+        self._at = geometry
         self.grid = Grid(quantised.step.clone(), quantised.zero.clone())
         self._per_step = 1 / self.grid.step
         # The cast to bytes cuts fractions off, so half a step makes it round.
         self._offset = self.grid.zero + 0.5
-        # oneDNN pads with byte 0. Where that does not stand for 0, the rim is added here.
-        self._rim = geometry.padding if any(geometry.padding) and self.grid.zero.any() else ()
-        self._padding = [0, 0] if self._rim else geometry.padding
         self._zero_bytes = self.grid.zero.to(torch.uint8)
+        # oneDNN pads with byte 0, which may not stand for 0.
+        self._pads_itself = not geometry.direct or bool(self.grid.zero.any())
+        self._padding = [0, 0] if self._pads_itself else geometry.padding
         self._no_zero = torch.zeros(len(quantised.scale), dtype=torch.long)
         self._pack(quantised)
 
     def _pack(self, quantised: Quantised) -> None:
-        at = self._geometry
+        at, weight = self._at, quantised.weight
         self._scale, self._bias = quantised.scale.clone(), quantised.bias.clone()
-        if at.stride:
-            down, across = self._rim or (0, 0)
-            shape = [*at.shape[:2], at.shape[2] + 2 * down, at.shape[3] + 2 * across]
-            self._weight = _INT8.qconv_prepack(
-                quantised.weight, self._scale, 1.0, 0, at.stride, self._padding, [1, 1], 1, shape
-            )
+        if at.direct:
+            how = (at.stride, self._padding, [1, 1], 1, at.usual_input)
+            self._weight = _INT8.qconv_prepack(weight.movedim(-1, 1), self._scale, 1.0, 0, *how)
         else:
-            self._weight = _INT8.qlinear_prepack(quantised.weight, [at.rows, at.shape[-1]])
+            weight = weight.flatten(1)
+            self._weight = _INT8.qlinear_prepack(weight, [at.usual_rows, weight.shape[1]])
 
     def write(self, weight: Tensor, bias: Tensor) -> None:
         self._pack(quantise(weight, bias, self.grid))
 
     def read(self) -> tuple[Tensor, Tensor]:
         whole = self._weight.to_dense().float()
-        whole = whole if self._geometry.stride else whole.T
-        weight = whole * _along(self._scale, whole, 0) / _along(self.grid.step, whole, 1)
+        whole = whole.movedim(1, -1) if self._at.direct else whole.T.reshape(self._at.weight_shape)
+        weight = whole * _per_output(self._scale, whole) / self.grid.step
         return weight, self._bias + self._scale * _response(whole, self.grid.zero)
 
     def _fill(self, target: Tensor, x: Tensor) -> Tensor:
         """Channels come last in both. Returns a sum over all that was read."""
-        if x.numel() > _CHUNK and (half := x.shape[1] // 2):
-            first = self._fill(target[:, :half], x[:, :half])
-            return first + self._fill(target[:, half:], x[:, half:])
+        if x.numel() > _CHUNK and x.ndim > 2:
+            rows = max(1, _CHUNK * x.shape[1] // x.numel())
+            if rows < x.shape[1]:
+                pairs = zip(torch.split(target, rows, 1), torch.split(x, rows, 1), strict=True)
+                return torch.stack([self._fill(*pair) for pair in pairs]).sum()
         steps = torch.addcmul(self._offset, x, self._per_step)
         total = steps.sum()
         target.copy_(steps.clamp_(0, 255))
         return total
 
     def _to_bytes(self, x: Tensor) -> tuple[Tensor, Tensor]:
-        if not self._geometry.stride:
-            cells = torch.empty(x.shape, dtype=torch.uint8)
-            width = x.shape[-1]
-            return cells, self._fill(cells.view(1, -1, width), x.reshape(1, -1, width))
-        batch, channels, height, width = x.shape
-        down, across = self._rim or (0, 0)
-        shape = (batch, height + 2 * down, width + 2 * across, channels)
-        cells = inside = torch.empty(shape, dtype=torch.uint8)
-        if self._rim:
-            inside = cells.copy_(self._zero_bytes)[:, down : down + height, across : across + width]
-        return cells.permute(0, 3, 1, 2), self._fill(inside, x.permute(0, 2, 3, 1))
+        """The input, padded, and the bias to go with it."""
+        if x.dtype == torch.uint8:
+            return (self._at.padded(x) if self._pads_itself else x), self._bias
+        if self._pads_itself and any(self._at.padding):
+            cells, inside = self._at.framed(x.shape, self._zero_bytes)
+        else:
+            cells = inside = torch.empty(x.shape, dtype=torch.uint8)
+        # Bytes cannot hold NaN or infinity. Times 0 these are NaN, and so still reach the checks.
+        return cells, self._bias.add(self._fill(inside, x), alpha=0)
 
     def run(self, x: Tensor, out: torch.dtype, onto: Grid | None = None) -> Tensor:
-        """With `onto`, a grid with no zeros, the result is rectified and given as its bytes."""
-        scale, bias, stride = self._scale, self._bias, self._geometry.stride
-        if x.dtype != torch.uint8:
-            x, total = self._to_bytes(x)
-            # Bytes cannot hold NaN or infinity. Times 0 they are NaN, and reach the checks so.
-            bias = bias.add(total, alpha=0)
+        """With `onto`, a grid whose zeros are 0, the result is rectified and given as its bytes."""
+        at, scale = self._at, self._scale
+        cells, bias = self._to_bytes(x.movedim(1, -1) if at.stride else x)
         if onto:
             scale, bias = scale / onto.step, bias / onto.step
-        given = (x, 1.0, 0, self._weight, scale, self._no_zero, bias)
+        given = (1.0, 0, self._weight, scale, self._no_zero, bias)
         result = (1.0, 0, None, "relu", [], "") if onto else (1.0, 0, out, "none", [], "")
-        y: Tensor
-        if stride:
-            y = _INT8.qconv_pointwise(*given, stride, self._padding, [1, 1], 1, *result)
-        else:
-            y = _INT8.qlinear_pointwise(*given, *result)
+
+        def multiply(rows: Tensor) -> Tensor:
+            y: Tensor = _INT8.qlinear_pointwise(rows, *given, *result)
+            return y
+
+        if not at.direct:
+            return at.by_patches(cells, multiply) if at.stride else multiply(cells)
+        how = (at.stride, self._padding, [1, 1], 1)
+        y: Tensor = _INT8.qconv_pointwise(cells.movedim(-1, 1), *given, *how, *result)
         return y
 
 

@@ -5,23 +5,13 @@ import zlib
 from dataclasses import asdict
 from pathlib import Path
 
-import diffusers
-import torch
 from safetensors.torch import load_file, save_file
 
-from stages.image.diffusion_files import ModelFiles
 from stages.image.tuned.conversion import Conversion, LayerPlan
 from stages.image.tuned.layers import Quantised
-from stages.tuning import Entry, Verdict
+from stages.tuning import Verdict
 
-# Raise it with any change to the layers, their plans or the gate.
-_VERSION = 1
 _PLANS, _WEIGHTS = "layers.json", "int8.safetensors"
-
-
-def entry_for(files: ModelFiles) -> Entry:
-    versions = (_VERSION, str(torch.__version__), diffusers.__version__)
-    return Entry(files.folder, repr(("image", versions, files.variant, files.recipe)))
 
 
 def _checksum(folder: Path) -> str:

@@ -21,6 +21,8 @@ from stages.image.tuned.scenes import CALIBRATION, TRIAL
 from stages.tuning import Verdict
 
 LEAST_GAIN = 1.1
+# Below this there is nothing worth a second worker, and the timings are mostly noise.
+QUICK_ENOUGH_S = 0.2
 # A trial paints about fifty pictures.
 _SLOWEST_PICTURE_S = 120
 
@@ -86,8 +88,9 @@ class Trial:
             return Verdict(None, reason)
         if (plain_s := timed(plain, CALIBRATION[0])[1]) > _SLOWEST_PICTURE_S:
             return Verdict(None, f"at {plain_s:.0f} core-seconds a picture, a trial takes too long")
+        if (plain_s := min(timed(plain, job)[1] for job in TRIAL[:3])) < QUICK_ENOUGH_S:
+            return Verdict(None, f"a picture takes only {plain_s:.2g} core-seconds as it is")
         seen = calibrate(plain, CALIBRATION, self._context)
-        plain_s = min(timed(plain, job)[1] for job in TRIAL[:3])
         del plain
 
         reference = self._load(safe_precision=True)

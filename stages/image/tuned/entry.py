@@ -1,0 +1,14 @@
+"""Finds a pipeline's place in the cache of tuned models, without importing torch."""
+
+from importlib.metadata import version
+
+from stages.image.diffusion_files import ModelFiles
+from stages.tuning import Entry
+
+# Raise it with any change to the layers, their plans or the gate.
+_VERSION = 2
+
+
+def entry_for(files: ModelFiles) -> Entry:
+    versions = (_VERSION, version("torch"), version("diffusers"))
+    return Entry(files.folder, repr(("image", versions, files.variant, files.recipe)))
