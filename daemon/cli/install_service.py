@@ -98,7 +98,7 @@ def run(args: argparse.Namespace) -> int:
         if (state := config.state_dir) and not sandbox.open_to_service(state, writing=True):
             cure = f"chown -R {USER}: {shlex.quote(str(state))}"
             obstacles.append(f"The user {USER} may not write to state_dir. Allow it: {cure}")
-    unit = make_unit(file, layout.variables, args.user, shown, config.state_dir)
+    unit = make_unit(file, layout.variables, args.user, shown, config.state_dir, bool(config.ray))
     if args.print:
         print(unit, end="")
         for obstacle in obstacles:

@@ -203,6 +203,8 @@ def parse(text: str, origin: Origin, problems: list[Problem], key: Key = ()) -> 
         if error.context_mark and where.line not in (None, error.context_mark.line + 1):
             reason += f" ({error.context} from line {error.context_mark.line + 1})"
         hint = "indent with spaces, not tabs" if r"'\t'" in reason else _QUOTE_HINT
+        if "'`'" in reason and re.search("(?m)^```", text):
+            hint = "remove the ``` lines, which belong to the page that this was copied from"
         if pasted := re.search(r"(?m)(^ *-?|:)\xa0", text):
             where = builder.at(text.count("\n", 0, pasted.end()))
             hint = "replace the no-break space with a plain one"

@@ -1,5 +1,6 @@
 """The entries of the model lists that the config puts to use."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from daemon.config.schema import Config
@@ -18,11 +19,8 @@ class Entry:
     first: bool
     """The others are loaded only while this one is broken."""
     last: bool
-
-    @property
-    def here(self) -> bool:
-        """Whether this machine runs it, not a Ray cluster."""
-        return getattr(self.spec, "ray", None) is None
+    here: bool
+    """Whether this machine runs it, not a Ray cluster."""
 
     @property
     def uses_torch(self) -> bool:
@@ -33,6 +31,11 @@ class Entry:
         return self.uses_torch or (self.here and self.spec.backend == "piper")
 
 
+def _is_here(config: Config, kind: Kind, spec: ModelSpec, specs: Sequence[ModelSpec]) -> bool:
+    placement = config.ray.placement(kind) if config.ray else None
+    return not (placement and spec in placement.on_ray(specs))
+
+
 def entries(config: Config) -> list[Entry]:
     return [
         Entry(
@@ -41,6 +44,7 @@ def entries(config: Config) -> list[Entry]:
             spec,
             first=n == 0,
             last=n == len(specs) - 1,
+            here=_is_here(config, kind, spec, specs),
         )
         for kind, specs in wanted_models(config).items()
         for n, spec in enumerate(specs)
@@ -50,6 +54,7 @@ def entries(config: Config) -> list[Entry]:
 def voices(config: Config) -> list[Entry]:
     """The channels' own, which the preferred speech backend loads beside its model."""
     preferred = config.models.speech[0]
+    here = _is_here(config, "speech", preferred, config.models.speech)
     keys = {
         voice: f"channels.{name}"
         for name, channel in config.channels.items()
@@ -57,6 +62,6 @@ def voices(config: Config) -> list[Entry]:
         if voice != preferred.model
     }
     return [
-        Entry(key, "speech", preferred.model_copy(update={"model": voice}), True, True)
+        Entry(key, "speech", preferred.model_copy(update={"model": voice}), True, True, here)
         for voice, key in keys.items()
     ]

@@ -16,7 +16,7 @@ from daemon.doctor.memory import cgroup_limit, check_gpu_memory, check_memory, n
 from daemon.doctor.model_files import Files
 from daemon.doctor.models import ask_files, check_model
 from daemon.doctor.ports import check_ports
-from daemon.doctor.servers import LISTINGS, check_server
+from daemon.doctor.servers import LISTINGS, check_ray, check_server
 from daemon.paths import state_dir
 from daemon.store.lock import is_claimed
 from stages import hub, tuning
@@ -74,6 +74,8 @@ def examine(config: Config, folders: Sequence[str], thorough: bool) -> Iterator[
             on_mps = torch.mps and entry.spec.device != "cpu"
             yield from check_model(entry, files, gpu_index(entry, torch) is None and not on_mps)
         yield from servers
+        if config.ray:
+            yield check_ray(config.ray)
         yield from check_ports(config, claimed)
         yield broker.result()
-        yield from check_extras(config, used, folders)
+        yield from check_extras(config, folders)

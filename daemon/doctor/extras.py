@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 
 from daemon.config.missing import missing
 from daemon.config.schema import ChannelSettings, Config
-from daemon.doctor.entries import Entry
 from daemon.doctor.finding import Finding
 from stages.playout.fonts import covers, font_for
 
@@ -26,10 +25,10 @@ def _without_font(channel: ChannelSettings) -> str:
     )
 
 
-def _lacking(config: Config, entries: Sequence[Entry], folders: Sequence[str]) -> Iterator[Finding]:
+def _lacking(config: Config, folders: Sequence[str]) -> Iterator[Finding]:
     for key, problem in missing(config, folders):
         yield Finding("extras", "fail", f"{key}: {problem}", f"Put it there, or correct {key}")
-    if not all(each.here for each in entries) and not importlib.util.find_spec("ray"):
+    if config.ray and not importlib.util.find_spec("ray"):
         yield Finding("extras", "fail", "models on Ray need the ray extra", _install("ray"))
     for name, channel in config.channels.items():
         if letters := _without_font(channel):
@@ -40,6 +39,6 @@ def _lacking(config: Config, entries: Sequence[Entry], folders: Sequence[str]) -
             yield Finding("extras", "fail", f"channels.{name}: no font has {letters[:8]}", cure)
 
 
-def check_extras(config: Config, entries: Sequence[Entry], folders: Sequence[str]) -> list[Finding]:
+def check_extras(config: Config, folders: Sequence[str]) -> list[Finding]:
     fine = Finding("extras", "ok", "the packages, fonts and files that the config needs are there")
-    return list(_lacking(config, entries, folders)) or [fine]
+    return list(_lacking(config, folders)) or [fine]

@@ -1,11 +1,13 @@
-"""Whether each model server answers. It is asked for its list of models, which costs nothing."""
+"""Whether the machines that run models answer. A server is asked only for its list of models."""
 
 import json
+import socket
 from contextlib import closing, suppress
 from urllib.parse import urlsplit
 
 from daemon.doctor.entries import Entry
 from daemon.doctor.finding import Finding, Level
+from daemon.workers.cluster.settings import RaySettings
 from stages.faults import Fault
 from stages.remote import Refusal, Server
 
@@ -56,3 +58,14 @@ def check_server(entry: Entry) -> Finding:
         passing = fault.name in ("rate_limited", "server_busy")
         level: Level = "fail" if entry.first and not passing else "warn"
         return Finding("servers", level, f"{entry.key}: {detail}", cure)
+
+
+def check_ray(settings: RaySettings) -> Finding:
+    host, _, port = settings.address.rpartition(":")
+    title = f"ray.address: {settings.address}"
+    try:
+        socket.create_connection((host.strip("[]"), int(port)), _TIMEOUT_S).close()
+    except (OSError, UnicodeError) as error:
+        cure = "Start the head with `ray start --head`, or correct ray.address"
+        return Finding("servers", "fail", f"{title} cannot be reached: {error}", cure)
+    return Finding("servers", "ok", f"{title} takes connections; its nodes are not examined")

@@ -61,6 +61,7 @@ def make_unit(
     user: bool,
     shown: Sequence[Path] = (),
     state: Path | None = None,
+    ray: bool = False,
     python: str = sys.executable,
 ) -> str:
     """`shown` are paths that the sandbox would hide, and `state` a state folder of the config's."""
@@ -74,6 +75,9 @@ def make_unit(
     text = re.sub("|".join(map(re.escape, words)), lambda found: words[found[0]], shipped)
     if user:
         return _stamped(_SYSTEM_ONLY.sub("", text).replace("multi-user.target", "default.target"))
+    if ray:
+        shared = "# Ray's sockets and logs are in /tmp.\nPrivateTmp=no\nReadWritePaths=/tmp\n"
+        text = text.replace("PrivateTmp=yes\n", shared)
     binds = [f"BindReadOnlyPaths=-{_word(path)}\n" for path in shown]
     binds += [f"BindPaths={_word(state)}\n"] if state else []
     if binds:

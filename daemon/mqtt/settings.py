@@ -77,7 +77,7 @@ class MqttSettings(Settings):
         try:
             url = urlsplit(text)
             good = url.scheme in ("mqtt", "mqtts") and url.port != 0 and " " not in text
-            host = (url.hostname or "").encode("idna")
+            host = (url.hostname or "").encode("idna") if text.isprintable() else b""
             good = good and bool(host) and not (url.path.strip("/") or url.query or url.fragment)
         except ValueError:
             good = False
@@ -90,7 +90,7 @@ class MqttSettings(Settings):
     def _check_listen(cls, listen: str) -> str:
         try:
             host, port = split_listen(listen)
-            loopback = ipaddress.ip_address(host).is_loopback
+            loopback = ipaddress.ip_address(host if host.isprintable() else "").is_loopback
         except ValueError:
             raise ValueError("expected ADDRESS:PORT, such as 127.0.0.1:1883") from None
         if not 0 < port < 65536:

@@ -30,7 +30,7 @@ class TwitchSettings(Settings):
     def _check_server(cls, server: str) -> str:
         try:
             url = urlsplit(server)
-            host = (url.hostname or "").encode("idna")
+            host = (url.hostname or "").encode("idna") if server.isprintable() else b""
             if url.scheme in ("irc", "ircs") and host and url.port and not url.username:
                 return server
         except ValueError:

@@ -45,3 +45,9 @@ def test_it_never_loses_a_file(capsys):
 def test_a_place_that_cannot_be_is_refused(name):
     assert main(["init", name, "--force"]) == 2
     assert not list(Path().iterdir())
+
+
+def test_a_config_pasted_with_its_fence_is_told_so(capsys):
+    Path("c.yaml").write_text("```yaml\ndrills: true\n```\n")
+    assert main(["check", "-c", "c.yaml"]) == 2
+    assert "remove the ``` lines" in capsys.readouterr().err

@@ -109,7 +109,7 @@ def test_missing_files_and_fonts(tmp_path):
     # Letters of the newest scripts are in no font.
     overrides = [f"channels.main.read={tmp_path}/no.txt", "channels.main.premise=\U00012f90 x"]
     config = load_config(None, overrides)
-    file, font = check_extras(config, entries(config), [])
+    file, font = check_extras(config, [])
     assert "no.txt" in file.detail and "video.font" in font.cure
     config = load_config(None, ["channels.main.language=ja"])
-    assert [each.level for each in check_extras(config, entries(config), [])] == ["ok"]
+    assert [each.level for each in check_extras(config, [])] == ["ok"]

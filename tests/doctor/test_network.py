@@ -6,7 +6,7 @@ from daemon.config.load import load_config
 from daemon.doctor import broker
 from daemon.doctor.entries import entries
 from daemon.doctor.ports import check_ports
-from daemon.doctor.servers import check_server
+from daemon.doctor.servers import check_ray, check_server
 from daemon.mqtt.settings import MqttSettings
 from tests.mosquitto import Mosquitto, Subscriber
 from tests.mqtt.test_security import keys  # noqa: F401
@@ -96,3 +96,12 @@ def test_model_servers(reply, level, words):
     assert found.level == level and words in str(found) and "hunter2" not in str(found)
     assert (server.seen[0].method, server.seen[0].path) == ("GET", "/v1/models")
     assert "Start the server" in check_server(entry).cure
+
+
+def test_models_on_ray_need_its_head_and_nothing_here():
+    with socket.create_server(("127.0.0.1", 0)) as head:
+        address = f"127.0.0.1:{head.getsockname()[1]}"
+        config = load_config(None, [f"ray={{address: '{address}', image: {{cpus: 1}}}}"])
+        assert check_ray(config.ray).level == "ok"
+    assert "ray start" in check_ray(config.ray).cure
+    assert [each.key for each in entries(config) if not each.here] == ["models.image.0"]

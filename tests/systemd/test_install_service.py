@@ -160,3 +160,12 @@ def test_where_systemd_runs_it_is_enabled_and_started(tmp_path, monkeypatch, cap
     systemctl.write_text("#!/bin/sh\nexit 1\n")
     assert main(["install-service", "--user"]) == 1
     assert "daemon-reload` failed" in capsys.readouterr().err
+
+
+def test_a_state_folder_and_ray_open_the_sandbox_for_themselves(tmp_path):
+    config = tmp_path / "c.yaml"
+    config.write_text("state_dir: /srv/my stories\nray: {address: 'h:1', image: {cpus: 1}}")
+    config.chmod(0o644)
+    assert install(tmp_path, "-c", config) == 0
+    read = as_systemd_reads(tmp_path / UNIT)
+    assert "BindPaths: /srv/my stories:/srv/my stories" in read and "PrivateTmp: no" in read
