@@ -51,6 +51,13 @@ def _guard(vae: Any) -> None:
     vae.to = lambda *args, **kwargs: vae
 
 
+def _pin_device(pipeline: Pipeline) -> None:
+    """Each call would search all layers for signs of offloading, which we never use."""
+    kind = type(pipeline)
+    pinned = {"_execution_device": pipeline.device, "__module__": kind.__module__}
+    pipeline.__class__ = type(kind.__name__, (kind,), pinned)
+
+
 def _convolve_few_cells(layer: torch.nn.Conv2d, cells: torch.Tensor) -> torch.Tensor:
     """A CPU convolution first rearranges its weights, which on a tiny input is most of the work."""
     size = cells.shape[-1]
@@ -72,6 +79,13 @@ class Clone:
             for tensor in (*network.parameters(), *network.buffers())
         }
         self.pipeline = copy.deepcopy(template, shared)
+        _pin_device(self.pipeline)
+        self._layers = [
+            layer
+            for network in networks(self.pipeline).values()
+            for layer in network.modules()
+            if isinstance(layer, torch.nn.Linear | torch.nn.Conv2d | Packed)
+        ]
         self._parameters = inspect.signature(self.pipeline.__call__).parameters
         parts = self.pipeline.components.items()
         self._tokenizers = [part for name, part in parts if part and name.startswith("tokenizer")]
@@ -122,22 +136,25 @@ class Clone:
         seen: list[Floats] = []
         strengths: list[torch.Tensor] = []
 
-        def weigh(layer: object, inputs: object, output: torch.Tensor) -> None:
-            strengths.append(output.float().norm())
-
         def record(network: object, inputs: object, output: Any) -> None:
             first = output if isinstance(output, torch.Tensor) else output[0]
             seen.append(first.float().cpu().numpy().flatten())
 
+        def weigh(forward: Callable[..., torch.Tensor], *args: Any) -> torch.Tensor:
+            output = forward(*args)
+            strengths.append(torch.linalg.vector_norm(output.float()))
+            return output
+
         with ExitStack() as stack:
             for network in networks(self.pipeline).values():
                 stack.callback(network.register_forward_hook(record).remove)
-                for layer in network.modules():
-                    if isinstance(layer, torch.nn.Linear | torch.nn.Conv2d | Packed):
-                        stack.callback(layer.register_forward_hook(weigh).remove)
-                    if type(layer) is torch.nn.Conv2d and layer.weight.is_cpu:
-                        vars(layer)["forward"] = partial(_convolve_few_cells, layer)
-                        stack.callback(vars(layer).pop, "forward")
+            # Not hooks: hundreds of them would be a good part of a tuned canary's time.
+            for layer in self._layers:
+                forward = layer.forward
+                if type(layer) is torch.nn.Conv2d and layer.weight.is_cpu:
+                    forward = partial(_convolve_few_cells, layer)
+                vars(layer)["forward"] = partial(weigh, forward)
+                stack.callback(vars(layer).pop, "forward")
             yield seen
         if strengths:
             seen.append(np.log(torch.stack(strengths).cpu().numpy() + 1e-6))

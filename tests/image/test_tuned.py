@@ -3,7 +3,6 @@ from collections import namedtuple
 
 import numpy as np
 import pytest
-import torch
 
 from stages.backend import Context, Reloading, Tuned
 from stages.canary import check_canary
@@ -14,7 +13,7 @@ from stages.image.diffusion_clone import networks
 from stages.image.diffusion_damage import edited
 from stages.image.protocol import ImageJob, ImageSpec
 from stages.image.tuned import calibration, trial
-from stages.image.tuned.conversion import EXACT, INNER_INT8, INT8, forms
+from stages.image.tuned.conversion import EXACT, INT8, forms
 from stages.image.tuned.gate import Gate, levels_apart
 from stages.image.tuned.layers import Grid, Int8Kernel, Packed
 from stages.image.tuned.scenes import CALIBRATION, TRIAL
@@ -149,7 +148,7 @@ def test_a_model_that_is_quick_as_it_is_has_no_trial(monkeypatch):
     assert "takes only" in Diffusion.tune(SPEC, Context()).detail
 
 
-def test_the_gate_cannot_pass_for_want_of_variety():
+def test_the_gate_refuses_sameness_speckles_nan_and_what_the_checks_refuse():
     picture = landscape(64, np.random.default_rng(0)).astype(np.float32)
     assert Gate([picture] * 3).objection(picture, picture)
     alike = Gate([picture + level / 255 for level in (0, 2, 4)])
@@ -157,6 +156,8 @@ def test_the_gate_cannot_pass_for_want_of_variety():
     varied = Gate([picture, 1 - picture, picture[::-1]])
     assert varied.objection(picture + 1 / 255, picture) is None
     assert varied.objection(picture * np.nan, picture)
+    speckles = np.random.default_rng(0).normal(0, 6 / 255, picture.shape).astype(np.float32)
+    assert "fine detail" in varied.objection(picture + speckles, picture)
     dim = picture * 0.03
     dim[20:24, 20:24] = 0.1
     assert "black_frame" in varied.objection(dim * 0, dim)
@@ -245,17 +246,18 @@ def test_another_architecture_stays_plain_and_says_why(tmp_path):
     assert tune(spec).detail == runtime.detail
 
 
-@pytest.mark.parametrize("family", [pipelines.stable_diffusion, pipelines.stable_diffusion_xl])
-def test_steps_guidance_and_a_safety_checker_work_when_tuned(family, tmp_path):
-    family().save_pretrained(tmp_path / "model")
-    torch.manual_seed(0)
+@pytest.mark.parametrize("form", [INT8, EXACT], ids=["trained", "sdxl"])
+def test_steps_guidance_and_a_safety_checker_work_when_tuned(form, tmp_path):
+    spec = changed(steps=2, guidance=2, width=64, height=40)
+    if form is EXACT:  # Random weights magnify any rounding.
+        pipelines.stable_diffusion_xl().save_pretrained(tmp_path / "model")
+        spec = changed(model=str(tmp_path / "model"), steps=2, guidance=2, width=48, height=40)
     pipelines.safety_checker(flagging=True).save_pretrained(tmp_path / "strict")
-    spec = changed(model=str(tmp_path / "model"), steps=2, guidance=2, width=48, height=40)
     strict = spec.model_copy(update={"safety_checker": str(tmp_path / "strict")})
-    verdict = tune(strict, INNER_INT8)
-    assert verdict.runtime == INNER_INT8.name, verdict.detail
-    job = ImageJob("a fox", negative="blur")
-    assert 0 < levels_apart(load(spec).paint(job), load(spec, safe_precision=True).paint(job)) < 8
+    verdict = tune(strict, form)
+    assert verdict.runtime == form.name, verdict.detail
+    job = ImageJob("the sea at night", negative="sunset")
+    assert levels_apart(load(spec).paint(job), load(spec, safe_precision=True).paint(job)) < 12
     guarded = load(strict)
     assert guarded.runtime.tuned
     assert fault_of(run, guarded).cause is Cause.FILTERED

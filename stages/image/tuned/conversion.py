@@ -41,15 +41,15 @@ EXACT = Form("onednn float32", half=False)
 HALF = Form("onednn bfloat16")
 INT8 = Form("onednn int8", r"unet|vae")
 # For models that do not bear it everywhere. The UNet's last block and shortcuts feed its output.
-DENOISER_INT8 = Form("onednn int8 (denoiser)", r"unet")
-INNER_INT8 = Form(
+_DENOISER_INT8 = Form("onednn int8 (denoiser)", r"unet")
+_INNER_INT8 = Form(
     "onednn int8 (inner)", r"unet\.(down_blocks|mid_block|up_blocks\.0)(?!.*shortcut)"
 )
 
 
 def forms() -> list[Form]:
     half = [HALF] if has_bfloat16(torch.device("cpu")) else []
-    return [EXACT, *half, INNER_INT8, DENOISER_INT8, INT8]
+    return [EXACT, *half, _INNER_INT8, _DENOISER_INT8, INT8]
 
 
 def obstacle(pipeline: Pipeline) -> str | None:

@@ -87,7 +87,7 @@ class FloatKernel:
 
     def run(self, x: Tensor, out: torch.dtype, then: str = "none") -> Tensor:
         def multiply(rows: Tensor) -> Tensor:
-            y: Tensor = _FLOAT._linear_pointwise(rows, self._weight, self._bias, then, [], "")
+            y: Tensor = _FLOAT._linear_pointwise.default(rows, self._weight, self._bias, then, [], "")
             return y
 
         at, x = self._at, x.to(self.dtype)
@@ -96,7 +96,7 @@ class FloatKernel:
         x = x.contiguous(memory_format=torch.channels_last)
         if not at.direct:
             return at.by_patches(at.padded(x.movedim(1, -1)), multiply).to(out)
-        y: Tensor = _FLOAT._convolution_pointwise(
+        y: Tensor = _FLOAT._convolution_pointwise.default(
             x, self._weight, self._bias, at.padding, at.stride, [1, 1], 1, then, [], ""
         )
         return y.to(out)
@@ -170,13 +170,13 @@ class Int8Kernel:
         result = (1.0, 0, None, "relu", [], "") if onto else (1.0, 0, out, "none", [], "")
 
         def multiply(rows: Tensor) -> Tensor:
-            y: Tensor = _INT8.qlinear_pointwise(rows, *given, *result)
+            y: Tensor = _INT8.qlinear_pointwise.default(rows, *given, *result)
             return y
 
         if not at.direct:
             return at.by_patches(cells, multiply) if at.stride else multiply(cells)
         how = (at.stride, self._padding, [1, 1], 1)
-        y: Tensor = _INT8.qconv_pointwise(cells.movedim(-1, 1), *given, *how, *result)
+        y: Tensor = _INT8.qconv_pointwise.default(cells.movedim(-1, 1), *given, *how, *result)
         return y
 
 
