@@ -24,6 +24,8 @@ class Door:
     def admit(self, server: web.Server) -> asyncio.Protocol:
         if len(server.connections) >= MAX_CONNECTIONS and not self._make_room():
             return _TurnAway()
+        if len(self._idle) > 2 * MAX_CONNECTIONS:  # Most have been closed by their clients.
+            self._dismiss(next(iter(self._idle)))
         connection = server()
         self._wait_for_request(connection)
         return connection

@@ -23,6 +23,9 @@ from daemon.http.settings import HttpSettings
 from stages.outputs.webrtc.viewers import Viewers
 
 UNREAD_S = 60.0
+# Room for 200 pages that open at once behind one address.
+REQUEST_BURST = 10_000
+REQUESTS_PER_S = 400
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
@@ -48,8 +51,7 @@ def _routes(control: Control, guards: Guards, viewers: Viewers) -> list[web.Rout
 
 
 def application(control: Control, viewers: Viewers, guards: Guards, door: Door) -> web.Application:
-    # Room for 200 pages that open at once behind one address.
-    requests = Rate("requests", burst=10_000, per_s=400)
+    requests = Rate("requests", REQUEST_BURST, REQUESTS_PER_S)
 
     @web.middleware
     async def admit(request: web.Request, handler: Handler) -> web.StreamResponse:

@@ -31,7 +31,7 @@ export function showAccess(access, operate) {
   byId("suggest").hidden = !access.suggest;
   document.body.classList.toggle("locked", locked);
   if (appears) byId("token").focus({ preventScroll: true });
-  if (hadFocus && !locked) byId(operate ? "pause" : "sound").focus({ preventScroll: true });
+  if (hadFocus && !locked) byId(operate ? "to-operate" : "to-watch").focus({ preventScroll: true });
 }
 
 export function askForToken(changed) {

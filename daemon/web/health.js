@@ -26,7 +26,7 @@ function drawNotice([level, headline]) {
   // The detail may change with each retry, which is not worth announcing.
   const [head, more] = [make("span"), make("small", { ariaLive: "off" })];
   setMessage(head, headline);
-  return make("p", { className: `notice ${level}`, update: ([, , detail]) => setMessage(more, detail) }, head, more);
+  return make("p", { className: `notice ${level}`, update: ([, , detail]) => setMessage(more, capital(detail)) }, head, more);
 }
 
 /** Under Operate, each model's own card says what is wrong with it. */

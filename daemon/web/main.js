@@ -21,7 +21,10 @@ let hiddenAt = performance.now();
 let wake = () => {};
 
 /** A tab that nobody sees or hears gives up its viewer's place. OBS hides the bare view, though. */
-const unattended = () => document.hidden && video.muted && !kiosk && performance.now() - hiddenAt > POLL_MS.hidden / 2;
+function unattended() {
+  const unseen = document.hidden && !document.pictureInPictureElement && !kiosk;
+  return unseen && video.muted && performance.now() - hiddenAt > POLL_MS.hidden / 2;
+}
 
 function showTitle(title, state) {
   document.title = `${["degraded", "offline"].includes(state) ? "⚠ " : ""}${title} · storycast`;

@@ -128,7 +128,7 @@ export class Plot {
   }
 
   #readOut(index, marked) {
-    const note = `${this.#options.note}${marked ? ". Dashes mark incidents" : ""}`;
+    const note = `${this.#options.note}${marked ? ". Dashes mark the incidents below" : ""}`;
     setText(this.#moment, this.#pointed === null ? note : this.#label(index));
     const entries = this.#data.series.map(({ name, kind, values }) => [name, kind, measured(values.slice(0, index + 1)).at(-1)]);
     const draw = ([name, kind]) => {

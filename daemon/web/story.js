@@ -15,8 +15,17 @@ let fetched = new Set();
 // The transcript follows the voice, unless the reader has scrolled back.
 const log = byId("transcript");
 let following = true;
-const follow = () => following && log.scrollTo(0, log.scrollHeight);
-log.onscroll = () => (following = log.scrollHeight - log.scrollTop - log.clientHeight < 40);
+let followedAt = "";
+const size = () => `${log.clientWidth} ${log.clientHeight} ${log.scrollHeight}`;
+function follow() {
+  if (following) log.scrollTo(0, log.scrollHeight);
+  followedAt = size();
+}
+log.onscroll = () => {
+  // A change of size scrolls too, as when a phone is turned, and that is not the reader's doing.
+  if (size() === followedAt) following = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
+  else follow();
+};
 new ResizeObserver(follow).observe(log);
 document.fonts.addEventListener("loadingdone", follow);
 byId("announce").onchange = (event) => (log.ariaLive = event.target.checked ? "polite" : "off");

@@ -222,6 +222,15 @@ async def test_a_flood_is_refused_past_its_stated_limit(method, path, burst):
         pytest.fail("no request was refused")
 
 
+async def test_all_routes_share_a_rate_for_each_address(monkeypatch):
+    monkeypatch.setattr(server, "REQUEST_BURST", 2)
+    monkeypatch.setattr(server, "REQUESTS_PER_S", 1e-6)
+    async with serving() as station:
+        paths = ["/", "/api/status", "/static/main.js"]
+        assert [(await station.http.get(path)).status for path in paths] == [200, 200, 429]
+        assert (await station.http.get("/", headers={"X-Forwarded-For": "127.0.0.8"})).ok
+
+
 async def test_200_viewers_behind_one_address_are_admitted():
     async with serving(webrtc={"max_viewers": 200}) as station, asyncio.timeout(120):
         crowd = [await connect(station) for _ in range(200)]

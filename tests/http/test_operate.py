@@ -61,8 +61,9 @@ async def test_every_command_has_a_button_that_a_keyboard_reaches():
         await expect(page.locator(".text .chip")).to_have_text(worker)
         await expect(page.locator(".image .chip")).to_have_text(["black frames", "noise", *worker])
 
-        await expect(page.get_by_role("button", name="Pause")).to_be_focused()
-        await page.keyboard.press("Enter")
+        await expect(page.get_by_role("link", name="Operate")).to_be_focused()
+        for key in ("Tab", "Tab", "Tab", "Enter"):
+            await page.keyboard.press(key)
         await expect(page.get_by_role("button", name="Resume")).to_be_focused()
         await expect(page.get_by_role("button", name="Resume")).to_be_enabled()
         for key in ("Enter", "Tab", "Enter", "Tab", "Enter", "Tab", "a", "Enter"):
@@ -179,7 +180,7 @@ async def test_the_page_does_not_grow_with_time():
 
     jpegs, sound = [textured_picture(seed).jpeg for seed in (1, 2)], two_seconds()
     async with serving() as station, open_browser() as browser:
-        viewer = await browser.watch(station.url)
+        viewer = await browser.watch(station.url, 360, 740)
         page = viewer.page
         await page.evaluate(COUNT_ADDRESSES)
         for view in ["Watch"] * 3 + ["Operate"] * 3:

@@ -86,7 +86,7 @@ async def test_the_page_tells_the_story_and_its_troubles_as_text():
         await expect(page.locator("h1")).to_have_text(MARKUP)
         await expect(page.locator("#transcript p")).to_have_text([MARKUP] * 3)
         await expect(page.locator("#pictures img")).to_have_count(2)
-        await expect(page.locator("#notices")).to_contain_text(f"fallback, sketch.run {MARKUP}")
+        await expect(page.locator("#notices")).to_contain_text(f"fallback, sketch.Run {MARKUP}")
         await expect(page.locator("#notices code")).to_have_text(MARKUP)
         await expect(page.locator("#notices")).to_contain_text("disk full")
         await expect(page.locator("#loading")).to_be_hidden()
@@ -125,7 +125,7 @@ async def test_a_private_stream_is_unlocked_with_the_token():
         serving(play=True, token=TOKEN, public_watch=False) as station,
         open_browser() as browser,
     ):
-        viewer = await browser.watch(station.url)
+        viewer = await browser.watch(station.url, 900, 700)
         page = viewer.page
         await expect(page.get_by_label("Token")).to_be_focused()
         assert await viewer.barriers() == []
@@ -146,7 +146,7 @@ async def test_a_private_stream_is_unlocked_with_the_token():
         assert not viewer.errors + kiosk.errors
 
 
-async def test_a_hidden_tab_gives_up_its_place_and_catches_up_when_shown():
+async def test_a_tab_rests_while_hidden_then_catches_up_and_follows_an_upgrade():
     hide = """(hidden) => {
       Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
       document.dispatchEvent(new Event("visibilitychange"));
@@ -158,7 +158,7 @@ async def test_a_hidden_tab_gives_up_its_place_and_catches_up_when_shown():
 
     async with serving(play=True) as station, open_browser() as browser:
         station.air("Long ago.")
-        viewer = await browser.watch("about:blank")
+        viewer = await browser.watch("about:blank", 360, 740)
         page = viewer.page
         await page.clock.install(time=time.time())
         await page.goto(station.url)
@@ -186,6 +186,14 @@ async def test_a_hidden_tab_gives_up_its_place_and_catches_up_when_shown():
         await viewer.wait_playing()
         passages = [f"Passage {seq}." for seq in range(10, 60)]
         await expect(page.locator("#transcript p")).to_have_text(passages)
+        await page.set_viewport_size({"width": 740, "height": 600})
+        await page.set_viewport_size({"width": 200, "height": 1400})
+        await expect(page.locator("#transcript p").last).to_be_in_viewport()
+
+        upgraded = {"headers": {"ETag": '"newer"'}}
+        await page.route("**/main.js", lambda route: route.fulfill(**upgraded), times=1)
+        async with page.expect_event("load", timeout=60_000):
+            await page.route("**/api/status", lambda route: route.abort(), times=1)
         assert not viewer.errors
 
 

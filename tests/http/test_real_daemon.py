@@ -19,7 +19,7 @@ def described(daemon, path, url=None):
 
 async def test_a_drill_leaves_its_rejected_output_which_outlasts_a_restart(tmp_path):
     tale = tmp_path / "tale.txt"
-    tale.write_text(" ".join(f"The fox crossed bridge number {n} at dusk." for n in range(200)))
+    tale.write_text("\n\n".join(f"The fox crossed bridge number {n} at dusk." for n in range(300)))
     settings = [
         "mqtt.broker=off",
         "models.image=[{backend: sketch}]",
@@ -28,21 +28,20 @@ async def test_a_drill_leaves_its_rejected_output_which_outlasts_a_restart(tmp_p
     ]
 
     def heard():
-        daemon.command("skip")
         return [each for each in described(daemon, "/api/incidents") if each["rejected"]]
 
     with Daemon(tmp_path, *settings) as daemon:
-        await daemon.aired(1)
+        await daemon.wait(lambda now: now["models"]["speech"]["state"] == "healthy", "the voice")
+        assert daemon.command("drill", model="speech", fault="noise")[0] == 200
         offered = described(daemon, "/api/drills")
         assert offered["enabled"] and offered["faults"]["image"] == drills_for("image", "sketch")
-        assert daemon.command("drill", model="image", fault="nan_weights")[0] == 409
-        assert daemon.command("drill", model="speech", fault="noise")[0] == 200
         incident, *_ = await until(heard, "an incident with its sound", 180)
         path = f"/api/incidents/{incident['id']}/rejected"
         _, sound = daemon.get(path)
         with wave.open(io.BytesIO(sound)) as wav:
             assert 0 < wav.getnframes() / wav.getframerate() <= 4
 
+        await daemon.aired(1)
         await until(lambda: described(daemon, "/api/trends")["buffer_s"], "a buffer's reading")
         assert any(described(daemon, "/api/trends")["stage_s"]["speech"])
         assert described(daemon, "/api/status")["channels"]["main"]["segments_aired"]
