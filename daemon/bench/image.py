@@ -11,27 +11,11 @@ from daemon.workers.kinds import backend_class, threads_for
 from daemon.workers.system import trim_heap
 from stages.backend import Canaried, Closing, Context, Tuned
 from stages.faults import Cause, Fault
-from stages.hub import cached_folder, names_folder
 from stages.image.checked import Checked
-from stages.image.diffusion_files import DEFAULT_MODEL, find_files
 from stages.image.protocol import ImageSpec
 from stages.image.tuned.scenes import TRIAL
 
 _KEY, _WORK, _UNIT = "image.core_s_per_picture", "Picture, with checks and canary", "core-s"
-_RANDOM = "RANDOM WEIGHTS of the shape of SDXS"
-
-
-def _at_hand(spec: ImageSpec, context: Context, quick: bool) -> bool:
-    name = spec.model or DEFAULT_MODEL
-    if quick and not (names_folder(name) or cached_folder(name)):
-        return False
-    try:
-        find_files(spec, context.progress)
-    except Fault as fault:
-        if fault.name != "model_missing":
-            raise
-        return False
-    return True
 
 
 def _in_use(spec: ImageSpec, context: Context, quick: bool, label: str) -> list[Row]:
@@ -82,13 +66,8 @@ def _in_use(spec: ImageSpec, context: Context, quick: bool, label: str) -> list[
 def measure(config: Config, quick: bool) -> list[Row]:
     spec, label = config.models.image[0], ""
     context = Context(threads_for("image", spec))
-    if spec.backend == "diffusers" and not _at_hand(spec, context, quick):
-        if not sdxs_shape.folder().is_dir():
-            if quick:
-                note = f"{spec.model or DEFAULT_MODEL} is not here; run `storycast fetch`"
-                return [Row(_KEY, _WORK, _UNIT, None, note=note)]
-            sdxs_shape.build()
-        spec, label = sdxs_shape.in_place_of(spec), _RANDOM
+    if sdxs_shape.stands_in(spec, quick):
+        spec, label = sdxs_shape.in_place_of(spec), sdxs_shape.LABEL
     rows = _in_use(spec, context, quick, label)
     if spec.backend == "diffusers" and not quick:
         from daemon.bench.image_peer import against_stock

@@ -4,9 +4,13 @@ import shutil
 import string
 from pathlib import Path
 
+from stages.faults import Cause, Fault
+from stages.hub import cached_folder, names_folder
+from stages.image.diffusion_files import DEFAULT_MODEL, find_files
 from stages.image.protocol import ImageSpec
 from stages.tuning import cache_folder
 
+LABEL = "RANDOM WEIGHTS of the shape of SDXS"
 _UNET_PARAMETERS = 315_746_244
 
 
@@ -19,7 +23,35 @@ def in_place_of(spec: ImageSpec) -> ImageSpec:
     return spec.model_copy(update={"model": str(folder()), **as_sdxs})
 
 
-def build() -> None:
+def _at_hand(spec: ImageSpec, quick: bool) -> bool:
+    name = spec.model or DEFAULT_MODEL
+    if quick and not (names_folder(name) or cached_folder(name)):
+        return False
+    try:
+        find_files(spec, lambda message: None)
+    except Fault as fault:
+        if fault.name != "model_missing":
+            raise
+        return False
+    return True
+
+
+def stands_in(spec: ImageSpec, quick: bool) -> bool:
+    """Whether `spec`'s model cannot be had, and this pipeline is now ready to take its place.
+
+    A quick run neither starts a download nor builds anything.
+    """
+    if spec.backend != "diffusers" or _at_hand(spec, quick):
+        return False
+    if not folder().is_dir():
+        if quick:
+            detail = f"{spec.model or DEFAULT_MODEL} is not here; run `storycast fetch`"
+            raise Fault("model_missing", detail, Cause.UNAVAILABLE)
+        _build()
+    return True
+
+
+def _build() -> None:
     """Takes 1.8 GB in the cache folder."""
     import torch
     from diffusers import (

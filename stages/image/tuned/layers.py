@@ -87,7 +87,9 @@ class FloatKernel:
 
     def run(self, x: Tensor, out: torch.dtype, then: str = "none") -> Tensor:
         def multiply(rows: Tensor) -> Tensor:
-            y: Tensor = _FLOAT._linear_pointwise.default(rows, self._weight, self._bias, then, [], "")
+            y: Tensor = _FLOAT._linear_pointwise.default(
+                rows, self._weight, self._bias, then, [], ""
+            )
             return y
 
         at, x = self._at, x.to(self.dtype)
