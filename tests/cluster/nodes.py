@@ -17,7 +17,7 @@ from tests.network import ROOT, free_port
 RAY_START = (sys.executable, "-m", "tests.cluster.ray_start")
 TOKEN = "0123456789abcdef-token-of-the-test-cluster"
 AUTHENTICATION = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": TOKEN}
-HEAD, OTHER = "127.0.0.1", "127.0.0.3"
+HEAD, OTHER = "127.0.0.2", "127.0.0.3"
 
 
 class Node:
@@ -98,6 +98,8 @@ class Cluster:
             "PYTHONPATH": str(ROOT),
             "PYTHONUNBUFFERED": "1",
             "RAY_USAGE_STATS_ENABLED": "0",
+            # Otherwise the head reports that its statistics are off.
+            "RAY_USAGE_STATS_REPORT_URL": "",
             "RAY_worker_niceness": "0",
             "RAY_enable_worker_prestart": "0",
             "RAY_prestart_worker_first_driver": "0",

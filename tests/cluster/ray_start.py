@@ -3,7 +3,10 @@
 import os
 import sys
 
+from stages.children import die_with_parent
+
 if __name__ == "__main__":
+    die_with_parent(os.getppid())
     # This keeps the node's other processes from doing so, but it also forbids a second node.
     os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
     from ray._private import ray_constants, services

@@ -105,8 +105,11 @@ def _relay(ray: Any, actor: Any, daemon: socket.socket) -> None:
                 ray.get(actor.give.remote(chunk))
 
     threading.Thread(target=pass_requests_on, daemon=True).start()
-    while True:
-        daemon.sendall(ray.get(actor.take.remote()))
+    try:
+        while True:
+            daemon.sendall(ray.get(actor.take.remote()))
+    except ray.exceptions.ActorUnavailableError:
+        raise ConnectionError("the connection to it broke") from None
 
 
 def _drive(daemon: socket.socket) -> None:
