@@ -3,7 +3,7 @@
 import hashlib
 import os
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -44,11 +44,16 @@ def _size(folder: Path) -> int:
     return total
 
 
-def _missing_bytes(folder: Path, revision: str, sizes: Mapping[str, int | None]) -> int:
-    """0 if the hub does not tell."""
-    snapshot = folder / "snapshots" / revision
-    missing = [size for file, size in sizes.items() if not (snapshot / file).exists()]
-    return 0 if None in missing else sum(filter(None, missing))
+def _missing_bytes(repo: str, allow: Sequence[str], ignore: Sequence[str]) -> int:
+    """0 if the hub does not tell. The download itself then says what is wrong."""
+    from huggingface_hub import snapshot_download
+
+    with suppress(Exception):
+        files = snapshot_download(
+            repo, allow_patterns=[*allow], ignore_patterns=[*ignore], dry_run=True
+        )
+        return sum(file.file_size for file in files if file.will_download)
+    return 0
 
 
 @contextmanager
@@ -137,24 +142,19 @@ def find_model(
         elif all((folder / file).exists() for file in listing.read_text().splitlines()):
             return folder
     try:
-        info = model_info(name, timeout=30, files_metadata=True)
+        offered = [each.rfilename for each in model_info(name, timeout=30).siblings or ()]
     except Exception as error:  # The hub client raises its HTTP library's errors as well.
         if cached:  # Another program put it there, and nothing says that it is incomplete.
             return cached
         raise _download_failure(name, error) from error
     try:
-        files = {
-            each.rfilename: each.size
-            for each in info.siblings or ()
-            if _matches(each.rfilename, allow) and not _matches(each.rfilename, ignore)
-        }
+        files = [each for each in offered if _matches(each, allow) and not _matches(each, ignore)]
         with suppress(OSError):  # A read-only cache may hold everything already.
             listing.parent.mkdir(parents=True, exist_ok=True)
             unfinished = listing.with_suffix(f".{os.getpid()}")
             unfinished.write_text("\n".join(files))
             unfinished.replace(listing)
-        total = _missing_bytes(_repo_folder(name), info.sha or "", files)
-        with _reporting_growth(name, total, progress):
+        with _reporting_growth(name, _missing_bytes(name, allow, ignore), progress):
             return snapshot(offline=False)
     except Exception as error:
         raise _download_failure(name, error) from error

@@ -28,8 +28,7 @@ class Hub(BaseHTTPRequestHandler):
     def answer(self, with_body):
         self.server.requests += 1
         name = self.path.partition("?")[0].rpartition("/")[2]
-        siblings = [{"rfilename": each, "size": len(data)} for each, data in FILES.items()]
-        listing = {"id": "a/b", "sha": COMMIT, "siblings": siblings}
+        listing = {"id": "a/b", "sha": COMMIT, "siblings": [{"rfilename": each} for each in FILES]}
         if "/tree/" in self.path:
             listing = [
                 {"type": "file", "path": each, "size": len(data), "oid": "b" * 40}

@@ -20,10 +20,18 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
+def _is_host(host: str) -> bool:
+    """For what `_HOST` matches, which takes any digits and colons in brackets."""
+    try:
+        return not host.startswith("[") or bool(ipaddress.IPv6Address(host[1:-1]).version)
+    except ValueError:
+        return False
+
+
 def _check_url(text: str) -> str:
     """In the form that browsers send: lower case, with no default port."""
     found = _URL.fullmatch(text.strip())
-    if not found or not 0 < int(found[3] or 1) < 65536:
+    if not found or not _is_host(found[2]) or not 0 < int(found[3] or 1) < 65536:
         raise ValueError("write it as https://story.example.org, with no password or query")
     scheme = found[1].lower()
     usual = found[3] in (None, "443" if scheme == "https" else "80")
@@ -57,7 +65,7 @@ class HttpSettings(Settings):
     @classmethod
     def _check_listen(cls, text: str) -> str:
         found = _LISTEN.fullmatch(text.strip().lower())
-        if not found or int(found[2]) > 65535:
+        if not found or not _is_host(found[1]) or int(found[2]) > 65535:
             raise ValueError(
                 f"{text[:60]!r} is not HOST:PORT; write it as 127.0.0.1:8750 or [::1]:8750"
             )

@@ -14,6 +14,7 @@ from daemon.http.settings import HttpSettings
 from daemon.status import Incident, ModelStatus
 from stages.faults import Rejected
 from stages.outputs.protocol import OutputStatus
+from stages.outputs.webrtc import fallback
 from tests.browser import until
 from tests.http.station import BEARER, TOKEN, serving
 from tests.webrtc.player import SDP, an_offer, watching
@@ -231,11 +232,13 @@ async def test_all_routes_share_a_rate_for_each_address(monkeypatch):
         assert (await station.http.get("/", headers={"X-Forwarded-For": "127.0.0.8"})).ok
 
 
-async def test_200_viewers_behind_one_address_are_admitted():
+async def test_200_viewers_behind_one_address_are_admitted(monkeypatch):
+    monkeypatch.setattr(fallback, "_WAIT_S", 600)
     async with serving(webrtc={"max_viewers": 200}) as station, asyncio.timeout(120):
-        crowd = [await connect(station) for _ in range(200)]
-        for _, writer in crowd:
-            writer.write(b"GET /main/live.mp4 HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        crowd = []
+        for _ in range(200):
+            crowd.append(await connect(station))
+            crowd[-1][1].write(b"GET /main/live.mp4 HTTP/1.1\r\nHost: localhost\r\n\r\n")
         assert {await reader.readline() for reader, _ in crowd} == {b"HTTP/1.1 200 OK\r\n"}
         assert await refusal(station.http.get("/main/live.mp4")) == 503
         assert (await station.http.post("/main/command", json=SKIP)).ok
@@ -385,6 +388,7 @@ async def test_a_malformed_request_is_refused_and_not_logged(caplog):
 async def test_at_the_cap_idle_connections_give_way_and_busy_ones_do_not(monkeypatch):
     monkeypatch.setattr(door, "MAX_CONNECTIONS", 1)
     monkeypatch.setattr(door, "IDLE_S", 600)
+    monkeypatch.setattr(fallback, "_WAIT_S", 600)
     monkeypatch.setattr(server, "IDLE_S", 600)
     async with serving() as station, asyncio.timeout(60):
         idle, first = await connect(station)
@@ -440,6 +444,8 @@ async def test_leaving_does_not_wait_for_a_stream_and_frees_the_port():
     ("given", "said"),
     [
         ({"listen": "8750"}, "HOST:PORT"),
+        ({"listen": "[:1]:80", "token": TOKEN}, "HOST:PORT"),
+        ({"public_url": "http://[:1]"}, "write it as"),
         ({"listen": "localhost:99999"}, "HOST:PORT"),
         ({"listen": "0.0.0.0:8750"}, "set http.token"),
         ({"listen": "[::]:8750"}, "set http.token"),
