@@ -6,7 +6,7 @@
 #
 #   outputs: ["whip+http://storycast:${WHIP_PASSWORD}@127.0.0.1:8889/main/whip"]
 #
-# Viewers open http://HOST:8889/main, or http://HOST:8888/main for HLS.
+# Viewers open http://HOST:8889/main, or http://HOST:8888/main/index.m3u8 in an HLS player.
 
 authInternalUsers:
   - user: storycast

@@ -17,6 +17,7 @@ from stages.segment import SAMPLE_RATE
 _BOTH = (Track.H264, Track.OPUS)
 _PEER = "stock aiortc's encode alone"
 _QUICK_S = 1.5
+_REST_S = 6.0
 _NEAR_NOTHING = 0.05
 
 
@@ -53,7 +54,7 @@ def measure(config: Config, quick: bool) -> list[Row]:
         return Row(key, work, "cores", ours, _PEER, _stock(size, seconds), False, 2, note=short)
 
     def resting(key: str, work: str, taking: tuple[Track, ...]) -> Row:
-        ours = asyncio.run(_playout(WIDE, True, taking, min(seconds, 10)))
+        ours = asyncio.run(_playout(WIDE, True, taking, min(seconds, _REST_S)))
         return Row(key, work, "cores", ours, limit=_NEAR_NOTHING)
 
     rows = [moving("video.cores_moving", "Compose and encode 720p30: pan and captions", WIDE)]

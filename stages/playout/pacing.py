@@ -1,11 +1,19 @@
 """Ties the sample count to the monotonic clock, and says what a slow machine gives up."""
 
+from stages.playout.feed import Track
 from stages.segment import SAMPLE_RATE
 
 _STALL_S = 2.0
 _DROP_FRAMES_S = 0.12
 _STRAINED = 0.7
 _REST_S = 10.0
+
+
+def blocks_per_wake(wanted: frozenset[Track]) -> int:
+    """Waking up with cold caches costs more than a block does, and players buffer anyway."""
+    if Track.YUV in wanted:
+        return 1  # Raw frames are shown as they arrive.
+    return 5 if wanted <= {Track.SEGMENT} else 2  # With three, Chromium lets the sound lag.
 
 
 class Pacer:

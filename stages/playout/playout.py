@@ -12,16 +12,14 @@ from stages.playout.feed import Feed, Packet, Track
 from stages.playout.handover import Handover
 from stages.playout.mixer import Mixer
 from stages.playout.music import ReadAhead
-from stages.playout.pacing import Pacer
-from stages.playout.programme import Programme
+from stages.playout.pacing import Pacer, blocks_per_wake
+from stages.playout.programme import BLOCK, Programme
 from stages.playout.renderer import Renderer
 from stages.playout.settings import MusicSettings, VideoSettings
 from stages.segment import Aired, Picture, Segment
 
 _STOP_S = 2.0
 _PACKETS_PER_TURN = 16
-_DOZE_S = 0.08
-"""With no media to make, the clock wakes only for several blocks at once."""
 
 
 class Playout:
@@ -133,21 +131,21 @@ class Playout:
 
     def _tick(self, renderer: Renderer, handover: Handover, stop: threading.Event) -> None:
         pacer = Pacer(monotonic(), self.now, self._video.fps)
-        while not stop.wait(self._rest_s(pacer)):
-            with self._lock:
-                block = self._programme.step()
-            packets = [Packet(Track.SEGMENT, each.at_sample, aired=each) for each in block.aired]
-            packets += renderer.audio(block)
-            for moment in block.moments:
-                start_s = monotonic()
-                if handover.has_room_for_video and pacer.affords_frame(start_s, block.at_sample):
-                    packets += renderer.video(moment, self.motion and pacer.affords_motion(start_s))
-                    pacer.frame_took(start_s, monotonic())
-            # Together, because waking the loop costs more than most frames do.
+        while True:
+            blocks = blocks_per_wake(self._feed.wanted)
+            due = self.now + (blocks - 1) * BLOCK
+            if stop.wait(max(0.0, -pacer.late_s(monotonic(), due))):
+                return
+            packets: list[Packet] = []
+            for _ in range(blocks):
+                with self._lock:
+                    block = self._programme.step()
+                packets += [Packet(Track.SEGMENT, a.at_sample, aired=a) for a in block.aired]
+                packets += renderer.audio(block)
+                for moment in block.moments:
+                    start_s = monotonic()
+                    if handover.has_room_for_video and pacer.affords_frame(start_s, due):
+                        motion = self.motion and pacer.affords_motion(start_s)
+                        packets += renderer.video(moment, motion)
+                        pacer.frame_took(start_s, monotonic())
             handover.put(packets)
-
-    def _rest_s(self, pacer: Pacer) -> float:
-        early_s = -pacer.late_s(monotonic(), self.now)
-        if early_s <= 0:
-            return 0.0
-        return early_s + (_DOZE_S if self._feed.wanted <= {Track.SEGMENT} else 0.0)

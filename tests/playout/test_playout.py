@@ -134,7 +134,7 @@ class Machine:
 
     def wait(self, seconds):
         self.now_s += seconds + (self.suspend_s if len(self.blocks) == 500 else 0)
-        return len(self.blocks) == 1000
+        return len(self.blocks) >= 1000
 
     def audio(self, block):
         self.blocks.append((self.now_s, block.at_sample / SAMPLE_RATE))
@@ -159,10 +159,11 @@ def test_the_drift_can_be_held_from_outside(monkeypatch):
     assert Machine(monkeypatch, 0.005, 0.002, motion=False).frames == [False] * 600
 
 
-def test_with_no_media_wanted_the_clock_wakes_seldom_and_keeps_time(monkeypatch):
-    machine = Machine(monkeypatch, 0, 0, wanted=[Track.SEGMENT])
-    assert np.count_nonzero(np.diff(machine.wall_s) > 1e-6) < len(machine.blocks) / 3
-    assert machine.wall_s == pytest.approx(machine.media_s, abs=0.1)
+@pytest.mark.parametrize(("wanted", "wakes"), [([Track.SEGMENT], 200), ([Track.H264], 500)])
+def test_the_clock_wakes_for_several_blocks_and_keeps_time(wanted, wakes, monkeypatch):
+    machine = Machine(monkeypatch, 0, 0, wanted=wanted)
+    assert len(set(machine.wall_s)) == wakes and len(machine.frames) >= 600
+    assert machine.wall_s == pytest.approx(machine.media_s, abs=0.081)
 
 
 def test_a_slow_machine_gives_up_motion_first(monkeypatch):
@@ -170,8 +171,9 @@ def test_a_slow_machine_gives_up_motion_first(monkeypatch):
     assert len(machine.frames) == 600 and sum(machine.frames) < 60
 
 
-def test_a_slower_one_gives_up_frames_and_never_sound(monkeypatch):
-    machine = Machine(monkeypatch, 0.2, 0.1)
+@pytest.mark.parametrize("wanted", [Track, [Track.H264, Track.OPUS]])
+def test_a_slower_one_gives_up_frames_and_never_sound(wanted, monkeypatch):
+    machine = Machine(monkeypatch, 0.2, 0.1, wanted=wanted)
     assert 150 < len(machine.frames) < 210
     assert np.diff(machine.media_s) == pytest.approx(0.02)
     assert (machine.wall_s - machine.media_s).max() < 0.35

@@ -72,6 +72,14 @@ async def test_h264_is_chosen_over_vp8_and_vp8_alone_is_refused():
         assert "H.264" in (await reply.json())["error"]
 
 
+@pytest.mark.parametrize("edit", [("a=mid:1", "a=mid:0"), ("BUNDLE 0 1", "BUNDLE 2 0 1")])
+async def test_an_offer_whose_sections_are_misnamed_is_refused(edit):
+    async with serving() as station:
+        reply = await post(station, (await an_offer()).replace(*edit))
+        assert reply.status == 400
+        assert "a=mid of its own" in (await reply.json())["error"]
+
+
 @pytest.mark.parametrize("kind", ["audio", "video"])
 async def test_one_track_alone(kind):
     async with serving(play=True) as station, watching(station, kinds=[kind]) as player:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
@@ -32,6 +33,16 @@ _log = logging.getLogger(__name__)
 
 class BadDescription(Exception):
     """The other side's SDP cannot be used."""
+
+
+def _check_sections(sdp: str, kind: str) -> None:
+    """aiortc would take these, and then fail in a task of its own."""
+    names = set(re.findall(r"^a=mid:(\S+)", sdp.partition("\nm=")[2], re.MULTILINE))
+    bundled = " ".join(re.findall(r"^a=group:BUNDLE (.*)", sdp, re.MULTILINE)).split()
+    if len(names) != sdp.count("\nm=") or not names.issuperset(bundled):
+        raise BadDescription(
+            f"each section of the {kind} needs an a=mid of its own, and BUNDLE may name only those"
+        )
 
 
 class Peer:
@@ -98,6 +109,7 @@ class Peer:
 
     async def accept(self, sdp: str, kind: str) -> None:
         """Take the other side's `offer` or `answer`."""
+        _check_sections(sdp, kind)
         try:
             await self._connection.setRemoteDescription(RTCSessionDescription(sdp, kind))
         except Exception as error:  # aiortc's parser raises whatever the text trips over.
