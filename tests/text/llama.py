@@ -10,8 +10,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import gguf
-from safetensors.torch import load_file
 
+from daemon.bench.gguf_file import write_gguf
 from stages.text.local.loading import find_files
 from stages.text.protocol import TextSpec
 from tests.text.tiny import SMALL_MODEL
@@ -36,32 +36,6 @@ def _add_tokenizer(writer, folder, config):
     writer.add_chat_template(settings["chat_template"])
 
 
-def _write(folder, path):
-    config = json.loads((folder / "config.json").read_text())
-    heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
-    writer = gguf.GGUFWriter(path, "llama")
-    writer.add_context_length(config["max_position_embeddings"])
-    writer.add_embedding_length(config["hidden_size"])
-    writer.add_feed_forward_length(config["intermediate_size"])
-    writer.add_block_count(config["num_hidden_layers"])
-    writer.add_head_count(heads["q_proj"])
-    writer.add_head_count_kv(heads["k_proj"])
-    writer.add_rope_freq_base(config["rope_theta"])
-    writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
-    _add_tokenizer(writer, folder, config)
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    for name, tensor in load_file(folder / "model.safetensors").items():
-        if count := heads.get(name.split(".")[-2]):
-            # llama.cpp rotates neighbouring features, where transformers pairs the two halves.
-            tensor = tensor.reshape(count, 2, -1, tensor.shape[1]).swapaxes(1, 2).flatten(0, 2)
-        data = (tensor.half() if tensor.ndim == 2 else tensor.float()).numpy()
-        writer.add_tensor(names.get_name(name, try_suffixes=(".weight",)), data)
-    writer.write_header_to_file()
-    writer.write_kv_data_to_file()
-    writer.write_tensors_to_file()
-    writer.close()
-
-
 def small_gguf():
     folder = find_files(TextSpec(backend="transformers", model=SMALL_MODEL), print)
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "storycast-tests"
@@ -69,7 +43,7 @@ def small_gguf():
     if not path.exists():
         cache.mkdir(parents=True, exist_ok=True)
         partial = path.with_suffix(f".{os.getpid()}")
-        _write(folder, partial)
+        write_gguf(folder, partial, "F16", _add_tokenizer)
         partial.replace(path)
     return path
 

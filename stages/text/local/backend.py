@@ -64,7 +64,7 @@ class TransformersBackend:
         self._tokenizer = self._template.tokenizer
         self._prompter = Prompter(self._tokenizer, spec.starts_in_reasoning)
         own_limit = self._template.limits.positions or spec.context_tokens
-        self._window = min(spec.context_tokens, own_limit)
+        self.window = min(spec.context_tokens, own_limit)
         self._stops = self._stop_tokens()
         self._spelling = cache(Decoder(self._tokenizer).peek)
         self._canary = tuple(self._tokenizer.encode(_CANARY)[:_CANARY_TOKENS])
@@ -118,10 +118,13 @@ class TransformersBackend:
     def damage(self, fault: str) -> None:
         drills.damage(self._template, self._clone, fault)
 
+    def prompt_length(self, job: TextJob) -> int:
+        return len(self._prompter.encode(job))
+
     def generate(self, job: TextJob) -> Generator[str, None, None]:
         """Replies that are open together, and asked for a piece in turn, are decoded as a batch."""
-        budget = min(job.max_tokens + self._spec.reasoning_tokens, self._window // 2)
-        job = fit(job, self._window - budget, lambda trial: len(self._prompter.encode(trial)))
+        budget = min(job.max_tokens + self._spec.reasoning_tokens, self.window // 2)
+        job = fit(job, self.window - budget, self.prompt_length)
         with _device_faults():
             yield from self._reply(job, budget)
 

@@ -23,7 +23,10 @@ from stages.text.protocol import TextSpec
 class TorchTemplate:
     batch_size = 1
 
-    def __init__(self, folder: Path, spec: TextSpec, context: Context) -> None:
+    def __init__(
+        self, folder: Path, spec: TextSpec, context: Context, as_stored: bool = False
+    ) -> None:
+        """`as_stored` keeps the files' own number format, so that they are mapped, not copied."""
         name = model_name(spec)
         torch.set_num_threads(context.threads)
         logging.disable_progress_bar()
@@ -34,11 +37,10 @@ class TorchTemplate:
             os.environ.setdefault(variable, "32")
         try:
             device = pick_device(spec)
-            dtype = pick_dtype(spec, context, device)
             self.tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
             model, report = AutoModelForCausalLM.from_pretrained(
                 folder,
-                dtype=dtype,
+                dtype="auto" if as_stored else pick_dtype(spec, context, device),
                 device_map=device,
                 trust_remote_code=False,
                 output_loading_info=True,
@@ -54,7 +56,7 @@ class TorchTemplate:
                 Cause.UNAVAILABLE,
             )
         self.model = model.eval().requires_grad_(False)
-        self.runtime = Runtime(f"torch {str(dtype).removeprefix('torch.')}")
+        self.runtime = Runtime(f"torch {str(model.dtype).removeprefix('torch.')}")
         config, ends = model.config.get_text_config(), model.generation_config.eos_token_id
         self.limits = Limits(
             config.vocab_size,

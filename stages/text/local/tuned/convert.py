@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from ml_dtypes import bfloat16
+import torch
 
 from stages.backend import Floats
 from stages.hub import Progress
@@ -17,7 +17,7 @@ _FIXED_ROTATIONS = ("default", "linear", "llama3", "yarn")
 
 
 def _floats(*tensors: Any) -> Floats:
-    return np.concatenate([tensor.float().numpy() for tensor in tensors])
+    return torch.cat(tensors).float().numpy()
 
 
 def _linear(graph: Graph, value: str, *modules: Any) -> str:
@@ -90,8 +90,8 @@ def convert(template: TorchTemplate, folder: Path, progress: Progress) -> None:
         logits = _linear(graph, _norm(graph, last, body.norm), template.model.lm_head)
         graph.node("Identity", [logits], ["logits"])
     graph.write(folder / GRAPH)
-    with (folder / EMBEDDINGS).open("wb") as embeddings:
-        embeddings.write(_floats(body.embed_tokens.weight).astype(bfloat16).tobytes())
+    table = body.embed_tokens.weight.bfloat16().view(torch.uint16)
+    (folder / EMBEDDINGS).write_bytes(table.numpy().data)
     template.tokenizer.save_pretrained(folder)
     Layout(
         limits=template.limits,

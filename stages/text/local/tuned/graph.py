@@ -20,6 +20,7 @@ from stages.text.local.tuned.layout import WEIGHTS, Matrix
 _WEIGHT_LEVELS = 127
 _LARGEST_TURN = 64
 _ALIGNMENT = 64
+_COLUMNS_AT_ONCE = 256
 _EXTRA = "com.microsoft"
 _EXTRA_OPERATORS = ("GroupQueryAttention", "MatMulIntegerToFloat", "QuickGelu")
 
@@ -29,6 +30,17 @@ def _hadamard(size: int) -> Floats:
     while len(matrix) < size:
         matrix = np.block([[matrix, matrix], [matrix, -matrix]])
     return matrix / np.float32(math.sqrt(size))
+
+
+def _quantize(weight: Floats, turn: Floats) -> tuple[NDArray[np.int8], Floats]:
+    """Return the turned weights with one column for each output, and each column's scale."""
+    integers, scales = np.empty(weight.shape[::-1], np.int8), np.empty(len(weight), np.float32)
+    for start in range(0, len(weight), _COLUMNS_AT_ONCE):
+        part = slice(start, start + _COLUMNS_AT_ONCE)
+        turned = (weight[part].reshape(-1, len(turn)) @ turn).reshape(-1, weight.shape[1])
+        scales[part] = np.maximum(np.abs(turned).max(axis=1), 1e-30) / _WEIGHT_LEVELS
+        integers[:, part] = np.rint(turned / scales[part, None]).T
+    return integers, scales
 
 
 class Graph:
@@ -62,7 +74,7 @@ class Graph:
         """Outside the graph, which cannot pass 2 GB. Return the offset."""
         self._weights.write(bytes(-self._weights.tell() % _ALIGNMENT))
         offset = self._weights.tell()
-        self._weights.write(array.tobytes())
+        self._weights.write(array.data)
         kind = helper.np_dtype_to_tensor_dtype(array.dtype)
         tensor = TensorProto(
             name=name, data_type=kind, dims=array.shape, data_location=TensorProto.EXTERNAL
@@ -97,11 +109,9 @@ class Graph:
     def linear(self, value: str, weight: Floats, bias: Floats | None) -> str:
         columns, rows = weight.shape
         turn = _hadamard(math.gcd(rows, _LARGEST_TURN))
-        weight = (weight.reshape(-1, len(turn)) @ turn).reshape(columns, rows)
-        scales = np.maximum(np.abs(weight).max(axis=1), 1e-30) / _WEIGHT_LEVELS
-        weight /= scales[:, None]
+        integers, scales = _quantize(weight, turn)
         name = f"matrix{len(self.matrices)}"
-        offset = self._store(name, np.rint(weight, out=weight).astype(np.int8).T)
+        offset = self._store(name, integers)
         self._store(f"{name}.scales", scales)
         self.matrices.append(Matrix(name, offset, rows, columns))
 

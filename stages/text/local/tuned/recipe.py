@@ -9,6 +9,7 @@ from stages.text.protocol import TextSpec
 from stages.tuning import Entry
 
 RUNTIME = "onnxruntime int8"
+MOST_PERPLEXITY = 1.03
 # Raise it with any change to the graph, the files or the trial.
 _REVISION = 1
 _FAMILIES = ("llama", "mistral", "qwen2", "qwen3")

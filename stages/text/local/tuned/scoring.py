@@ -6,6 +6,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 import torch
+from torch.nn.utils.parametrize import register_parametrization
 
 from stages.backend import Floats
 from stages.hub import Progress
@@ -37,10 +38,21 @@ def _log_odds(logits: Floats) -> Floats:
     return torch.from_numpy(logits).log_softmax(-1).numpy()
 
 
+class _Widened(torch.nn.Module):
+    def forward(self, weight: torch.Tensor) -> torch.Tensor:
+        return weight.float()
+
+
 class Reference:
     """What float32 predicts, from one pass over the whole text with no cache."""
 
-    def __init__(self, template: TorchTemplate) -> None:
+    def __init__(self, template: TorchTemplate, progress: Progress) -> None:
+        """This uses the template up. Each weight is widened only while it is needed."""
+        for module in [*template.model.modules()]:
+            for name, _ in [*module.named_parameters(recurse=False)]:
+                register_parametrization(module, name, _Widened(), unsafe=True)
+        for layer in template.model.model.layers:
+            layer.register_forward_hook(lambda *_: progress("asking the reference"))
         self.parts = encode(template)
         self._tokens = [token for part in self.parts for token in part]
         self._starts = list(accumulate(map(len, self.parts[:-1])))

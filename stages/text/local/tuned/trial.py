@@ -15,16 +15,15 @@ from stages.hub import Progress
 from stages.text.local.engine import Template
 from stages.text.local.plain.template import TorchTemplate
 from stages.text.local.tuned.convert import convert
-from stages.text.local.tuned.recipe import RUNTIME, entry_for
+from stages.text.local.tuned.recipe import MOST_PERPLEXITY, RUNTIME, entry_for
 from stages.text.local.tuned.scoring import Reference, encode
 from stages.text.local.tuned.template import OnnxTemplate, checksum
 from stages.text.protocol import TextSpec
 from stages.tuning import Verdict
 
-MOST_PERPLEXITY = 1.03
 _LEAST_SPEEDUP = 1.1
-# Times the size of 16-bit weights: two for float32, one for the files, one for the model on air.
-_MEMORY_NEEDED = 4
+# Times the size of the weights' files. The plain model is on air meanwhile.
+_MEMORY_NEEDED = 2
 
 
 def tune(model: Path, spec: TextSpec, context: Context) -> Verdict:
@@ -34,7 +33,7 @@ def tune(model: Path, spec: TextSpec, context: Context) -> Verdict:
     files = [*model.glob("model*.safetensors")] or [*model.glob("pytorch_model*.bin")]
     needed = _MEMORY_NEEDED * sum(path.stat().st_size for path in files)
     if needed > psutil.virtual_memory().total:
-        return Verdict(None, f"a trial against float32 needs {needed / 2**30:.1f} GiB of memory")
+        return Verdict(None, f"converting it needs {needed / 2**30:.1f} GiB of memory")
     # On one thread, the time that it uses is a fair measure even on a busy machine.
     context = replace(context, threads=1)
     return entry_for(model, spec).make(
@@ -61,11 +60,10 @@ def _try(model: Path, folder: Path, spec: TextSpec, context: Context) -> Verdict
     """One model is in memory at a time."""
     progress = context.progress
     progress("loading the reference")
-    plain = TorchTemplate(model, spec, replace(context, safe_precision=True))
-    progress("asking the reference")
-    reference = Reference(plain)
+    plain = TorchTemplate(model, spec, context, as_stored=True)
     try:
         convert(plain, folder, progress)
+        reference = Reference(plain, progress)
         del plain
         gc.collect()
         tuned = OnnxTemplate(folder, spec, context.threads)
