@@ -1,16 +1,15 @@
 """Watches a daemon for a long time, as a viewer, a judge of what airs and a process monitor."""
 
 import asyncio
-import platform
 import time
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
-from pathlib import Path
 from statistics import median
 
 import psutil
 from prometheus_client.parser import text_string_to_metric_families
 
+from daemon.cli.bench import processor
 from daemon.tasks import crew
 from tests.e2e.judge import flaws
 from tests.e2e.running import Daemon
@@ -29,9 +28,7 @@ class Sample:
 
 
 def hardware() -> str:
-    names = [each for each in Path("/proc/cpuinfo").read_text().splitlines() if "name" in each]
-    name = names[0].partition(": ")[2] if names else platform.machine()
-    return f"{psutil.cpu_count()} cores of {name}"
+    return f"{psutil.cpu_count()} cores of {processor()}"
 
 
 def metric(daemon: Daemon, name: str, **labels: str) -> float:
@@ -79,7 +76,7 @@ class Observer:
         memory, descriptors = {}, 0
         for role, process in self.roles(status).items():
             with suppress(psutil.Error):
-                memory[role] = process.memory_info().rss / MIB
+                memory[role] = process.memory_full_info().pss / MIB
                 descriptors += process.num_fds()
         buffers = {name: each["buffer_s"] for name, each in status["channels"].items()}
         tasks = metric(self.daemon, "tasks")

@@ -1,6 +1,6 @@
 """The default channel under the load of an SDXS-shaped pipeline: python -m benchmarks.on_air
 
-The models must be in the cache: run `storycast fetch` and `python -m benchmarks.sdxs_load` first.
+The models must be in the cache: `storycast bench` puts them there, tuned.
 """
 
 import argparse
@@ -12,7 +12,7 @@ from benchmarks.observer import Observer, metric
 from tests.e2e.running import Daemon
 from tests.network import leave_the_network
 
-LOAD = "models.image=[{backend: 'benchmarks.sdxs_load:SdxsLoad'}]"
+LOAD = "models.image=[{backend: 'daemon.bench.sdxs_load:SdxsLoad'}]"
 
 
 async def measure(daemon: Daemon, minutes: float) -> None:
@@ -33,7 +33,7 @@ async def measure(daemon: Daemon, minutes: float) -> None:
         {
             "Page up": f"{page_s:.1f} s",
             "First speech": f"{speech_s:.1f} s",
-            "Peak memory (sum of RSS)": f"{sum(peak.memory_mb.values()) / 1024:.2f} GiB: "
+            "Peak memory (sum of PSS)": f"{sum(peak.memory_mb.values()) / 1024:.2f} GiB: "
             + ", ".join(f"{role} {size:.0f} MiB" for role, size in peak.memory_mb.items()),
             "Lowest buffer after 2 min": f"{min(settled)} s" if settled else "not reached",
             "Pictures made": round(metric(daemon, "stage_seconds_count", stage="image")),

@@ -27,7 +27,7 @@ _JOBS = TRIAL[:4]
 _PEER = "stock diffusers, float32"
 
 
-class _Stock:
+class Stock:
     def __init__(self, files: ModelFiles) -> None:
         self._pipeline = diffusers.DiffusionPipeline.from_pretrained(
             str(files.folder), dtype=torch.float32, variant=files.variant, local_files_only=True
@@ -75,7 +75,7 @@ def against_stock(spec: ImageSpec, context: Context, label: str) -> list[Row]:
     if isinstance(conversions, str):
         return [Row("image.exact_vs_stock", "Picture, tuned", "core-s", None, note=conversions)]
     exact, int8 = (Model(files, spec, context, conversions[form]) for form in (EXACT, INT8))
-    stock, rounds = _Stock(files), []
+    stock, rounds = Stock(files), []
     for job in _JOBS:
         trim_heap()
         theirs = stock.timed(build_prompt(job, exact.clone.fits), job.seed)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-_DEFAULT_VOICE = "en_US-ljspeech-medium"
+DEFAULT_VOICE = "en_US-ljspeech-medium"
 _MAX_EXTRA_VOICES = 4
 _MAX_MISSING = 256
 _RETRY_MISSING_S = 1800.0
@@ -36,7 +36,7 @@ def _load(name: str, context: Context) -> "Voice":
 class Piper:
     def __init__(self, spec: ModelSpec, context: Context) -> None:
         self._context = context
-        self._name = spec.model or _DEFAULT_VOICE
+        self._name = spec.model or DEFAULT_VOICE
         self._own = _load(self._name, context)
         self._extras: dict[str, Voice] = {}  # The least recently used comes first.
         self._unchecked: set[str] = set()
@@ -44,7 +44,7 @@ class Piper:
 
     @staticmethod
     def fetch(spec: ModelSpec, progress: Progress) -> None:
-        find_voice(spec.model or _DEFAULT_VOICE, progress)
+        find_voice(spec.model or DEFAULT_VOICE, progress)
 
     def speak(self, text: str, voice: str | None, speed: float) -> Waveform:
         extra = self._extra(voice) if voice and voice != self._name else None
