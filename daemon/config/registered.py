@@ -59,5 +59,5 @@ def _check_backend(kind: str, data: Mapping[str, object]) -> Iterator[tuple[Key,
         yield ("url",), f"the {name} backend needs the address of its server"
     elif kind == "moderation" and not data.get("model"):
         yield ("model",), "a classifier needs a model; there is no default"
-    elif isinstance(url, str) and not re.match(r"(?i)https?://[^/\s]+\S*$", url):
+    elif isinstance(url, str) and not re.match(r"(?i)https?://[^/\s]\S*$", url):
         yield ("url",), "expected an address that starts with http:// or https://"

@@ -95,3 +95,11 @@ def test_a_variable_is_never_parsed(text):
 @given(near('# A=1\nB="x y"\n C = 2\n'))
 def test_the_environment_file(text):
     assert all(name.isidentifier() and name in text for name in read_variables(text))
+
+
+@pytest.mark.parametrize(
+    "override", ["channels.a.speed={}x", "models.text=[{{backend: openai, url: 'http://{} x'}}]"]
+)
+def test_a_long_value_is_refused_without_backtracking(override):
+    """A pattern that takes quadratic time would run past the timeout of the test."""
+    assert valid_or_refused(None, [override.format("1" * 400_000)]) is None

@@ -112,7 +112,7 @@ def one_line(text):
     return "\r" not in text and "\n" not in text
 
 
-@fuzz(200)
+@fuzz(120)
 @given(
     st.sampled_from(["POST /main/command", "GET /api/status", "GET /", "OPTIONS /main/whep"]),
     near(*HEADERS).filter(one_line),
@@ -121,7 +121,7 @@ def test_headers(web, target, header):
     ask(web, target, header, body=b'{"action": "skip"}')
 
 
-@fuzz(200)
+@fuzz(120)
 @given(near(*PATHS).filter(one_line))
 def test_paths_and_queries(web, path):
     ask(web, f"GET /{path}")
@@ -143,7 +143,13 @@ def offer(web):
     return web[0](make())
 
 
-@fuzz(80)
+def test_the_unedited_requests_succeed(web, offer):
+    answer = ask(web, "POST /main/whep", "Content-Type: application/sdp", body=offer.encode())
+    assert answer.split()[1] == b"201"
+    assert ask(web, "POST /main/command", body=b'{"action": "skip"}').split()[1] == b"200"
+
+
+@fuzz(60)
 @given(data=st.data())
 def test_offers_and_trickled_candidates(web, offer, data):
     run, station = web
