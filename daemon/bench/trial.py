@@ -35,7 +35,7 @@ def _free_address() -> str:
 
 def _private(config: Config, folder: Path) -> Config:
     """A benchmark must not go on air, nor disturb a daemon that is."""
-    unplugged = {"outputs": (), "twitch": None, "facts": {}}
+    unplugged: dict[str, object] = {"outputs": (), "twitch": None, "facts": {}}
     embedded = config.mqtt.broker.get_secret_value() == "embedded"
     mqtt = {"listen": _free_address()} if embedded else {"broker": "off"}
     changes = {

@@ -30,7 +30,10 @@ class _Adopted:
         threading.Thread(target=self._reap, args=(asyncio.get_running_loop(),), daemon=True).start()
 
     def _reap(self, loop: asyncio.AbstractEventLoop) -> None:
-        self.returncode = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
+        try:
+            self.returncode = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
+        except ChildProcessError:  # The adoption did not take, so the worker has left.
+            self.returncode = 1
         with suppress(RuntimeError):  # The loop has closed.
             loop.call_soon_threadsafe(self._ended.set)
 

@@ -1,5 +1,6 @@
 """Inside a worker: answers the daemon's requests until the daemon has gone."""
 
+import gc
 import socket
 import threading
 import time
@@ -40,3 +41,5 @@ def serve(connection: socket.socket, recorder: Recorder | None = None) -> None:
         send(loaded)
         while True:
             send(host.answer(wire.read(requests)))
+            # A used FFmpeg resampler is a reference cycle that holds a thread for each core.
+            gc.collect(1)

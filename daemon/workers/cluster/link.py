@@ -136,7 +136,7 @@ class Link:
         listening = asyncio.create_task(self._listen(self._driver))
         try:
             while not self.death:
-                await asyncio.sleep(_TICK_S)
+                await self._changed.wait(_TICK_S)
                 self._tick()
         finally:
             await cancel(listening)
