@@ -40,10 +40,9 @@ async def turn(processes: list[psutil.Process], viewers: int, seconds: float) ->
 async def measure(folder: Path, rounds: int, seconds: float) -> None:
     password = secrets.token_hex(12)
     output = f"whip+http://storycast:{password}@{SHIPPED_WEBRTC}/main/whip"
-    settings = (f"channels.main.outputs=['{output}']", "channels.main.video={}")
     turns: dict[int, list[list[float]]] = {count: [] for count in COUNTS}
     async with shipped_mediamtx(folder, password) as server:
-        with Daemon(folder, *settings) as daemon:
+        with Daemon(folder, f"channels.main.outputs=['{output}']") as daemon:
             await daemon.aired(2)
             await daemon.wait(
                 lambda status: status["channels"]["main"]["outputs"][0]["state"] == "live", "WHIP"
