@@ -4,7 +4,7 @@ import json
 from urllib.parse import urlsplit
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
@@ -66,6 +66,7 @@ def test_masking_hides_any_password_or_key(secret, form):
 
 @fuzz(120)
 @given(near(f"mqtts://me:{SECRET}@host:8883", "mqtt://[::1]"), near("127.0.0.1:1883", "[::1]:1"))
+@example("mqtt://\0host", "[::1%\0]:1")
 def test_brokers(broker, listen):
     for settings in (valid(MqttSettings, broker=broker), valid(MqttSettings, listen=listen)):
         if settings:
@@ -75,6 +76,7 @@ def test_brokers(broker, listen):
 
 @fuzz(100)
 @given(near("127.0.0.1:8750", "[::1]:80"), near("https://a.example:8443/b", "http://[::1]"))
+@example("[:1]:80", "http://[:1]")
 def test_http_settings(listen, url):
     for values in ({"listen": listen}, {"public_url": url}, {"allow_origins": [url]}):
         if settings := valid(HttpSettings, token="t", **values):

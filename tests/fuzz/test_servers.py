@@ -149,6 +149,12 @@ def test_the_unedited_requests_succeed(web, offer):
     assert ask(web, "POST /main/command", body=b'{"action": "skip"}').split()[1] == b"200"
 
 
+def test_a_bundle_that_names_no_section_is_refused(web, offer):
+    body = re.sub("m=video.*\n", "", offer).encode()
+    answer = ask(web, "POST /main/whep", "Content-Type: application/sdp", body=body)
+    assert answer.split()[1] == b"400"
+
+
 @fuzz(60)
 @given(data=st.data())
 def test_offers_and_trickled_candidates(web, offer, data):
