@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from daemon.status import Kind
+
 # A repair must refill the buffer, which takes more than keeping it full.
 HEADROOM = 0.2
 USUAL_SEGMENT_S = 10.0
@@ -15,7 +17,7 @@ _CHANNEL_GIB = 0.25
 class Machine:
     cores: float
     memory_gib: float
-    threads: Mapping[str, int]
+    threads: Mapping[Kind, int]
     """Of each model's one worker, which no number of channels can push further."""
 
 
@@ -31,7 +33,7 @@ def capacity(ours: Mapping[str, float], machine: Machine, picture_s: float) -> C
     """`ours` has the value of each row by its key. `None` if a needed one is missing."""
     try:
         text = ours["text.core_s_per_aired_s"] if "text" in machine.threads else 0.0
-        others = {
+        others: dict[Kind, float] = {
             "image": ours["image.core_s_per_picture"] / max(picture_s, USUAL_SEGMENT_S),
             "speech": ours["speech.core_s_per_aired_s"],
         }
@@ -43,7 +45,7 @@ def capacity(ours: Mapping[str, float], machine: Machine, picture_s: float) -> C
 
     def limits(text: float) -> dict[str, float]:
         usable = 1 - HEADROOM
-        models = {"text": text, **others}
+        models: dict[Kind, float] = {"text": text, **others}
         most = {"the cores": usable * machine.cores / (sum(models.values()) + playout)}
         for kind, cores in models.items():
             most[f"the {kind} worker"] = usable * machine.threads.get(kind, 1) / max(cores, 1e-6)

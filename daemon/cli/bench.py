@@ -49,7 +49,7 @@ def processor() -> str:
 def _machine(config: Config) -> Machine:
     memory = min(psutil.virtual_memory().total, cgroup_limit() or sys.maxsize)
     threads = {kind: threads_for(kind, specs[0]) for kind, specs in wanted_models(config).items()}
-    return Machine(usable_cores(), round(memory / 2**30, 1), {**threads})
+    return Machine(usable_cores(), round(memory / 2**30, 1), threads)
 
 
 def _verdict(found: Capacity | None) -> str:
