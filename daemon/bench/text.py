@@ -20,6 +20,22 @@ from stages.tuning import Verdict
 
 # About one story of the default persona, over which the prompt grows to its usual length.
 _TURNS = 10
+_QUICK_TURNS = 3
+
+
+def _tell(teller: Storyteller, reply: str | Fault) -> float:
+    """Seconds of narration that a reply gives. One that is refused was work all the same."""
+    try:
+        if isinstance(reply, Fault):
+            raise reply
+        draft = teller.read(reply)
+    except Fault as fault:
+        if fault.cause not in (Cause.OUTPUT, Cause.FILTERED):
+            raise
+        teller.give_up()
+        return 0.0
+    passages = teller.commit(draft, len(draft.sentences))
+    return sum(speech_seconds(passage.text) for passage in passages)
 
 
 def _narrate(
@@ -36,16 +52,7 @@ def _narrate(
         if jobs and isinstance(backend, Canaried):
             backend.canary()
         canary_s += time.process_time() - written
-        for teller in tellers:
-            reply = replies.get(teller, "")
-            if isinstance(reply, Fault):
-                if reply.cause not in (Cause.OUTPUT, Cause.FILTERED):
-                    raise reply
-                teller.give_up()
-                continue
-            draft = teller.read(reply)
-            passages = teller.commit(draft, len(draft.sentences))
-            aired_s += sum(speech_seconds(passage.text) for passage in passages)
+        aired_s += sum(_tell(teller, replies.get(teller, "")) for teller in tellers)
     spent_s = time.process_time() - began
     return spent_s / aired_s if aired_s else None, canary_s / spent_s
 
@@ -56,7 +63,7 @@ def _cost_rows(
     def row(key: str, work: str, cores: float | None) -> Row:
         return Row(key, work, "cores", cores, note=note if cores else "no reply passed the checks")
 
-    cores, canary = _narrate(backend, checked, persona, 1, 3 if quick else _TURNS)
+    cores, canary = _narrate(backend, checked, persona, 1, _QUICK_TURNS if quick else _TURNS)
     rows = [row("text.core_s_per_aired_s", "Text for one channel, all included", cores)]
     if isinstance(backend, Canaried):
         rows.append(Row("text.canary_share", "The canary's share", "%", 100 * canary, limit=5))

@@ -53,7 +53,7 @@ class LlamaCpp:
     figure is `None` and `trouble` says why."""
 
     def __init__(self, folder: Path, scratch: Path, threads: int) -> None:
-        self.trouble = ""
+        self.trouble = self.build = ""
         self._file, self._threads = scratch / "model.gguf", threads
         if not shutil.which("llama-bench"):
             self.trouble = "put llama.cpp's llama-bench on PATH to compare with it"
@@ -76,7 +76,12 @@ class LlamaCpp:
         command += ["--no-warmup"] * bool(prompt)
         try:
             done = subprocess.run(command, capture_output=True, timeout=_DEADLINE_S, check=True)
-            return float(json.loads(done.stdout)[0]["avg_ts"])
+            result = json.loads(done.stdout)[0]
+            self.build = (
+                f"llama.cpp {result['build_commit']} ({result['backends']}) as found on PATH; "
+                "a build for this very processor may be quicker"
+            )
+            return float(result["avg_ts"])
         except subprocess.CalledProcessError as error:
             last = error.stderr.decode(errors="replace").strip().rpartition("\n")[2]
             self.trouble = f"llama-bench ended with status {error.returncode}: {last[:200]}"

@@ -17,7 +17,7 @@ from stages.text.protocol import TextJob, TextSpec
 
 _UNIT = "tokens/s"
 _LLAMA = "llama.cpp Q8_0"
-_SHORT, _PREFILL, _FULL = 48, 512, 1536
+_SHORT, _PREFILL, _LONG = 48, 256, 1024
 _TOKENS = 24
 _WORDS = " ".join(PARAGRAPHS).split() * 8
 
@@ -73,18 +73,18 @@ def _batch_row(backend: TransformersBackend, key: str, lengths: list[int], round
 
 
 def _long_rows(backend: TransformersBackend, llama: LlamaCpp) -> list[Row]:
-    first, full = (min(length, backend.window - 2 * _TOKENS) for length in (_PREFILL, _FULL))
+    first, long = (min(length, backend.window - 2 * _TOKENS) for length in (_PREFILL, _LONG))
     job = _job(backend, 0, first)
     count = backend.prompt_length(job)
     prefill = count / _speeds(backend, [job])[0]
     reading = _row(
         "prefill", f"Text, reading {count} tokens", prefill, _LLAMA, llama.prefill(count)
     )
-    job = _job(backend, 0, full)
+    job = _job(backend, 0, long)
     count = backend.prompt_length(job)
     ours, theirs = _speeds(backend, [job])[1], llama.decode(count, _TOKENS)
     writing = _row(
-        "decode_full_window", f"Text, writing after {count} tokens", ours, _LLAMA, theirs
+        "decode_long_prompt", f"Text, writing after {count} tokens", ours, _LLAMA, theirs
     )
     return [replace(writing, target_gain=0.9), reading]
 
@@ -109,7 +109,7 @@ def speed_rows(
         against_llama = _row("decode_vs_llama_cpp", work, ours, _LLAMA, quantized)
         rows = [
             replace(_row("decode_vs_fp32", work, ours, "generate, fp32", plain), target_gain=2.5),
-            replace(against_llama, target_gain=0.9, note=llama.trouble),
+            replace(against_llama, target_gain=0.9, note=llama.trouble or llama.build),
             *_long_rows(backend, llama),
         ]
     if backend.batch_size < 4:

@@ -1,13 +1,17 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
 
-from stages.faults import Fault
+from stages.faults import Cause, Fault
 from stages.text.local.plain.cache import tensors
-from stages.text.protocol import Exchange
+from stages.text.local.tuned.pages import Pages
+from stages.text.protocol import Exchange, Sampling
 from tests.text import endurance
-from tests.text.tiny import ARCHITECTURES, build, job, tell, watch
+from tests.text.tiny import ARCHITECTURES, TUNABLE_SPREAD, build, checked, job, tell, tuned, watch
 
 
 def after(turn, reply):
@@ -50,6 +54,128 @@ def test_eight_stories_through_five_slots_match_each_alone(tiny, architecture, c
             turn, reply = expected[story][round_]
             assert tell(shared, turn) == reply
             assert len(shared._clone.slots.held) <= 5
+
+
+@pytest.fixture
+def tunable(tiny):
+    return tiny(spread=TUNABLE_SPREAD)
+
+
+def varied(number):
+    """Prompts and replies of different lengths, so that a batch is ragged and thins out."""
+    fields = {"sampling": Sampling(temperature=1.5), "seed": number, "opening": "So"}
+    system = f"Tell {'ab'[number % 2]}" + " and on" * (number * 5 % 8)
+    return job(f"c{number}", system, str(number * 1237), tokens=6 + number * 3 % 7, **fields)
+
+
+# Rounding follows where a prompt is cut into chunks, and that follows what is cached. These two
+# settings keep it the same, so the texts must match to the letter.
+@pytest.mark.parametrize("settings", [{"prefill_chunk": 1}, {"cache_tokens": 0}])
+def test_eight_stories_in_changing_batches_match_each_alone(tunable, settings):
+    alone, expected = tuned(tunable, **settings), []
+    for turn in map(varied, range(8)):
+        alone.reclone()
+        expected.append([])
+        for _ in range(3):
+            expected[-1].append((turn, checked(alone).run(turn)))
+            turn = after(*expected[-1][-1])
+    assert len({reply for turns in expected for _, reply in turns}) == 24
+
+    shared = tuned(tunable, cache_slots=5, **settings)
+    rounds = [[(0, 1, 2, 3), (4, 5, 6, 7)], [(7, 0, 5), (2,), (6, 1, 3, 4)], [(3, 6), range(8)]]
+    for round_, batches in enumerate(rounds):
+        for batch in batches:
+            turns, replies = zip(*(expected[story][round_] for story in batch), strict=True)
+            assert checked(shared).run_batch(turns) == list(replies)
+            shared.canary()
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_batch_mates_do_not_change_one_bit_of_the_logits(tunable, threads):
+    engine = tuned(tunable, threads)._clone.engine
+    tokens = np.random.default_rng(0).integers(0, 256, (4, 900)).tolist()
+    lengths = (1, 40, 300, 900)
+    caches = [engine.forward(row[:n], None)[1] for row, n in zip(tokens, lengths, strict=True)]
+    alone = []
+    for row, cache in zip(tokens, caches, strict=True):
+        alone.append([])
+        for token in row[:4]:
+            logits, cache = engine.forward([token], cache)
+            alone[-1].append(logits)
+    for step, batch in enumerate([(0, 1, 2, 3), (3, 1, 0, 2), (2, 0, 3), (3, 2)]):
+        results = engine.step([tokens[n][step] for n in batch], [caches[n] for n in batch])
+        for text, result in zip(batch, results, strict=True):
+            logits, caches[text] = result
+            assert np.array_equal(logits, alone[text][step])
+
+
+def steps_of(backend):
+    """A list that grows by the size of each batch that the present clone decodes."""
+    engine, sizes = backend._clone.engine, []
+    step = engine.step
+    engine.step = lambda tokens, caches: sizes.append(len(tokens)) or step(tokens, caches)
+    return sizes
+
+
+@pytest.mark.parametrize(("batch", "sizes"), [(4, [4, 4, 3, 2, 1]), (1, [1] * 14)])
+def test_a_batch_shares_each_pass_until_its_replies_end(tunable, batch, sizes):
+    backend = tuned(tunable, batch=batch)
+    found = steps_of(backend)
+    checked(backend).run_batch([job(str(n), tokens=n, opening="So") for n in (5, 3, 6, 4)])
+    assert found == sizes
+
+
+def test_a_job_that_fails_in_a_batch_fails_alone(tunable):
+    backend = tuned(tunable, prefill_chunk=1)
+    healthy = [replace(varied(n), min_tokens=40, max_tokens=40) for n in (1, 2)]
+    expected = [checked(backend).run(turn) for turn in healthy]
+    looping = job("loops", tokens=60, opening="The door. " * 6)
+    first, oversize, loop, last = checked(backend).run_batch(
+        [healthy[0], job("large", request="x" * 5000), looping, healthy[1]]
+    )
+    assert [first, last] == expected
+    assert (oversize.name, oversize.rejected) == ("prompt_too_long", None)
+    assert loop.name == "repetition"
+    assert loop.rejected.content.startswith(b"The door. The door.")
+
+
+def test_a_reply_that_is_closed_midway_leaves_the_batch(tunable):
+    backend = tuned(tunable, prefill_chunk=1)
+    expected = tell(backend, job("b", "Two.", tokens=6))
+    sizes = steps_of(backend)
+    closed, kept = backend.generate(job("a")), backend.generate(job("b", "Two.", tokens=6))
+    pieces = [(next(closed), next(kept))[1] for _ in range(3)]
+    closed.close()
+    assert "".join([*pieces, *kept]) == expected
+    assert sizes == [2, 1, 1, 1, 1]
+
+
+def test_running_out_of_memory_fails_the_whole_batch(tunable):
+    def fail(*_):
+        raise MemoryError
+
+    backend = tuned(tunable)
+    backend._clone.engine.step = fail
+    with pytest.raises(Fault) as caught:
+        checked(backend).run_batch([varied(1), varied(2)])
+    assert caught.value.cause is Cause.PROCESS
+
+
+@given(st.lists(st.integers(-60, 40).filter(bool), max_size=12))
+def test_pages_hold_what_was_added_and_not_forgotten(changes):
+    pages, held, history = Pages(), [], []
+    for number, change in enumerate(changes):
+        if change > 0:
+            added = [number * 100 + n for n in range(change)]
+            pages = pages.extended(np.array(added, np.uint16).reshape(1, 1, -1, 1))
+            held = held + added
+        else:
+            forget = min(-change, len(held))
+            pages, held = pages.fork(forget), held[: len(held) - forget]
+        history.append((pages, held))
+    for pages, held in history:
+        assert [value for page in pages.pages for value in page.flat] == held
+        assert pages.length == len(held)
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)

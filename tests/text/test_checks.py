@@ -200,3 +200,17 @@ def test_a_trimmed_history_keeps_its_start_for_several_turns(remembered):
         assert kept == job.history[-len(kept) :]
         starts.append(kept[0])
     assert len(set(starts)) < len(starts) / 4
+
+
+def test_a_refused_reply_is_kept_for_the_operator_up_to_where_it_went_wrong():
+    class Decaying:
+        def generate(self, job):
+            yield "".join(f"On day {day} the fox came back. " for day in range(100))
+            yield "\ud83d" + "é" * 40
+
+    checked = Checked(Decaying(), TextSpec(backend="own"), Context())
+    with pytest.raises(Fault, match="character_run") as caught:
+        checked.run(TextJob("", "", "Go.", max_tokens=1000))
+    text = caught.value.rejected.content.decode()
+    assert (caught.value.rejected.media_type, len(text)) == ("text/plain", 2000)
+    assert text.endswith("On day 99 the fox came back. ?" + "é" * 40)

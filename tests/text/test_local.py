@@ -11,17 +11,13 @@ from transformers import AutoTokenizer
 from stages.backend import Context
 from stages.canary import check_canary
 from stages.faults import Cause, Fault
-from stages.text.checked import PROBE, Checked
+from stages.text.checked import PROBE
 from stages.text.local import loading
 from stages.text.local.backend import TransformersBackend
 from stages.text.local.decoder import Decoder
 from stages.text.local.sampler import Sampler, check_logits, is_common_word
 from stages.text.protocol import Exchange, Sampling, TextJob, TextSpec
-from tests.text.tiny import CHATML, DRILLS, SMALL_MODEL, build, job, script, tell, watch
-
-
-def checked(backend):
-    return Checked(backend, backend._spec, Context())
+from tests.text.tiny import CHATML, DRILLS, SMALL_MODEL, build, checked, job, script, tell, watch
 
 
 def prompt_of(backend, turn):
@@ -70,8 +66,9 @@ def test_the_canary_sees_one_percent_of_drift_in_any_kind_of_matrix_in_bfloat16(
 
 def test_a_stuck_real_model_is_caught_by_its_text_alone(small):
     small.damage("repeat")
-    with pytest.raises(Fault, match="repetition"):
+    with pytest.raises(Fault, match="repetition") as caught:
         checked(small).run(job(tokens=100))
+    assert b"and then the door and then the door" in caught.value.rejected.content
     small.reclone()
 
 

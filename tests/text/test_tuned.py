@@ -15,12 +15,12 @@ from stages import tuning
 from stages.backend import Context, Runtime
 from stages.canary import check_canary
 from stages.faults import Cause, Fault
-from stages.text.checked import PROBE, Checked
+from stages.text.checked import PROBE
 from stages.text.local.backend import TransformersBackend
 from stages.text.local.tuned import graph, trial
 from stages.text.local.tuned.template import checksum
 from stages.text.protocol import TextSpec
-from tests.text.tiny import DRILLS, SMALL_MODEL, TUNABLE_SPREAD, build, job, tell, tuned
+from tests.text.tiny import DRILLS, SMALL_MODEL, TUNABLE_SPREAD, build, checked, job, tell, tuned
 
 
 @pytest.fixture
@@ -55,13 +55,12 @@ def test_a_real_model_passes_its_trial_and_every_drill_is_caught():
     facts = TransformersBackend.verdict(backend._spec).facts
     assert 0.97 < facts["perplexity_ratio"] <= 1.03
     assert 0 < facts["divergence"] < 0.03
-    checked = Checked(backend, backend._spec, Context())
     recorded = backend.canary()
-    assert "fox" in checked.run(PROBE).lower()
+    assert "fox" in checked(backend).run(PROBE).lower()
     for drill, name in (DRILLS | {"repeat": "repetition"}).items():
         backend.damage(drill)
         with pytest.raises(Fault, match=name):
-            checked.run(job(tokens=100 if drill == "repeat" else 4))
+            checked(backend).run(job(tokens=100 if drill == "repeat" else 4))
             check_canary(backend.canary(), recorded)
         backend.reclone() if drill in ("stale_cache", "repeat") else backend.reload()
         check_canary(backend.canary(), recorded)

@@ -5,6 +5,7 @@ import transformers
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 
 from stages.backend import Context
+from stages.text.checked import Checked
 from stages.text.local.backend import TransformersBackend
 from stages.text.protocol import Sampling, TextJob, TextSpec
 
@@ -59,7 +60,7 @@ def byte_tokenizer(template=CHATML):
     )
 
 
-def save_tiny(folder, architecture="llama", template=CHATML, layers=2, spread=0.4):
+def save_tiny(folder, architecture="llama", template=CHATML, layers=2, spread=0.4, **changes):
     tokenizer = byte_tokenizer(template)
     settings = {
         "vocab_size": len(tokenizer),
@@ -71,7 +72,7 @@ def save_tiny(folder, architecture="llama", template=CHATML, layers=2, spread=0.
         "eos_token_id": tokenizer.eos_token_id,
     }
     config = transformers.AutoConfig.for_model(
-        architecture, **settings, **(ARCHITECTURES | _VARIANTS)[architecture]
+        architecture, **settings, **(ARCHITECTURES | _VARIANTS)[architecture] | changes
     )
     torch.manual_seed(0)
     model = transformers.AutoModelForCausalLM.from_config(config)
@@ -93,11 +94,11 @@ def build(model, **settings):
     return TransformersBackend(spec, Context())
 
 
-def tuned(model, **settings):
+def tuned(model, threads=1, **settings):
     """Converts it first, if the present cache does not hold it."""
     spec = TextSpec(backend="transformers", model=str(model), device="cpu", **settings)
     verdict = TransformersBackend.tune(spec, Context())
-    backend = TransformersBackend(spec, Context())
+    backend = TransformersBackend(spec, Context(threads))
     assert backend.runtime.tuned, verdict
     return backend
 
@@ -109,6 +110,10 @@ def job(slot="main", system="Tell.", request="Go.", tokens=8, **fields):
 
 def tell(backend, job):
     return "".join(backend.generate(job))
+
+
+def checked(backend):
+    return Checked(backend, backend._spec, Context())
 
 
 def watch(backend):
