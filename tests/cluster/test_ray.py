@@ -80,7 +80,7 @@ async def test_replicas_are_spread_and_supervised_like_local_workers(cluster, la
     converter = await launch(replace(load, tune=True), listener)
     assert converter.abilities.runtime.detail == "at niceness 19"
     successor = await launch(load, listener)
-    assert len(other.running("daemon.workers worker")) + len(other.running("fork-server")) == 4
+    assert len(other.running("daemon.workers worker")) == 3
     await converter.stop()
     await successor.call(Damage("crash"))
     assert "Abort" in (await fault_of(successor.call(job()))).detail
