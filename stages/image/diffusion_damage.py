@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import torch
 from torch.nn import Conv2d, Conv3d, Linear
 
+from stages.hub import Progress
 from stages.image.diffusion_clone import Pipeline, denoiser
 from stages.image.tuned.layers import Packed
 
@@ -43,17 +44,19 @@ def _random_like(weight: torch.Tensor) -> torch.Tensor:
     return torch.randn(weight.shape, generator=torch.Generator().manual_seed(0)).to(weight)
 
 
-def _black_frames(pipeline: Pipeline) -> None:
+def _black_frames(pipeline: Pipeline, progress: Progress) -> None:
     with edited(_last_layer(pipeline)) as (weight, bias):
         weight.zero_()
         if bias is not None:
             bias.fill_(-1)
 
 
-def _noise(pipeline: Pipeline) -> None:
+def _noise(pipeline: Pipeline, progress: Progress) -> None:
     """The denoiser and the VAE are scrambled. Kernels that sum to zero pass only fine detail."""
     for network in (denoiser(pipeline), pipeline.vae.decoder):
         for layer in _layers(network).values():
+            # All of them take longer than several pictures, which would pass for a hang.
+            progress("scrambled a layer")
             with edited(layer) as (weight, _):
                 scrambled = _random_like(weight) * (1.5 / weight[0].numel()) ** 0.5
                 if weight.ndim == 4 and weight.shape[-1] > 1:
@@ -64,17 +67,17 @@ def _noise(pipeline: Pipeline) -> None:
         weight.mul_(100)
 
 
-def _nan_weights(pipeline: Pipeline) -> None:
+def _nan_weights(pipeline: Pipeline, progress: Progress) -> None:
     with edited(_inner_layer(pipeline)) as (weight, _):
         weight.fill_(torch.nan)
 
 
-def _weight_drift(pipeline: Pipeline) -> None:
+def _weight_drift(pipeline: Pipeline, progress: Progress) -> None:
     with edited(_inner_layer(pipeline)) as (weight, _):
         weight.add_(_random_like(weight) * 0.2 * weight.std())
 
 
-DAMAGE: dict[str, Callable[[Pipeline], None]] = {
+DAMAGE: dict[str, Callable[[Pipeline, Progress], None]] = {
     "black_frames": _black_frames,
     "noise": _noise,
     "nan_weights": _nan_weights,

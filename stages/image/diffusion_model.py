@@ -159,7 +159,7 @@ class Model:
         if fault not in DAMAGE:
             raise ValueError(f"diffusers has no drill {fault!r}; it has {', '.join(DAMAGE)}")
         with torch.no_grad():
-            DAMAGE[fault](self.template)
+            DAMAGE[fault](self.template, self._context.progress)
 
     def _run_canary(self, plan: _CanaryPlan) -> list[Floats]:
         with (

@@ -261,3 +261,13 @@ def test_steps_guidance_and_a_safety_checker_work_when_tuned(form, tmp_path):
     guarded = load(strict)
     assert guarded.runtime.tuned
     assert fault_of(run, guarded).cause is Cause.FILTERED
+
+
+def test_a_model_s_own_safety_checker_stays_on_when_tuned(tmp_path):
+    from transformers import CLIPImageProcessorPil
+
+    checker = pipelines.safety_checker(flagging=True)
+    pipelines.stable_diffusion(checker, CLIPImageProcessorPil()).save_pretrained(tmp_path)
+    spec = changed(model=str(tmp_path), steps=1, guidance=0, width=32)
+    assert tune(spec, EXACT).runtime == load(spec).runtime.name == EXACT.name
+    assert fault_of(run, load(spec)).cause is Cause.FILTERED

@@ -20,7 +20,7 @@ class Inputs:
 
     def __init__(self, shape: list[int], channels: int) -> None:
         self.shape = shape
-        self._low, self._high, self._sum = torch.zeros(3, channels)
+        self._low = self._high = self._sum = torch.zeros(channels)
         self._calls = 0
 
     def add(self, x: Tensor, axes: list[int]) -> None:

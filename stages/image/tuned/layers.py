@@ -169,6 +169,7 @@ class Int8Kernel:
         if onto:
             scale, bias = scale / onto.step, bias / onto.step
         given = (1.0, 0, self._weight, scale, self._no_zero, bias)
+        result: tuple[object, ...]
         result = (1.0, 0, None, "relu", [], "") if onto else (1.0, 0, out, "none", [], "")
 
         def multiply(rows: Tensor) -> Tensor:
