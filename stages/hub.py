@@ -52,7 +52,7 @@ def _missing_bytes(repo: str, allow: Sequence[str], ignore: Sequence[str]) -> in
         files = snapshot_download(
             repo, allow_patterns=[*allow], ignore_patterns=[*ignore], dry_run=True
         )
-        return sum(file.file_size for file in files if file.will_download)
+        return sum(file.file_size or 0 for file in files if file.will_download)
     return 0
 
 
