@@ -157,7 +157,7 @@ class Audience:
         return reply
 
     async def grow_to(self, viewers: int) -> None:
-        """Return when each has had a frame."""
+        """Return when each has had a frame. After a `TimeoutError`, ask nothing more."""
         await self._ask(_JOIN_S, viewers=viewers)
 
     async def watch(self, seconds: float) -> Seen:
