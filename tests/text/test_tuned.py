@@ -17,7 +17,8 @@ from stages.canary import check_canary
 from stages.faults import Cause, Fault
 from stages.text.checked import PROBE
 from stages.text.local.backend import TransformersBackend
-from stages.text.local.tuned import graph, trial
+from stages.text.local.tuned import convert, graph, trial
+from stages.text.local.tuned.layout import Layout
 from stages.text.local.tuned.template import checksum
 from stages.text.protocol import TextSpec
 from tests.text.tiny import DRILLS, SMALL_MODEL, TUNABLE_SPREAD, build, checked, job, tell, tuned
@@ -115,7 +116,7 @@ def test_the_plain_model_is_there_when_asked_for(model, spec):
 @pytest.mark.parametrize(
     ("module", "name", "value", "reason"),
     [
-        (graph, "_WEIGHT_LEVELS", 2, "int8 spoils this model: perplexity"),
+        (convert, "weight_levels", lambda: 2, "int8 spoils this model: perplexity"),
         (trial, "_LEAST_SPEEDUP", 1e6, "int8 gains nothing"),
         (graph, "_EXTRA", "no.such.domain", "could not be converted"),
     ],
@@ -132,11 +133,20 @@ def test_a_conversion_that_fails_is_dropped_with_the_reason(
     assert tell(backend, job())
 
 
+def test_seven_bit_weights_pass_and_cannot_overflow_sixteen_bits(model, cache, monkeypatch):
+    monkeypatch.setattr(convert, "weight_levels", lambda: 63)
+    tuned(model)
+    matrix = Layout.read(entry(cache)).inner
+    size = matrix.rows * matrix.columns
+    weights = np.fromfile(entry(cache) / "weights.bin", np.int8, size, offset=matrix.offset)
+    assert 2**14 < 2 * 255 * int(np.abs(weights).max()) < 2**15
+
+
 def test_a_full_disk_leaves_no_verdict(spec, cache, monkeypatch):
     def full(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(graph.Graph, "write", full)
+    monkeypatch.setattr(graph.Graph, "_store", full)
     with pytest.raises(OSError, match="No space"):
         TransformersBackend.tune(spec, Context())
     assert load(spec).runtime.untried

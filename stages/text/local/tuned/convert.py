@@ -9,7 +9,7 @@ import torch
 from stages.backend import Floats
 from stages.hub import Progress
 from stages.text.local.plain.template import TorchTemplate
-from stages.text.local.tuned.graph import Graph
+from stages.text.local.tuned.graph import Graph, weight_levels
 from stages.text.local.tuned.layout import EMBEDDINGS, GRAPH, WEIGHTS, Layout
 
 # The others change their frequencies with the length of the text.
@@ -73,7 +73,7 @@ def convert(template: TorchTemplate, folder: Path, progress: Progress) -> None:
     if config.hidden_act != "silu" or rotary.rope_type not in _FIXED_ROTATIONS:
         raise ValueError(f"it uses {config.hidden_act} with {rotary.rope_type} rotary positions")
     with (folder / WEIGHTS).open("wb") as weights:
-        graph = Graph(weights)
+        graph = Graph(weights, weight_levels())
         graph.output("logits")
         state = graph.input("embedded", np.float32, "batch", "tokens", config.hidden_size)
         graph.input("last_positions", np.int32, "batch")
@@ -89,7 +89,7 @@ def convert(template: TorchTemplate, folder: Path, progress: Progress) -> None:
         last = graph("Gather", state, graph.constant([-1]), axis=1)
         logits = _linear(graph, _norm(graph, last, body.norm), template.model.lm_head)
         graph.node("Identity", [logits], ["logits"])
-    graph.write(folder / GRAPH)
+    (folder / GRAPH).write_bytes(graph.serialized())
     table = body.embed_tokens.weight.bfloat16().view(torch.uint16)
     (folder / EMBEDDINGS).write_bytes(table.numpy().data)
     template.tokenizer.save_pretrained(folder)

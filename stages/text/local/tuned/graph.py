@@ -6,23 +6,41 @@ feature over its neighbours and leaves the product as it was. Each token gets a 
 and integer sums are exact, so a token's result does not depend on what is computed beside it.
 """
 
+import io
 import math
-from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
+import onnxruntime
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
 from stages.backend import Floats
 from stages.text.local.tuned.layout import WEIGHTS, Matrix
 
-_WEIGHT_LEVELS = 127
 _LARGEST_TURN = 64
 _ALIGNMENT = 64
 _COLUMNS_AT_ONCE = 256
 _EXTRA = "com.microsoft"
 _EXTRA_OPERATORS = ("GroupQueryAttention", "MatMulIntegerToFloat", "QuickGelu")
+
+
+def weight_levels() -> int:
+    """The largest weight that this processor sums exactly.
+
+    Without VNNI, x86 adds pairs of products in 16 bits and clips them, so weights give up a bit.
+    """
+    size = 64
+    graph = Graph(io.BytesIO(), 127)
+    inputs = graph.input("inputs", np.uint8, size, size)
+    weights = graph.constant(np.full((size, size), 127, np.int8))
+    sums = graph("MatMulInteger", inputs, weights)
+    graph.node("Cast", [sums], [graph.output("sums")], to=TensorProto.FLOAT)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(graph.serialized(), options, ["CPUExecutionProvider"])
+    [found] = session.run(None, {inputs: np.full((size, size), 255, np.uint8)})
+    return 127 if (found == size * 255 * 127).all() else 63
 
 
 def _hadamard(size: int) -> Floats:
@@ -32,19 +50,20 @@ def _hadamard(size: int) -> Floats:
     return matrix / np.float32(math.sqrt(size))
 
 
-def _quantize(weight: Floats, turn: Floats) -> tuple[NDArray[np.int8], Floats]:
+def _quantize(weight: Floats, turn: Floats, levels: int) -> tuple[NDArray[np.int8], Floats]:
     """Return the turned weights with one column for each output, and each column's scale."""
     integers, scales = np.empty(weight.shape[::-1], np.int8), np.empty(len(weight), np.float32)
     for start in range(0, len(weight), _COLUMNS_AT_ONCE):
         part = slice(start, start + _COLUMNS_AT_ONCE)
         turned = (weight[part].reshape(-1, len(turn)) @ turn).reshape(-1, weight.shape[1])
-        scales[part] = np.maximum(np.abs(turned).max(axis=1), 1e-30) / _WEIGHT_LEVELS
+        scales[part] = np.maximum(np.abs(turned).max(axis=1), 1e-30) / levels
         integers[:, part] = np.rint(turned / scales[part, None]).T
     return integers, scales
 
 
 class Graph:
-    def __init__(self, weights: BinaryIO) -> None:
+    def __init__(self, weights: BinaryIO, levels: int) -> None:
+        self._levels = levels
         self.matrices: list[Matrix] = []
         self._weights = weights
         self._nodes: list[Any] = []
@@ -109,7 +128,7 @@ class Graph:
     def linear(self, value: str, weight: Floats, bias: Floats | None) -> str:
         columns, rows = weight.shape
         turn = _hadamard(math.gcd(rows, _LARGEST_TURN))
-        integers, scales = _quantize(weight, turn)
+        integers, scales = _quantize(weight, turn, self._levels)
         name = f"matrix{len(self.matrices)}"
         offset = self._store(name, integers)
         self._store(f"{name}.scales", scales)
@@ -124,8 +143,8 @@ class Graph:
         product = self("Mul", product, peak)
         return product if bias is None else self("Add", product, self.constant(bias))
 
-    def write(self, path: Path) -> None:
+    def serialized(self) -> bytes:
         graph = helper.make_graph(self._nodes, "text", self._inputs, self._outputs, self._tensors)
         opsets = [helper.make_opsetid("", 21), helper.make_opsetid(_EXTRA, 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=10)
-        path.write_bytes(model.SerializeToString())
+        return bytes(model.SerializeToString())
