@@ -50,8 +50,7 @@ class PlainLoop:
         )
         length = {"min_new_tokens": _REPLY_TOKENS, "max_new_tokens": _REPLY_TOKENS}
         tokens = self._writer.generate(**prompt, **length, do_sample=True, temperature=0.8)
-        reply: str = self._tokenizer.decode(tokens[0, -_REPLY_TOKENS:], skip_special_tokens=True)
-        return reply
+        return str(self._tokenizer.decode(tokens[0, -_REPLY_TOKENS:], skip_special_tokens=True))
 
     def _pan(self, picture: Image.Image, encoder: H264Encoder, first: int) -> None:
         width, height = picture.width * 0.9, picture.width * 0.9 * VIDEO.height / VIDEO.width
