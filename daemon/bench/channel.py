@@ -6,6 +6,7 @@ from contextlib import suppress
 from daemon.bench import sdxs_shape
 from daemon.bench.audience import LOOPBACK, audience
 from daemon.bench.rows import Row
+from daemon.bench.sdxs_load import with_picture_load
 from daemon.bench.show import PICTURE_S
 from daemon.bench.trial import Status, Trial, trial
 from daemon.bench.usage import Reading, cores_per_channel, read
@@ -21,16 +22,6 @@ _FILL_S = 90.0
 _WATCH_S, _QUICK_S = 120.0, 10.0
 _SAMPLE_S = 5.0
 _MEMORY_GIB = 4
-
-
-def with_picture_load(config: Config, quick: bool) -> tuple[Config, str]:
-    """If the image model cannot be had, random weights do its work. Also gives their label."""
-    spec = config.models.image[0]
-    if not sdxs_shape.stands_in(spec, quick):
-        return config, ""
-    load = spec.model_copy(update={"backend": "daemon.bench.sdxs_load:SdxsLoad"})
-    models = config.models.model_copy(update={"image": (load,)})
-    return config.model_copy(update={"models": models}), sdxs_shape.LABEL
 
 
 async def _watch(daemon: Trial, channel: str, seconds: float) -> list[Reading]:

@@ -4,8 +4,10 @@ import os
 import signal
 import time
 from contextlib import suppress
+from dataclasses import replace
 
 from daemon.bench.rows import Row
+from daemon.bench.sdxs_load import with_picture_load
 from daemon.bench.trial import Status, Trial, trial
 from daemon.config.schema import Config
 from daemon.errors import Failure
@@ -50,6 +52,7 @@ def _replace(daemon: Trial, kind: str, cold_s: float) -> Row:
 
 
 def measure(config: Config, quick: bool) -> list[Row]:
+    config, label = with_picture_load(config, quick)
     if not quick:
         # The start that counts then downloads nothing, and finds its files in memory.
         with trial(config) as daemon:
@@ -66,4 +69,5 @@ def measure(config: Config, quick: bool) -> list[Row]:
         # A channel spends its life with a full buffer. A machine too slow for that is measured too.
         with suppress(Failure):
             daemon.wait(filled, "a full buffer", 0 if quick else _FILL_S)
-        return [_replace(daemon, kind, cold_s) for kind in kinds]
+        rows = [_replace(daemon, kind, cold_s) for kind in kinds]
+    return [replace(row, note=row.note or label) if "image" in row.key else row for row in rows]

@@ -5,6 +5,7 @@ on a pipeline of the shape of SDXS with random weights. It drops the noise and r
 """
 
 from daemon.bench import sdxs_shape
+from daemon.config.schema import Config
 from stages.backend import Context, Floats
 from stages.faults import Cause, Fault
 from stages.hub import Progress
@@ -38,3 +39,13 @@ class SdxsLoad(Diffusion):
     def paint(self, job: ImageJob) -> Floats:
         super().paint(job)
         return self._sketch.paint(job)
+
+
+def with_picture_load(config: Config, quick: bool) -> tuple[Config, str]:
+    """If the image model cannot be had, random weights do its work. Also gives their label."""
+    spec = config.models.image[0]
+    if not sdxs_shape.stands_in(spec, quick):
+        return config, ""
+    load = spec.model_copy(update={"backend": "daemon.bench.sdxs_load:SdxsLoad"})
+    models = config.models.model_copy(update={"image": (load,)})
+    return config.model_copy(update={"models": models}), sdxs_shape.LABEL
