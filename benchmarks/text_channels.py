@@ -1,5 +1,6 @@
 """What a second channel costs the text worker, in memory and in tokens/s.
 
+It takes the tuned model if there is one: see `storycast fetch --tune`.
 Run from the repository root: python -m benchmarks.text_channels
 """
 
@@ -10,6 +11,7 @@ from dataclasses import replace
 
 import psutil
 
+from daemon.workers.system import trim_heap
 from stages.backend import Context
 from stages.text.local.backend import TransformersBackend
 from stages.text.protocol import Exchange, TextJob, TextSpec
@@ -28,7 +30,7 @@ def filled(backend, name, window):
     while True:
         reply = f"On night {len(job.history)} of the {name} tale, a letter came to the door."
         longer = replace(job, history=(*job.history, Exchange(job.request, reply)))
-        if len(backend._prompter.encode(longer)) > window - TURN_TOKENS:
+        if backend.prompt_length(longer) > window - TURN_TOKENS:
             return job
         job = longer
 
@@ -47,14 +49,19 @@ def main():
     parser.add_argument("--window", type=int, default=2048)
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--tuning", choices=("auto", "off"), default="auto")
     args = parser.parse_args()
-    spec = TextSpec(backend="transformers", model=args.model, context_tokens=args.window)
+    spec = TextSpec(
+        backend="transformers", model=args.model, context_tokens=args.window, tuning=args.tuning
+    )
     backend = TransformersBackend(spec, Context(threads=args.threads))
 
     jobs, resident, cached = {}, [], []
     for name in PERSONAS:
         job = filled(backend, name, args.window)
         turn(backend, job)
+        backend.canary()  # As in a worker, where it frees what the turn worked in.
+        trim_heap()
         resident.append(psutil.Process().memory_info().rss / 2**20)
         cached.append(backend._clone.slots.tokens)
         # Leave room for the timed turns, so that none of them trims the history.

@@ -5,6 +5,7 @@ Run from the repository root: python -m benchmarks.text_endurance
 
 import argparse
 import json
+import os
 import tempfile
 import time
 from statistics import median
@@ -12,19 +13,25 @@ from statistics import median
 import psutil
 
 from tests.text.endurance import SETTINGS, generations
-from tests.text.tiny import ARCHITECTURES, build, save_tiny
+from tests.text.tiny import ARCHITECTURES, TUNABLE_SPREAD, build, save_tiny, tuned
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--architecture", choices=ARCHITECTURES, default="llama")
     parser.add_argument("--count", type=int, default=2000, help="at least 400")
+    parser.add_argument("--tuned", action="store_true", help="for llama and mistral")
     args = parser.parse_args()
     if args.count < 400:
         parser.error("--count must be at least 400")
     process, times_ms, refusals_ms, resident = psutil.Process(), [], [], []
     with tempfile.TemporaryDirectory() as folder:
-        backend = build(save_tiny(folder, args.architecture), **SETTINGS)
+        if args.tuned:
+            os.environ["XDG_CACHE_HOME"] = folder
+            model = save_tiny(f"{folder}/model", args.architecture, spread=TUNABLE_SPREAD)
+            backend = tuned(model, **SETTINGS)
+        else:
+            backend = build(save_tiny(folder, args.architecture), **SETTINGS)
         began = time.perf_counter()
         for reply in generations(backend, args.count):
             (refusals_ms if reply is None else times_ms).append(1e3 * (time.perf_counter() - began))

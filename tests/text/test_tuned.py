@@ -82,7 +82,8 @@ def test_each_family_predicts_as_it_does_in_torch(tiny, architecture):
             logits, state = engine.forward([token], state)
             found[-1].append(logits)
     plain, quick = np.array(found)
-    assert np.std(quick - plain) < 0.05 * np.std(plain)
+    # Rounding gives up to 0.06, and a sliding window that is off by one gives 0.27.
+    assert np.std(quick - plain) < 0.12 * np.std(plain)
 
 
 def test_loading_never_converts_and_takes_a_good_verdict(spec, cache):
