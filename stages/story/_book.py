@@ -20,6 +20,8 @@ _CHAPTER = re.compile(
     r"(?: *[-.:—–].*)?|第[\d一二三四五六七八九十百]+[章回話](?:\s.*)?)\s*",
     re.IGNORECASE | re.DOTALL,
 )
+_DASH_LINE = re.compile(r"^-[ \t]+(?=[^-\s])(?!\[[ xX]\])", re.MULTILINE)
+_SPOKEN_DASH_LINE = re.compile(r"^-[ \t].*[?!？！]", re.MULTILINE)
 _CUTS = (r"[.!?][\"”’]?\n", r"\w{4}[.!?][\"”’]? |[。！？।]", r"\s")
 
 
@@ -38,7 +40,15 @@ def blocks_of(text: str) -> list[Block]:
     text += "\n"
     if front := _FRONT_MATTER.match(text):
         text = text[front.end() :]
-    return list(_blocks(_CODE.sub("", _COMMENT.sub("", text))))
+    return list(_blocks(_with_dialogue(_CODE.sub("", _COMMENT.sub("", text)))))
+
+
+def _with_dialogue(text: str) -> str:
+    """Many books mark speech with "- ", which Markdown takes for a list. Lists seldom ask or shout.
+
+    Each turn becomes a paragraph, so it may be wrapped, and its dash shows who speaks next.
+    """
+    return _DASH_LINE.sub("\n— ", text) if _SPOKEN_DASH_LINE.search(text) else text
 
 
 def _blocks(text: str) -> Iterator[Block]:

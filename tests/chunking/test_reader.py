@@ -165,3 +165,19 @@ def test_a_bad_file_is_refused(tmp_path, make, reason):
     make(tmp_path / "bad.md")
     with pytest.raises(TextFileError, match=reason):
         Reader(tmp_path / "bad.md", Persona())
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        (
+            "He woke.\n- Where to? - she asked.\n- Home, to the\nlighthouse.\n- - -\n\nIt rained.",
+            "He woke. — Where to? - she asked. — Home, to the lighthouse. It rained.",
+        ),
+        ("Take these.\n- A rope.\n- Some oil.\n\nWhy?", "Take these. A rope. Some oil. Why?"),
+    ],
+)
+def test_dialogue_keeps_its_dashes_and_a_list_loses_them(path, text, shown):
+    path.write_text(text, newline="\r\n")
+    passages = first_lap(Reader(path, Persona()))
+    assert " ".join(one.text for one in passages if one.story == 1) == shown
