@@ -11,7 +11,8 @@ import os
 import platform
 import shutil
 import time
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -30,6 +31,20 @@ class Verdict:
     """For people: what was measured, and against which limit."""
     facts: dict[str, float | str] = field(default_factory=dict)
     """Figures of the trial, and whatever else the backend needs at load."""
+
+
+NOT_ON_CPU = Verdict(None, "only a model on the CPU is tuned")
+"""Never kept: the same model may run on the CPU another day."""
+
+
+def checksum(files: Iterable[Path]) -> int:
+    """Of every byte: the canary would record a model that was damaged on disk as healthy."""
+    total = 0
+    for path in files:
+        with path.open("rb") as file:
+            while block := file.read(1 << 18):
+                total = zlib.crc32(block, total)
+    return total
 
 
 def cache_folder() -> Path:
@@ -68,7 +83,8 @@ class Entry:
         except (OSError, ValueError, TypeError, KeyError, AttributeError):
             return None
         with suppress(OSError):
-            self.folder.touch()
+            # Not `touch`, which would put a file in the place of a folder that was just dropped.
+            os.utime(self.folder)
         return verdict
 
     def make(

@@ -7,7 +7,7 @@ from stages.hub import Progress
 from stages.image.diffusion_files import find_files
 from stages.image.protocol import ImageJob, ImageSpec
 from stages.image.tuned.entry import entry_for
-from stages.tuning import Verdict
+from stages.tuning import NOT_ON_CPU, Verdict
 
 
 class Diffusion:
@@ -27,16 +27,21 @@ class Diffusion:
     @staticmethod
     def tune(spec: ImageSpec, context: Context) -> Verdict:
         files = find_files(spec, context.progress)
-        entry = entry_for(files)
-        if verdict := entry.verdict():
+        if verdict := Diffusion.verdict(spec):
             return verdict
         context.progress("importing diffusers")
+        from stages.devices import pick_device
         from stages.image.tuned.trial import Trial
 
-        return entry.make(Trial(files, spec, context).run, context.progress)
+        if pick_device(spec).type != "cpu":
+            return NOT_ON_CPU
+        return entry_for(files).make(Trial(files, spec, context).run, context.progress)
 
     @staticmethod
     def verdict(spec: ImageSpec) -> Verdict | None:
+        """`None` if the model has yet to be tried. No weights are loaded."""
+        if spec.device not in ("auto", "cpu"):
+            return NOT_ON_CPU
         return entry_for(find_files(spec, lambda message: None)).verdict()
 
     @property

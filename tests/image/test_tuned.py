@@ -271,3 +271,14 @@ def test_a_model_s_own_safety_checker_stays_on_when_tuned(tmp_path):
     spec = changed(model=str(tmp_path), steps=1, guidance=0, width=32)
     assert tune(spec, EXACT).runtime == load(spec).runtime.name == EXACT.name
     assert fault_of(run, load(spec)).cause is Cause.FILTERED
+
+
+def test_tuning_for_a_gpu_leaves_no_verdict_that_would_bind_the_cpu(monkeypatch):
+    assert "on the CPU" in Diffusion.tune(changed(device="cuda"), Context()).detail
+    monkeypatch.setattr("torch.cuda.is_available", lambda: True)
+    assert "on the CPU" in Diffusion.tune(changed(device="auto"), Context()).detail
+    assert Diffusion.verdict(SPEC) is None
+
+
+def test_the_cpu_s_verdict_is_not_given_for_a_gpu(int8):
+    assert Diffusion.verdict(changed(device="cuda")).runtime is None

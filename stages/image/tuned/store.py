@@ -1,7 +1,6 @@
 """A conversion's files in the cache of tuned models."""
 
 import json
-import zlib
 from dataclasses import asdict
 from pathlib import Path
 
@@ -9,18 +8,13 @@ from safetensors.torch import load_file, save_file
 
 from stages.image.tuned.conversion import Conversion, LayerPlan
 from stages.image.tuned.layers import Quantised
-from stages.tuning import Verdict
+from stages.tuning import Verdict, checksum
 
 _PLANS, _WEIGHTS = "layers.json", "int8.safetensors"
 
 
 def _checksum(folder: Path) -> str:
-    checksum = 0
-    for name in (_PLANS, _WEIGHTS):
-        with (folder / name).open("rb") as file:
-            while block := file.read(2**20):
-                checksum = zlib.crc32(block, checksum)
-    return f"{checksum:08x}"
+    return f"{checksum([folder / _PLANS, folder / _WEIGHTS]):08x}"
 
 
 def save(conversion: Conversion, folder: Path) -> dict[str, float | str]:
