@@ -1,10 +1,12 @@
 """Chooses the remedy for a broken model. It does no I/O and reads no clock."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 from daemon.workers.protocol import Abilities
+from stages.backend import Context, ModelSpec, Runtime
 from stages.backoff import Backoff
 from stages.faults import Cause, Fault
 
@@ -42,17 +44,22 @@ class _Cure:
 class Healer:
     """One model's place on the ladder, which it leaves only when real work succeeds."""
 
-    def __init__(self, backends: int, backend: int = 0) -> None:
+    def __init__(self, specs: Sequence[ModelSpec], backend: int = 0) -> None:
         self.backend = backend
         self.down = False
         """Every backend has been tried since the model last worked."""
         self.doubted = False
         """A backend passed its checks yet failed job after job, so only a job can clear it."""
-        self._backends = backends
+        self._backends = len(specs)
         self._safe: set[int] = set()
         self._demoted: set[int] = set()
-        self._tuned: dict[int, bool] = {}
-        self._not_before = [0.0] * backends
+        self._runtimes: dict[int, Runtime | None] = {
+            index: None
+            for index, spec in enumerate(specs)
+            if spec.url or not Context().allows_tuning(spec)
+        }
+        """What runs each backend. For one that is not here, it may be the tuned form."""
+        self._not_before = [0.0] * len(specs)
         self._tried: Remedy | None = None
         self._fault = ""
         self._numeric = False
@@ -72,10 +79,17 @@ class Healer:
 
     def loaded(self, worker: Abilities) -> None:
         """The present backend has a new worker."""
-        self._tuned[self.backend] = tuned = bool(worker.runtime and worker.runtime.tuned)
-        if tuned:
+        self._runtimes[self.backend] = worker.runtime
+        if worker.runtime and worker.runtime.tuned:
             self._demoted.discard(self.backend)
             self._safe.discard(self.backend)
+
+    def inherit(self, old: "Healer") -> None:
+        """The present backend was that of `old`, in another list."""
+        if old.safe_precision(old.backend):
+            self._safe.add(self.backend)
+        if old.demoted(old.backend):
+            self._demoted.add(self.backend)
 
     def choose(self, fault: Fault, worker: Abilities | None, now: float) -> Step:
         """`worker` is `None` if there is no live one."""
@@ -91,13 +105,28 @@ class Healer:
         if remedy is Remedy.NEXT_BACKEND:
             return self.leave_backend(now)
         self._tried = remedy
-        if remedy is Remedy.RESTART and self._numeric:
-            self._safe.add(self.backend)
-            if self._tuned.get(self.backend):
-                self._demoted.add(self.backend)
+        if remedy is Remedy.RESTART:
+            self._prepare_restart()
         if remedy is Remedy.REFERENCE:
             self._demoted.add(self.backend)
         return Step(remedy, max(fault.retry_after_s, 1.0) if remedy is Remedy.RETRY else 0.0)
+
+    def _prepare_restart(self) -> None:
+        runtime = self._runtimes.get(self.backend)
+        if self._numeric:
+            self._safe.add(self.backend)
+            if runtime and runtime.tuned:
+                self._demoted.add(self.backend)
+        if runtime and runtime.untried:
+            # It may have been converted since.
+            del self._runtimes[self.backend]
+
+    def _may_be_tuned(self) -> bool:
+        if self.backend not in self._runtimes:
+            # A worker that fails as it loads never gets to say.
+            return not self.safe_precision(self.backend)
+        runtime = self._runtimes[self.backend]
+        return bool(runtime and runtime.tuned)
 
     def _may_help(self, remedy: Remedy, fault: Fault, worker: Abilities | None) -> bool:
         if fault.cause is Cause.UNAVAILABLE:
@@ -107,9 +136,7 @@ class Healer:
             # A reload can fail for what the old model left behind, such as device memory.
             return remedy is Remedy.RESTART and self._tried is Remedy.RELOAD
         if remedy is Remedy.REFERENCE:
-            # A worker that dies while it loads never gets to say whether it was tuned.
-            tuned = self._tuned.get(self.backend, fault.cause is Cause.PROCESS)
-            return tuned and not self.demoted(self.backend)
+            return self._may_be_tuned() and not self.demoted(self.backend)
         if worker is None or fault.cause is Cause.PROCESS:
             return remedy is Remedy.RESTART
         return remedy is not Remedy.RETRY and (remedy is not Remedy.CLONE or worker.clones)

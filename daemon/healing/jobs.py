@@ -5,7 +5,7 @@ import dataclasses
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from daemon.healing.incidents import Case
@@ -47,7 +47,7 @@ class Ticket:
     failures: int = 0
     _case: Case | None = None
     _fault: str = ""
-    _repairs: int = 0
+    _in_repair: list[Case] = field(default_factory=list)
     _kills: int = 0
     _unlucky: int = 0
 
@@ -65,19 +65,25 @@ class Ticket:
         """The same fault again continues the job's incident. Another fault is another incident."""
         if fault.name != self._fault:
             self.close_incident()
-        if self._case is None:
-            self._case, self._fault = open_case(), fault.name
-        self._repairs += 1
-        yield self._case
-        self._repairs -= 1
-        if self.future.done():
+        case = self._case = self._case or open_case()
+        self._fault = fault.name
+        self._in_repair.append(case)
+        yield case
+        self._in_repair.remove(case)
+        if case is not self._case:
+            self._close(case)
+        elif self.future.done():
             self.close_incident()
 
     def close_incident(self) -> None:
-        """Not while a repair is under way: that closes it, if the job is over by then."""
-        if self._case and not self._repairs:
-            self._case.close()
-            self._case = None
+        case, self._case = self._case, None
+        if case:
+            self._close(case)
+
+    def _close(self, case: Case) -> None:
+        """While replicas are being repaired for it, that is left to the last of them."""
+        if case not in self._in_repair:
+            case.close()
 
     def rank(self) -> float:
         return self.buffer_s() + _PENALTY_S * self.failures

@@ -40,7 +40,7 @@ class Keeper:
         incidents: Incidents,
         wake: Callable[[], None],
     ) -> None:
-        self.healer = Healer(len(specs))
+        self.healer = Healer(specs)
         self.worker: Worker | None = None
         self._kind = kind
         self._specs = self._wanted = tuple(specs)
@@ -67,17 +67,19 @@ class Keeper:
         return self._ready and self.worker is not None and not self.worker.death
 
     @property
+    def _down(self) -> bool:
+        """The healer goes on saying so until a job succeeds, and for that it must be given one."""
+        return self.healer.down and (self.healer.doubted or not self.ready)
+
+    @property
     def standing(self) -> tuple[bool, bool, int]:
         """Lower is better."""
-        return not self.ready, self.healer.down, self.healer.backend
+        return not self.ready, self._down, self.healer.backend
 
     def status(self) -> ModelStatus:
         state: ModelState
         if self.healer.down and self.healer.doubted:
-            state, detail = (
-                "down",
-                f"its replies cannot be used; still trying. {self._trouble}",
-            )
+            state, detail = "down", f"its replies cannot be used; still trying. {self._trouble}"
         elif self._ready and self.healer.backend:
             state, detail = "fallback", self._fallback_detail()
         elif self._ready:
@@ -236,7 +238,7 @@ class Keeper:
         spec = specs[backend]
         if spec.url and not spec.stall_s and self._kind != "image" and backend < len(specs) - 1:
             spec = spec.model_copy(update={"stall_s": _STALL_WITH_FALLBACK_S})
-        healer = self.healer if specs == self._specs else Healer(len(specs))
+        healer = self.healer if specs == self._specs else Healer(specs)
         load = Load(self._kind, spec, healer.safe_precision(backend), healer.demoted(backend))
         return await self._launch(load, Listener(progress, self._wake))
 
@@ -252,7 +254,7 @@ class Keeper:
 
     def _adopt(self, specs: tuple[ModelSpec, ...], backend: int) -> None:
         self._specs = specs
-        self.healer = Healer(len(specs), backend)
+        self.healer = Healer(specs, backend)
 
     async def _follow_tuning(self) -> bool:
         """Move towards the tuned form of the present backend. Say whether anything was awaited."""
@@ -283,7 +285,9 @@ class Keeper:
             await self._promote(successor)
             return True
         if self._wanted != self._specs and self.spec in self._wanted:
+            old = self.healer
             self._adopt(self._wanted, self._wanted.index(self.spec))
+            self.healer.inherit(old)
             self.healer.loaded(self.worker.abilities)
         if self._search.goal is None and (self._wanted != self._specs or self.healer.backend):
             self._search.start(self._wanted, self._find_successor())

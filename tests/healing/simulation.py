@@ -147,7 +147,7 @@ class TunableBackend(FakeBackend):
         self.tuned_fails = None
 
     def runtime(self, load):
-        if load.reference or load.safe_precision:
+        if load.reference or load.safe_precision or load.spec.tuning == "off":
             return Runtime("plain")
         if self.verdict:
             return Runtime("tuned", tuned=True)

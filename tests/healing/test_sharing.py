@@ -113,3 +113,38 @@ async def test_a_channel_returns_to_the_replica_that_has_its_cache():
         assert homes[0] != homes[1]
         for slot in "yyxxyx":
             assert await model.submit(Job(slot=slot)) == homes["xy".index(slot)]
+
+
+@simulated
+async def test_a_replica_that_was_down_takes_jobs_again():
+    backend = FakeBackend("a", lambda worker, job: worker.pid)
+    async with running(backend, replicas=2) as (model, _):
+
+        async def no_room(load, listener):
+            raise Fault("no_node", "scripted", Cause.UNAVAILABLE)
+
+        backend.launch = no_room
+        backend.worker.die()
+        await asyncio.sleep(60)
+        assert "one replica is down" in model.status().detail
+        del backend.launch
+        await asyncio.sleep(60)
+        assert model.status().replicas_ready == 2
+        assert len(set(await submit_all(model, *"xy"))) == 2
+
+
+@simulated
+async def test_another_fault_on_the_second_replica_is_an_incident_of_its_own():
+    backend = FakeBackend("a")
+    async with running(backend, replicas=2) as (model, incidents):
+        first, second = backend.alive
+        second.damage(WEIGHTS)
+        job = asyncio.create_task(model.submit(Job()))
+        await asyncio.sleep(0.5)
+        first.die()
+        await job
+        await asyncio.sleep(60)
+        assert [each.fault for each in incidents.all()] == ["worker_killed", "canary_drift"]
+        assert remedies(incidents) == [["restart"], ["clone", "reload"]]
+        assert incidents.all()[0].repair_s == 8
+        assert incidents.all()[1].repair_s

@@ -99,3 +99,52 @@ async def test_a_converted_file_that_kills_every_worker_at_load_gives_way_to_the
     async with running(backend) as (model, incidents):
         assert await model.submit(Job()) == "plain"
         assert remedies(incidents) == [["restart", "reference"]]
+
+
+@simulated
+async def test_a_tuned_form_that_never_loaded_cannot_keep_the_plain_model_from_restarting():
+    backend = TunableBackend("a")
+    backend.tuned_fails = CRASH
+    async with running(backend) as (model, incidents):
+        await asyncio.sleep(86_400)
+        backend.worker.die()
+        await asyncio.sleep(60)
+        assert await asyncio.wait_for(model.submit(Job()), 60) == "plain"
+        assert remedies(incidents) == [["restart", "reference"]]
+
+
+@simulated
+async def test_a_tuned_form_that_fails_its_first_check_gives_way_to_the_plain_model():
+    backend = TunableBackend("a")
+    backend.verdict, backend.tuned_fails = True, Fault("gibberish", "scripted")
+    async with running(backend) as (model, incidents):
+        assert await asyncio.wait_for(model.submit(Job()), 60) == "plain"
+        assert remedies(incidents) == [["restart", "reference"]]
+
+
+@simulated
+async def test_a_longer_list_does_not_cost_the_tuned_model_its_next_chance():
+    backend, spare = TunableBackend("a"), FakeBackend("b")
+    backend.verdict, backend.tuned_fails = True, CRASH
+    async with running(backend, spare=[spare]) as (model, _):
+        backend.tuned_fails = None
+        model.reconfigure([backend.spec, spare.spec])
+        await asyncio.sleep(7200)
+        assert await model.submit(Job()) == "tuned"
+
+
+@simulated
+async def test_with_tuning_off_nothing_is_converted_after_a_troubled_start():
+    backend = TunableBackend("a")
+    backend.spec = backend.spec.model_copy(update={"tuning": "off"})
+    launch, crashes = backend.launch, [CRASH, CRASH]
+
+    async def crash_twice(load, listener):
+        if crashes:
+            raise crashes.pop()
+        return await launch(load, listener)
+
+    backend.launch = crash_twice
+    async with running(backend) as (model, _):
+        await asyncio.sleep(86_400)
+        assert (backend.conversions, model.status().tuning) == (0, "")
