@@ -126,11 +126,12 @@ class Flow:
 
     def _picture_is_due(self, item: Item) -> bool:
         """The first is always painted. The others follow the channel's rate, on average."""
-        due = self._picture_credit_s >= 0 and (
-            not self._has_picture or self.governor.affords_picture(self.target_s)
-        )
-        credit_s = min(self._picture_credit_s, self.picture_every_s)
-        self._picture_credit_s = credit_s + item.duration_s - due * self.picture_every_s
+        every_s = self.picture_every_s
+        # The lower bound is for a reload, which may have shortened the interval.
+        credit_s = max(-every_s, min(self._picture_credit_s, every_s))
+        affordable = credit_s >= 0 and self.governor.affords_picture(self.target_s)
+        due = affordable or not self._has_picture
+        self._picture_credit_s = credit_s + item.duration_s - due * every_s
         return due
 
     async def _head_start(self) -> None:

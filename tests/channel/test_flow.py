@@ -69,6 +69,37 @@ async def test_pictures_come_at_the_rate_that_the_channel_asks_for():
 
 
 @simulated
+async def test_a_reload_to_more_pictures_does_not_wait_out_the_old_interval():
+    rig = Rig()
+    rig.flow.picture_every_s = 3600
+    async with crew() as tasks:
+        rig.start(tasks)
+        await rig.play(100)
+        rig.flow.picture_every_s = 0
+        await rig.play(100)
+    assert own_picture(rig.aired[-1])
+
+
+@simulated
+async def test_a_first_picture_that_is_withheld_does_not_use_up_the_interval():
+    rig = Rig()
+    rig.flow.picture_every_s = 3600
+    painter = rig.backends["image"][0]
+    paint = painter.work
+
+    def withhold_the_first(worker, job):
+        if job.scene.startswith("1 "):
+            raise Fault("filtered", "scripted", Cause.FILTERED)
+        return paint(worker, job)
+
+    painter.work = withhold_the_first
+    async with crew() as tasks:
+        rig.start(tasks)
+        await rig.play(200)
+    assert len({aired.on_screen.jpeg for aired in rig.aired if aired.on_screen}) == 1
+
+
+@simulated
 async def test_a_paused_channel_stops_asking_for_work():
     rig = Rig()
     async with crew() as tasks:
