@@ -6,14 +6,17 @@ import sys
 from daemon.workers.forks import ForkServer
 from daemon.workers.imports import Preload
 from daemon.workers.kinds import threads_for
-from daemon.workers.process import ProcessWorker, launch_process, launch_with
+from daemon.workers.process import ProcessWorker, launch_process, launch_with, spawn_fault
 from daemon.workers.protocol import Listener, Load, Worker
 from daemon.workers.spawning import connect
 from stages.faults import Cause, Fault
 
 log = logging.getLogger(__name__)
 
-_NOT_FROM_FORKING = ("worker_killed", "frozen", "memory_limit", "model_missing", "damaged_file")
+_NOT_FROM_FORKING = (
+    *("worker_killed", "frozen", "memory_limit"),
+    *("model_missing", "damaged_file", "spawn_failed"),
+)
 
 
 def _preload_for(load: Load) -> Preload:
@@ -117,7 +120,10 @@ class LocalLauncher:
 
     async def _replace_server(self, load: Load, preload: Preload) -> None:
         old = self._server
-        self._server, self._preload = ForkServer(load, preload.modules), preload
+        try:
+            self._server, self._preload = ForkServer(load, preload.modules), preload
+        except OSError as error:
+            raise spawn_fault(error) from error
         if old:
             await old.close()
 

@@ -29,6 +29,10 @@ def _exit_fault(status: int) -> Fault:
     return Fault("worker_exit", f"the worker ended: {how}", Cause.PROCESS)
 
 
+def spawn_fault(error: OSError) -> Fault:
+    return Fault("spawn_failed", f"no worker could start: {error}", Cause.PROCESS)
+
+
 class ProcessWorker:
     abilities: Abilities
 
@@ -66,8 +70,7 @@ class ProcessWorker:
         self._longest_gap_s = 0.0
         self._child.writer.write(wire.pack(request))
         silence_s = self._limits.silence_s(request)
-        while not answer.done():
-            await asyncio.wait([answer], timeout=_WATCH_S)
+        while not (await asyncio.wait([answer], timeout=_WATCH_S))[0]:
             if self._own_time_s() - self._heard_at > silence_s:
                 self._limits.hung(silence_s)
                 self._die(Fault("hang", f"no progress for {silence_s:.0f} s", Cause.PROCESS))
@@ -140,7 +143,7 @@ async def launch_process(load: Load, listener: Listener) -> ProcessWorker:
     try:
         child = await connect(partial(spawn_for, load))
     except OSError as error:
-        raise Fault("spawn_failed", f"no worker could start: {error}", Cause.PROCESS) from error
+        raise spawn_fault(error) from error
     return await launch_with(child, load, listener)
 
 

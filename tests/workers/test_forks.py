@@ -1,8 +1,10 @@
 """Workers that come from a fork server."""
 
 import asyncio
+import errno
 import os
 import signal
+import socket
 import sys
 from contextlib import asynccontextmanager
 
@@ -149,6 +151,16 @@ async def test_a_damaged_list_is_learned_again(launcher):
     file.write_bytes(b'["", "wa\xff')
     assert await start_of(launcher) == "fresh"
     assert "wave" in local._preload_for(LOAD).modules
+
+
+async def test_a_lack_of_descriptors_is_a_fault_like_any_other(launcher, monkeypatch):
+    def none_left():
+        raise OSError(errno.EMFILE, "Too many open files")
+
+    local._preload_for(LOAD).keep(Imports(("wave",)), "")
+    monkeypatch.setattr(socket, "socketpair", none_left)
+    with pytest.raises(Fault, match="Too many open files"):
+        await start_of(launcher)
 
 
 DAEMON = """

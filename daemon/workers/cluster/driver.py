@@ -99,17 +99,17 @@ def _start_actor(ray: Any, placement: Placement, node: str) -> Any:
 
 def _relay(ray: Any, actor: Any, daemon: socket.socket) -> None:
     def pass_requests_on() -> None:
-        # The other thread meets the same error, and reports it.
         with suppress(ray.exceptions.RayError, OSError):
             while chunk := daemon.recv(1 << 16):
                 ray.get(actor.give.remote(chunk))
 
-    threading.Thread(target=pass_requests_on, daemon=True).start()
-    try:
-        while True:
+    requests = threading.Thread(target=pass_requests_on, daemon=True)
+    requests.start()
+    with suppress(ray.exceptions.ActorUnavailableError):
+        # Heartbeats must not outlive a lost request: the daemon would wait for its answer for ever.
+        while requests.is_alive():
             daemon.sendall(ray.get(actor.take.remote()))
-    except ray.exceptions.ActorUnavailableError:
-        raise ConnectionError("the connection to it broke") from None
+    raise ConnectionError("the connection to it broke")
 
 
 def _drive(daemon: socket.socket) -> None:
