@@ -1,4 +1,4 @@
-"""Writes the files that the set-up commands make."""
+"""Writes the files that commands make."""
 
 import os
 from contextlib import suppress
@@ -7,21 +7,27 @@ from pathlib import Path
 from daemon.errors import Failure
 
 
-def write_whole(path: Path, text: str, mode: int | None = None) -> None:
+def replace_whole(path: Path, data: bytes, mode: int | None = None) -> None:
     """The file appears complete or not at all. Without a `mode`, the umask decides."""
     path = Path(os.path.realpath(path))
     draft = path.with_name(f".storycast-{os.getpid()}")
     try:
         descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode or 0o666)
-        with open(descriptor, "w", encoding="utf-8", errors="surrogateescape") as file:
-            file.write(text)
+        with open(descriptor, "wb") as file:
+            file.write(data)
             if mode:
                 os.fchmod(descriptor, mode)
         draft.replace(path)
-    except OSError as error:
+    finally:
         with suppress(OSError):
             draft.unlink()
-        raise Failure(f"{path} cannot be written: {error.strerror}") from None
+
+
+def write_whole(path: Path, text: str, mode: int | None = None) -> None:
+    try:
+        replace_whole(path, text.encode(errors="surrogateescape"), mode)
+    except OSError as error:
+        raise Failure(f"{os.path.realpath(path)} cannot be written: {error.strerror}") from None
 
 
 def keep_old(path: Path) -> Path:

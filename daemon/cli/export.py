@@ -3,11 +3,12 @@
 import argparse
 import os
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
 from daemon.cli.options import add_config_arguments, config_from
 from daemon.errors import Failure, UsageError
+from daemon.files import replace_whole
 from daemon.paths import state_dir
 from daemon.store import archive
 from daemon.store.archive import Story
@@ -44,15 +45,8 @@ def _write(path: Path, page: str) -> None:
     try:
         if path.exists() and not path.is_file():
             path.write_bytes(data)  # A pipe or a device must not be replaced.
-            return
-        target = Path(os.path.realpath(path))
-        draft = target.with_name(f".storycast-export-{os.getpid()}")
-        try:
-            draft.write_bytes(data)
-            draft.replace(target)
-        finally:
-            with suppress(OSError):
-                draft.unlink()
+        else:
+            replace_whole(path, data)
     except OSError as error:
         raise Failure(f"cannot write {path}: {error.strerror}; give another with -o") from None
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from daemon.cgroups import cgroup_folders
 from daemon.doctor.device import Torch, gpu_index
 from daemon.doctor.entries import Entry
 from daemon.doctor.finding import Finding, size
@@ -21,16 +22,10 @@ _SMALLER = "Choose smaller models, or move one to a server (`storycast init --pr
 def cgroup_limit(root: Path = Path("/")) -> int | None:
     """The tightest limit from this process's group upward, in either version of cgroups."""
     limits = []
-    with suppress(OSError):
-        for line in (root / "proc/self/cgroup").read_text().splitlines():
-            controllers, _, group = line.partition(":")[2].partition(":")
-            if controllers and "memory" not in controllers.split(","):
-                continue
-            base = root / "sys/fs/cgroup" / ("memory" if controllers else "")
-            name = "memory.limit_in_bytes" if controllers else "memory.max"
-            for folder in (own := Path(group.lstrip("/")), *own.parents):
-                with suppress(OSError, ValueError):  # No limit is written as `max`.
-                    limits.append(int((base / folder / name).read_text()))
+    for folder in cgroup_folders("memory", root):
+        for name in ("memory.max", "memory.limit_in_bytes"):
+            with suppress(OSError, ValueError):  # No limit is written as `max`.
+                limits.append(int((folder / name).read_text()))
     return min(limits, default=None)
 
 

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from daemon.cgroups import cgroup_folders
+
 _PR_SET_CHILD_SUBREAPER = 36
 
 _libc = ctypes.CDLL(None)
@@ -55,15 +57,7 @@ def usable_cores() -> int:
 
 def cpu_quota(root: Path = Path("/")) -> float:
     """In cores: the tightest of this process's cgroup and those above it."""
-    quotas = [math.inf]
-    with suppress(OSError, ValueError):
-        for line in (root / "proc/self/cgroup").read_text().splitlines():
-            _, controllers, path = line.split(":", 2)
-            if not controllers or "cpu" in controllers.split(","):
-                group = Path(path.lstrip("/"))
-                mount = root / "sys/fs/cgroup" / controllers
-                quotas += [_quota_of(mount / each) for each in (group, *group.parents)]
-    return min(quotas)
+    return min(map(_quota_of, cgroup_folders("cpu", root)), default=math.inf)
 
 
 def _quota_of(group: Path) -> float:
