@@ -38,6 +38,8 @@ models:
   text:
     - backend: transformers
       model: HuggingFaceTB/SmolLM2-360M-Instruct
+      # auto converts a text or image model for the CPU, if it then proves as good. off never does.
+      tuning: auto
   image:
     - backend: diffusers
       model: IDKiro/sdxs-512-dreamshaper
@@ -52,5 +54,7 @@ channels:
   main:
     premise: Mira keeps a lighthouse, and a fox brings her letters.
     temperature: 0.8
+    # 0 paints for every segment, if there is time. 30 spares a small machine.
+    picture_every_s: 0
     # Further destinations, such as rtmp://… or srt://…
     outputs: []

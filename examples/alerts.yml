@@ -47,4 +47,4 @@ groups:
         for: 15m
         labels: {severity: warning}
         annotations:
-          summary: "A disk, broker or reload needs attention; see storycast status"
+          summary: "A disk, broker, reload or slow machine needs attention; see storycast status"

@@ -48,12 +48,16 @@ def _tables(model, path, leave_out=()):
         if path
         else "Top level"
     )
-    head = f"\n### {title}\n\n| Key | Default | Meaning |\n|---|---|---|\n"
-    return ([head + "".join(rows)] if rows else []) + inner
+    return ([(title, "".join(rows))] if rows else []) + inner
 
 
 def key_tables():
-    return "".join(_tables(Config, "") + _tables(ModelSpec, ""))
+    """Sections with the same keys share a table."""
+    titles = {}
+    for title, rows in _tables(Config, "") + _tables(ModelSpec, ""):
+        titles.setdefault(rows, []).append(title)
+    head = "| Key | Default | Meaning |\n|---|---|---|\n"
+    return "".join(f"\n### {', '.join(each)}\n\n{head}{rows}" for rows, each in titles.items())
 
 
 if __name__ == "__main__":
