@@ -17,6 +17,10 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+import psutil
+
+from stages.faults import Cause, Fault
+
 KEPT_ENTRIES = 8
 _VERDICT = "verdict.json"
 _LONGEST_WAIT_S = 3600
@@ -35,6 +39,24 @@ class Verdict:
 
 NOT_ON_CPU = Verdict(None, "only a model on the CPU is tuned")
 """Never kept: the same model may run on the CPU another day."""
+
+
+def require_room(name: str, memory_bytes: float, disk_bytes: float, draft: Path) -> None:
+    """This is no verdict: there may be room another day."""
+    for what, free, needed in (
+        ("memory", psutil.virtual_memory().available, memory_bytes),
+        (f"disk space in {draft.parent}", shutil.disk_usage(draft).free, disk_bytes),
+    ):
+        if free < needed:
+            detail = (
+                f"tuning {name} needs {needed / 2**30:.1f} GiB of free {what}, and there is "
+                f"{free / 2**30:.1f}. Make room, or set `tuning: off`"
+            )
+            raise Fault("no_room_to_tune", detail, Cause.UNAVAILABLE)
+
+
+def converted_files(folder: Path) -> list[Path]:
+    return sorted(path for path in _files(folder) if path.name != _VERDICT)
 
 
 def checksum(files: Iterable[Path]) -> int:
@@ -138,8 +160,7 @@ def _files(folder: Path) -> list[Path]:
 
 
 def _sizes(folder: Path) -> dict[str, int]:
-    kept = (path for path in _files(folder) if path.name != _VERDICT)
-    return {str(path.relative_to(folder)): path.stat().st_size for path in kept}
+    return {str(path.relative_to(folder)): path.stat().st_size for path in converted_files(folder)}
 
 
 def _flush(folder: Path) -> None:

@@ -9,6 +9,7 @@ import sys
 from dataclasses import replace
 
 import numpy as np
+import psutil
 import pytest
 
 from stages import tuning
@@ -19,9 +20,12 @@ from stages.text.checked import PROBE
 from stages.text.local.backend import TransformersBackend
 from stages.text.local.tuned import convert, graph, trial
 from stages.text.local.tuned.layout import Layout
-from stages.text.local.tuned.template import checksum
 from stages.text.protocol import TextSpec
 from tests.text.tiny import DRILLS, SMALL_MODEL, TUNABLE_SPREAD, build, checked, job, tell, tuned
+
+
+def checksum(folder):
+    return tuning.checksum(tuning.converted_files(folder))
 
 
 @pytest.fixture
@@ -143,14 +147,30 @@ def test_seven_bit_weights_pass_and_cannot_overflow_sixteen_bits(model, cache, m
     assert 2**14 < 2 * 255 * int(np.abs(weights).max()) < 2**15
 
 
-def test_a_full_disk_leaves_no_verdict(spec, cache, monkeypatch):
+@pytest.mark.parametrize(
+    "error",
+    [
+        OSError(28, "No space left on device"),
+        Exception("No space left on device (os error 28)"),
+        RuntimeError("DefaultCPUAllocator: can't allocate memory"),
+    ],
+)
+def test_a_full_disk_or_heap_leaves_no_verdict(spec, cache, monkeypatch, error):
     def full(*_):
-        raise OSError(28, "No space left on device")
+        raise error
 
     monkeypatch.setattr(graph.Graph, "_store", full)
-    with pytest.raises(OSError, match="No space"):
+    with pytest.raises(type(error), match=r"No space|allocate"):
         TransformersBackend.tune(spec, Context())
     assert load(spec).runtime.untried
+
+
+def test_memory_that_is_in_use_puts_the_trial_off(spec, cache, monkeypatch):
+    memory = psutil.virtual_memory()._replace(available=1000)
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: memory)
+    with pytest.raises(Fault, match=r"no_room_to_tune.*free memory"):
+        TransformersBackend.tune(spec, Context())
+    assert TransformersBackend.verdict(spec) is None
 
 
 def test_a_model_too_large_for_its_trial_is_left_alone(spec, cache, monkeypatch):

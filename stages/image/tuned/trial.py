@@ -1,12 +1,9 @@
 """Converts a pipeline to each tuned form, and keeps the quickest that paints as the reference."""
 
 import gc
-import shutil
 import time
 from dataclasses import dataclass, replace
 from pathlib import Path
-
-import psutil
 
 from stages.backend import Context, Floats
 from stages.faults import Cause, Fault
@@ -18,7 +15,7 @@ from stages.image.tuned.calibration import Inputs, watching
 from stages.image.tuned.conversion import Conversion, convert, forms, obstacle
 from stages.image.tuned.gate import Gate, levels_apart
 from stages.image.tuned.scenes import CALIBRATION, TRIAL
-from stages.tuning import Verdict
+from stages.tuning import Verdict, require_room
 
 LEAST_GAIN = 1.1
 # Below this there is nothing worth a second worker, and the timings are mostly noise.
@@ -61,28 +58,14 @@ def _float32_bytes(files: ModelFiles) -> int:
     return total
 
 
-def _require_room(files: ModelFiles, folder: Path) -> None:
-    """This is no verdict: there may be room another day."""
-    weights = _float32_bytes(files)
-    for what, free, needed in (
-        ("memory", psutil.virtual_memory().available, 1.5 * weights + 2**30),
-        (f"disk space in {folder.parent}", shutil.disk_usage(folder).free, weights / 2),
-    ):
-        if free < needed:
-            detail = (
-                f"tuning {files.name} needs {needed / 2**30:.1f} GiB of free {what}, and there is "
-                f"{free / 2**30:.1f}. Make room, or set `tuning: off`"
-            )
-            raise Fault("no_room_to_tune", detail, Cause.UNAVAILABLE)
-
-
 class Trial:
     def __init__(self, files: ModelFiles, spec: ImageSpec, context: Context) -> None:
         self._files = replace(files, safety_checker=None)
         self._spec, self._context = spec, context
 
     def run(self, folder: Path) -> Verdict:
-        _require_room(self._files, folder)
+        weights = _float32_bytes(self._files)
+        require_room(self._files.name, 1.5 * weights + 2**30, weights / 2, folder)
         plain = self._load()
         if reason := obstacle(plain.template):
             return Verdict(None, reason)

@@ -16,6 +16,7 @@ from stages.text.local import drills
 from stages.text.local.choice import load_again, load_best
 from stages.text.local.clone import Clone
 from stages.text.local.decoder import Decoder
+from stages.text.local.engine import is_out_of_memory
 from stages.text.local.loading import find_files, model_name
 from stages.text.local.prompt import Prompter
 from stages.text.local.sampler import Sampler, check_logits, is_common_word
@@ -28,9 +29,6 @@ from stages.tuning import Verdict
 # Several tokens, because with one the attention has nothing to choose between.
 _CANARY = "The old fox crossed the river"
 _CANARY_TOKENS = 4
-_OUT_OF_MEMORY = re.compile(
-    r"out ?of ?memory|(can't|failed to) allocate memory|ALLOC_FAILED|bad_alloc", re.IGNORECASE
-)
 _DEVICE_ERROR = re.compile(r"CUDA|CUBLAS|cuDNN|device-side assert|HIP error|MPS")
 
 
@@ -43,7 +41,7 @@ def _device_faults() -> Iterator[None]:
         raise
     except Exception as error:  # ONNX Runtime's errors share no narrower base.
         detail = f"{type(error).__name__}: {error}".splitlines()[0][:300]
-        if isinstance(error, MemoryError) or _OUT_OF_MEMORY.search(detail):
+        if is_out_of_memory(error):
             advice = "lower `cache_tokens` or `prefill_chunk`, or use a smaller model"
             raise Fault("out_of_memory", f"{detail}; {advice}", Cause.PROCESS) from error
         if _DEVICE_ERROR.search(detail):

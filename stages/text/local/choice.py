@@ -11,14 +11,14 @@ from stages.faults import Cause, Fault
 from stages.text.local.engine import Template
 from stages.text.local.tuned.recipe import entry_for, obstacle
 from stages.text.protocol import TextSpec
-from stages.tuning import Entry, Verdict
+from stages.tuning import Entry, Verdict, checksum, converted_files
 
 
 def _tuned(entry: Entry, verdict: Verdict, spec: TextSpec, context: Context) -> Template:
-    from stages.text.local.tuned.template import OnnxTemplate, checksum
+    from stages.text.local.tuned.template import OnnxTemplate
 
     try:
-        if checksum(entry.folder) != verdict.facts["checksum"]:
+        if checksum(converted_files(entry.folder)) != verdict.facts["checksum"]:
             raise ValueError("its files have changed")
         return OnnxTemplate(entry.folder, spec, context.threads)
     except MemoryError:

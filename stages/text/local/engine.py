@@ -1,5 +1,6 @@
 """What a runtime supplies: the weights, the forward pass and the cache. All else is shared."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol, Self
@@ -11,6 +12,15 @@ from stages.backend import Floats, Runtime
 WeightFault = Literal["zero_logits", "nan_logits", "weight_drift"]
 DRIFT = 0.05
 """The noise of `weight_drift`, as a share of the matrix's spread."""
+_OUT_OF_MEMORY = re.compile(
+    r"out ?of ?memory|(can't|failed to) allocate memory|ALLOC_FAILED|bad_alloc", re.IGNORECASE
+)
+
+
+def is_out_of_memory(error: Exception) -> bool:
+    """Each runtime says so in its own words."""
+    text = f"{type(error).__name__}: {error}"
+    return isinstance(error, MemoryError) or bool(_OUT_OF_MEMORY.search(text))
 
 
 @dataclass(frozen=True)

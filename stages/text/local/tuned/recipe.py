@@ -6,7 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from stages.text.protocol import TextSpec
-from stages.tuning import Entry
+from stages.tuning import NOT_ON_CPU, Entry
 
 RUNTIME = "onnxruntime int8"
 MOST_PERPLEXITY = 1.03
@@ -19,7 +19,7 @@ _GPU_DRIVERS = ("/dev/nvidiactl", "/dev/kfd", "/dev/dxg")
 def obstacle(folder: Path, spec: TextSpec) -> str:
     """Why this model has no tuned form, if that is plain without loading it."""
     if spec.device not in ("auto", "cpu"):
-        return "only a model on the CPU is tuned"
+        return NOT_ON_CPU.detail
     try:
         config = json.loads((folder / "config.json").read_bytes())
         family, quantized = config["model_type"], config.get("quantization_config")

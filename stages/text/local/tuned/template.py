@@ -1,6 +1,5 @@
 """Loads a converted model."""
 
-import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,17 +13,6 @@ from stages.text.local.tuned.layout import WEIGHTS
 from stages.text.local.tuned.recipe import RUNTIME
 from stages.text.local.tuned.weights import Weights
 from stages.text.protocol import TextSpec
-
-
-def checksum(folder: Path) -> int:
-    """Of every byte: the canary would record a model that was damaged on disk as healthy."""
-    total = 0
-    for path in sorted(folder.rglob("*")):
-        if path.is_file() and path.name != "verdict.json":
-            with path.open("rb") as file:
-                while block := file.read(1 << 18):
-                    total = zlib.crc32(block, total)
-    return total
 
 
 class OnnxTemplate:

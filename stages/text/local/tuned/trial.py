@@ -12,14 +12,15 @@ import psutil
 from stages.backend import Context
 from stages.devices import pick_device
 from stages.hub import Progress
-from stages.text.local.engine import Template
+from stages.text.local.engine import Template, is_out_of_memory
+from stages.text.local.loading import model_name
 from stages.text.local.plain.template import TorchTemplate
 from stages.text.local.tuned.convert import convert
 from stages.text.local.tuned.recipe import MOST_PERPLEXITY, RUNTIME, entry_for
 from stages.text.local.tuned.scoring import Reference, encode
-from stages.text.local.tuned.template import OnnxTemplate, checksum
+from stages.text.local.tuned.template import OnnxTemplate
 from stages.text.protocol import TextSpec
-from stages.tuning import Verdict
+from stages.tuning import NOT_ON_CPU, Verdict, checksum, converted_files, require_room
 
 _LEAST_SPEEDUP = 1.1
 # Times the size of the weights' files. The plain model is on air meanwhile.
@@ -29,16 +30,19 @@ _MEMORY_NEEDED = 2
 def tune(model: Path, spec: TextSpec, context: Context) -> Verdict:
     # These two are not kept: they cost nothing to find out again, and may change.
     if pick_device(spec).type != "cpu":
-        return Verdict(None, "only a model on the CPU is tuned")
+        return NOT_ON_CPU
     files = [*model.glob("model*.safetensors")] or [*model.glob("pytorch_model*.bin")]
-    needed = _MEMORY_NEEDED * sum(path.stat().st_size for path in files)
+    size = sum(path.stat().st_size for path in files)
+    needed = _MEMORY_NEEDED * size
     if needed > psutil.virtual_memory().total:
         return Verdict(None, f"converting it needs {needed / 2**30:.1f} GiB of memory")
-    # On one thread, the time that it uses is a fair measure even on a busy machine.
-    context = replace(context, threads=1)
-    return entry_for(model, spec).make(
-        lambda folder: _try(model, folder, spec, context), context.progress
-    )
+
+    def run(folder: Path) -> Verdict:
+        require_room(model_name(spec), needed, size, folder)
+        # On one thread, the time that it uses is a fair measure even on a busy machine.
+        return _try(model, folder, spec, replace(context, threads=1))
+
+    return entry_for(model, spec).make(run, context.progress)
 
 
 def _token_cost_s(template: Template, prompt: Sequence[int], progress: Progress) -> float:
@@ -70,9 +74,10 @@ def _try(model: Path, folder: Path, spec: TextSpec, context: Context) -> Verdict
         if encode(tuned) != reference.parts:
             raise ValueError("its tokenizer does not survive being saved")
         score = reference.score(tuned, progress)
-    except (MemoryError, OSError):  # A full disk says nothing about the model.
-        raise
     except Exception as error:  # ONNX Runtime's errors share no narrower base.
+        # A full disk or heap says nothing about the model. Tokenizers raise no OSError for one.
+        if isinstance(error, OSError) or "os error" in str(error) or is_out_of_memory(error):
+            raise
         return Verdict(None, f"the model could not be converted: {error}"[:300])
     ratio, allowed = score.perplexity / score.reference, math.log(MOST_PERPLEXITY)
     facts: dict[str, float | str] = {"perplexity_ratio": ratio, "divergence": score.divergence}
@@ -92,4 +97,5 @@ def _try(model: Path, folder: Path, spec: TextSpec, context: Context) -> Verdict
     speed = f"{speedup:.1f} times the speed of {plain.runtime.name}"
     if speedup < _LEAST_SPEEDUP:
         return Verdict(None, f"int8 gains nothing on this processor: {speed}", facts)
-    return Verdict(RUNTIME, f"{quality}, {speed}", facts | {"checksum": checksum(folder)})
+    facts["checksum"] = checksum(converted_files(folder))
+    return Verdict(RUNTIME, f"{quality}, {speed}", facts)
