@@ -53,4 +53,7 @@ def run(args: argparse.Namespace) -> int:
         except Fault as fault:
             line.say(f"{kind}: {fault.detail}")
             failed = True
+        except (OSError, MemoryError, RuntimeError) as error:
+            line.say(f"{kind}: {spec.model} could not be prepared: {type(error).__name__}: {error}")
+            failed = True
     return int(failed)

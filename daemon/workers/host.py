@@ -97,11 +97,12 @@ class Host:
 
     def _abilities(self) -> Abilities:
         backend = self._backend
+        batches = isinstance(backend, Batching) and hasattr(self._checked, "run_batch")
         return Abilities(
             clones=isinstance(backend, Cloning),
             has_canary=isinstance(backend, Canaried),
             runtime=backend.runtime if isinstance(backend, Tuned) else None,
-            batch_size=backend.batch_size if isinstance(backend, Batching) else 1,
+            batch_size=backend.batch_size if batches else 1,
         )
 
     def _wrap(self) -> None:

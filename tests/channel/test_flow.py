@@ -2,6 +2,8 @@ import asyncio
 import logging
 import random
 
+import pytest
+
 from daemon.channel.audience import SuggestionLimit
 from daemon.healing.incidents import KEPT_INCIDENTS
 from daemon.tasks import crew
@@ -198,6 +200,7 @@ async def cause_trouble(rig, chance):
             chance.choice(workers).damage(chance.choice([CLONE, WEIGHTS, PROCESS]), fault)
 
 
+@pytest.mark.timeout(900)
 @simulated
 async def test_thirty_days_of_random_faults_lose_nothing(caplog):
     caplog.set_level(logging.CRITICAL)

@@ -2,7 +2,6 @@ import json
 import subprocess
 import sys
 
-from daemon.cli import main
 from tests.e2e.running import SMOKE, Daemon
 from tests.network import free_port
 
@@ -51,4 +50,4 @@ async def test_our_own_daemon_is_told_from_another(tmp_path):
 
 
 def test_a_bad_config_is_status_2():
-    assert main(["doctor", "--set", "htp=1"]) == 2
+    assert doctor("--set", "htp=1").returncode == 2
