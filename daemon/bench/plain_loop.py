@@ -8,7 +8,9 @@ from fractions import Fraction
 from pathlib import Path
 
 import av
+import diffusers
 import torch
+import transformers
 from aiortc.codecs.h264 import H264Encoder
 from PIL import Image
 from piper import PiperVoice
@@ -28,6 +30,8 @@ _PAN_S = 3
 
 class PlainLoop:
     def __init__(self, text: Path, image: ModelFiles, voice: Path) -> None:
+        for library in (diffusers, transformers):
+            library.utils.logging.disable_progress_bar()
         self._tokenizer = AutoTokenizer.from_pretrained(text)
         self._writer = AutoModelForCausalLM.from_pretrained(text, dtype=torch.float32)
         self._painter = Stock(image)

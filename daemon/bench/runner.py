@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from daemon.bench.rows import Row
 from daemon.config.schema import Config
+from daemon.workers.spawning import LIBRARY_SETTINGS
 
 STAGES = {
     "text": "the text model",
@@ -29,11 +30,12 @@ def failed(stage: str, reason: str) -> list[Row]:
 
 def run_stage(stage: str, config: Config, quick: bool) -> list[Row]:
     """The config goes through a pipe, because it may hold secrets."""
+    path = os.pathsep.join(filter(None, sys.path))
     with subprocess.Popen(
         [sys.executable, "-P", "-m", "daemon.bench", stage, str(os.getpid())],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+        env={**LIBRARY_SETTINGS, **os.environ, "PYTHONPATH": path},
         process_group=0,
     ) as child:
         try:

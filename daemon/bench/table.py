@@ -15,7 +15,7 @@ def _target(row: Row) -> str:
     if row.target_gain is not None:
         target = f"{row.target_gain:g}×"
     elif row.limit is not None:
-        target = f"{'≥' if row.more_is_better else '≤'} {row.limit:g}"
+        target = f"{'≥' if row.more_is_better else '≤'} {_number(row.limit)}"
     else:
         return ""
     return target + {True: ", met", False: ", MISSED", None: ""}[row.met]

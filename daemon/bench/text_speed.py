@@ -60,11 +60,11 @@ def _row(key: str, work: str, ours: float | None, peer: str, theirs: float | Non
     return Row(f"text.{key}", work, _UNIT, ours, peer, theirs, more_is_better=True)
 
 
-def _batch_row(backend: TransformersBackend, key: str, lengths: list[int], rounds: int) -> Row:
+def _batch_row(backend: TransformersBackend, key: str, lengths: list[int]) -> Row:
     jobs = [_job(backend, slot, length) for slot, length in enumerate(lengths)]
     # The harmonic mean is what the same four get when they take turns.
     together, alone = _in_turn(
-        rounds,
+        3,
         lambda: _speeds(backend, jobs)[1],
         lambda: len(jobs) / sum(1 / _speeds(backend, [job])[1] for job in jobs),
     )
@@ -119,6 +119,6 @@ def speed_rows(
     story = [min(length, backend.window - 2 * _TOKENS) for length in (150, 350, 550, 750)]
     return [
         *rows,
-        _batch_row(backend, "batch_of_four", [32, 48, 64, 96], 3),
-        _batch_row(backend, "batch_of_four_in_stories", story, 1),
+        _batch_row(backend, "batch_of_four", [32, 48, 64, 96]),
+        _batch_row(backend, "batch_of_four_in_stories", story),
     ]

@@ -15,7 +15,7 @@ from daemon.workers.protocol import Load
 
 _EXIT_S = 3.0
 _THREAD_COUNTS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS")
-_QUIET = {
+LIBRARY_SETTINGS = {
     "HF_HUB_DISABLE_PROGRESS_BARS": "1",
     "TRANSFORMERS_VERBOSITY": "error",
     "DIFFUSERS_VERBOSITY": "error",
@@ -102,4 +102,4 @@ async def spawn_for(load: Load, theirs: socket.socket, role: str = "worker") -> 
     threads = dict.fromkeys(_THREAD_COUNTS, str(threads_for(load.kind, load.spec)))
     niceness = 19 if load.tune else NICENESS[load.kind]
     words = ["daemon.workers", role, load.kind, str(niceness)]
-    return await spawn(words, {**_QUIET, **os.environ, **threads}, theirs)
+    return await spawn(words, {**LIBRARY_SETTINGS, **os.environ, **threads}, theirs)
