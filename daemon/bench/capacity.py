@@ -9,7 +9,7 @@ from daemon.status import Kind
 # A repair must refill the buffer, which takes more than keeping it full.
 HEADROOM = 0.2
 USUAL_SEGMENT_S = 10.0
-# Measured by `benchmarks.scaling`: a text cache, a buffer, an encoder and its frames.
+# An allowance for a text cache, a buffer, an encoder and its frames.
 _CHANNEL_GIB = 0.25
 
 
