@@ -28,7 +28,7 @@ class Blocklist:
         blocked = set(map(entry_words, settings.blocklist))
         allowed = set(map(entry_words, settings.allow))
         # Kept apart, so that the default list's exceptions never excuse the user's own entries.
-        self._lists = [(_Phrases(blocked), _Phrases(allowed - blocked))]
+        self._lists = [(_Phrases(blocked), _Phrases(allowed - blocked))] if blocked else []
         if settings.default_blocklist:
             default, ordinary = default_list(settings.languages)
             self._lists.append((_Phrases(default), _Phrases(allowed | ordinary)))
@@ -38,6 +38,8 @@ class Blocklist:
 
     def first_blocked(self, sentences: Sequence[str], before: str = "") -> int | None:
         """The first sentence in which an entry ends. It may begin earlier, even in `before`."""
+        if not self._lists:
+            return None
         refused = []
         texts = (before[-_BEFORE_CHARACTERS:], *sentences)
         for reading in zip(*map(readings, texts), strict=True):

@@ -219,3 +219,19 @@ async def test_another_sites_page_can_show_the_player_but_not_operate():
                 send = "([url, options]) => fetch(url, options).then(() => {}, () => {})"
                 await page.evaluate(send, [f"{station.url}/main/command", skip])
         assert not station.commands
+
+
+async def test_a_page_that_lost_a_script_while_loading_loads_itself_again():
+    async with open_browser() as browser, serving(play=True) as station:
+        viewer = await browser.watch("about:blank")
+        dropped = []
+
+        async def drop(route):
+            dropped.append(route.request.url)
+            await route.abort()
+
+        await viewer.page.route("**/static/player.js", drop, times=1)
+        await viewer.page.goto(station.url)
+        await expect(viewer.page.locator("#state")).to_have_text("On air")
+        await viewer.wait_playing()
+        assert len(dropped) == 1

@@ -56,7 +56,9 @@ class Namespace:
             subprocess.run(command.split(), input=text, text=True, check=True, timeout=60)
 
     def address(self, device, address, gateway=None):
-        lines = ["link set lo up", f"addr add {address}/24 dev {device}", f"link set {device} up"]
+        # An IPv6 address would appear a second later, and Chromium drops its requests at that.
+        lines = [f"link set {device} addrgenmode none", "link set lo up"]
+        lines += [f"addr add {address}/24 dev {device}", f"link set {device} up"]
         lines += [f"route add default via {gateway}"] if gateway else []
         self.run("ip -batch -", "\n".join(lines) + "\n")
 
