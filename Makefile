@@ -3,19 +3,27 @@ PYTHON ?= python3
 # Passed to `storycast run`, as in: make run ARGS="-c bedtime"
 ARGS ?=
 BIN := .venv/bin
-PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+PIP := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt
 
-.PHONY: run install test lint pins
+# The tests compile only what they import, and must be able to keep it.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run install test lint test-programs test-models pins
 
 run: install
 	@exec $(BIN)/storycast run $(ARGS)
 
-install: .venv/.installed
+install: .venv/.compiled
 
-test: lint
-	scripts/install_test_programs.sh
-	$(BIN)/python -m tests.fetch_models
+test:
+	@$(MAKE) --no-print-directory --jobs 2 lint test-programs test-models
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder --durations 10
+
+test-programs:
+	scripts/install_test_programs.sh
+
+test-models: .venv/.installed-test
+	$(BIN)/python -m tests.fetch_models
 
 lint: .venv/.installed-test
 	$(BIN)/ruff check .
@@ -35,6 +43,12 @@ $(BIN)/python:
 	$(PIP) --editable .
 	@touch $@
 
-.venv/.installed-test: .venv/.installed
-	$(PIP) --editable '.[test,bench,cjk,ndi,ray]'
+# A service cannot write bytecode into .venv. pip would compile it on one core only.
+# Some packages ship files that are not valid Python, which is no failure.
+.venv/.compiled: .venv/.installed
+	@$(BIN)/python -W ignore -m compileall -qq -j 0 .venv/lib || true
 	@touch $@
+
+.venv/.installed-test: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) --editable '.[test,bench,cjk,ndi,ray]'
+	@touch .venv/.installed $@
