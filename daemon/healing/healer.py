@@ -175,6 +175,10 @@ class Healer:
         """The trouble lay with a job that has been set aside, so it counts for nothing."""
         self._tried = None
 
+    def forget_cures(self) -> None:
+        """The trouble lay with the size of the work, which is now smaller."""
+        self._cures.clear()
+
     def cured(self) -> None:
         """The last remedy has done its work, as far as anyone can tell yet."""
         if self._tried:

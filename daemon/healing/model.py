@@ -138,7 +138,7 @@ class Model:
                     await replica.keeper.repair(fault, Step(Remedy.RELOAD))
                 elif self._drills and replica is self._leader():
                     await self._damage(worker, *self._drills.popleft())
-                elif tickets := self._next_for(replica, worker.abilities.batch_size):
+                elif tickets := self._next_for(replica, replica.batch_size(worker)):
                     # What this one leaves, or was left for it, may now be another's.
                     self._bell.ring()
                     await replica.work(worker, tickets)

@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 
 _NOT_THE_MODEL = (Cause.INPUT, Cause.FILTERED)
 _BUSY = ("rate_limited", "server_busy", "stall")
+_SMALL_BATCHES_S = 3600.0
 
 
 class Replica:
@@ -37,6 +38,14 @@ class Replica:
         self._incidents = incidents
         self._wake = wake
         self._set_aside_in_a_row = 0
+        self._batches_lost_in_a_row = 0
+        self._small_batch = 1
+        self._small_until = 0.0
+
+    def batch_size(self, worker: Worker) -> int:
+        most = worker.abilities.batch_size
+        shrunk = asyncio.get_running_loop().time() < self._small_until
+        return min(most, self._small_batch) if shrunk else most
 
     async def work(self, worker: Worker, tickets: Sequence[Ticket]) -> None:
         for ticket in tickets:
@@ -59,11 +68,15 @@ class Replica:
         try:
             done = await worker.call(RunBatch(tuple(each.attempt() for each in tickets)))
         except Fault as fault:
+            if fault.cause is Cause.PROCESS:
+                self._note_lost_batch(len(tickets))
             self._release_alone(tickets)
             inputs = "\n".join(each.describe(share=len(tickets)) for each in tickets)
             await self.keeper.repair(fault, failed_input=inputs)
             return
         assert isinstance(done.value, list)
+        if len(tickets) == self.batch_size(worker):
+            self._batches_lost_in_a_row = 0
         failed = []
         for ticket, value in zip(tickets, done.value, strict=True):
             share = 1 / len(tickets)
@@ -73,6 +86,18 @@ class Replica:
         if failed:
             self._release_alone([ticket for ticket, _ in failed[1:]])
             await self._recover(worker, *failed[0])
+
+    def _note_lost_batch(self, size: int) -> None:
+        """Jobs that fit in memory one by one may not fit together."""
+        self._batches_lost_in_a_row += 1
+        if self._batches_lost_in_a_row >= 2:
+            self._small_batch = size // 2
+            self._small_until = asyncio.get_running_loop().time() + _SMALL_BATCHES_S
+            self.keeper.healer.forget_cures()
+            log.warning(
+                "%s model: batches of %d keep killing the worker; taking %d at a time for an hour",
+                *(self._kind, size, self._small_batch),
+            )
 
     def _release_alone(self, tickets: Sequence[Ticket]) -> None:
         for ticket in tickets:

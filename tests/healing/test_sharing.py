@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from daemon.healing.jobs import SetAside
 from stages.faults import Cause, Fault
 from tests.healing.simulation import (
@@ -49,6 +51,34 @@ async def test_a_job_that_kills_a_batch_takes_no_other_with_it():
         assert [type(each) for each in results] == [str, SetAside, str]
         assert all(text in incidents.all()[0].input for text in ("one", "poison", "two"))
         assert len(backend.batches) == 1
+
+
+@pytest.mark.parametrize(("room", "lost"), [(3, 2), (1, 3)])
+@simulated
+async def test_batches_that_do_not_fit_in_memory_shrink_for_an_hour(room, lost):
+    class Cramped(FakeBackend):
+        async def launch(self, load, listener):
+            worker = await super().launch(load, listener)
+            call = worker.call
+
+            async def call_within_room(request):
+                if len(getattr(request, "jobs", ())) > self.room:
+                    raise Fault("out_of_memory", "scripted", Cause.PROCESS)
+                return await call(request)
+
+            worker.call = call_within_room
+            return worker
+
+    backend = Cramped("a", batch_size=4)
+    backend.room = room
+    async with running(backend, FakeBackend("spare")) as (model, incidents):
+        for _ in range(20):
+            assert await submit_all(model, *"wxyz") == [("a", text) for text in "wxyz"]
+        assert remedies(incidents) == [["restart"]] * lost
+        backend.room = 4
+        await asyncio.sleep(3600)
+        await submit_all(model, *"wxyz")
+        assert backend.batches[-1] == [*"zyxw"]
 
 
 @simulated
