@@ -12,11 +12,17 @@ from collections.abc import Generator
 from stages.backend import Context
 from stages.text.protocol import TextJob, TextSpec
 
-WHEN = ["At dawn", "By noon", "At dusk", "That night", "In the rain", "Under the stars"]
-DEED = ["found", "painted", "mended", "carried", "dropped", "hid", "borrowed", "followed"]
-LOOK = ["silver", "crooked", "tiny", "humming", "painted", "frozen", "golden", "dusty", "wooden"]
-THING = ["kite", "lantern", "map", "drum", "key", "boat", "ladder", "teapot", "compass", "bell"]
-WHERE = ["by the sea", "in the forest", "near the castle", "on the bridge", "past the windmill"]
+# The daemon drops sentences that it has heard before, so the dice need many sides.
+DICE = [
+    "Today Tonight Later Soon Then Next Meanwhile Afterwards Suddenly Finally",
+    "slowly gently proudly secretly happily carefully quickly bravely sleepily politely",
+    "found painted mended carried dropped hid borrowed followed polished counted",
+    "two three four five six seven eight nine ten twelve",
+    "silver crooked tiny humming striped frozen golden dusty wooden glowing",
+    "kites lanterns maps drums keys boats ladders teapots compasses bells",
+    "by near behind beyond beside past above below around opposite",
+    "sea forest castle bridge windmill lighthouse river village meadow mountain",
+]
 
 
 class DiceTeller:
@@ -24,7 +30,7 @@ class DiceTeller:
         self.hero = spec.options.get("hero", "Mira")
 
     def generate(self, job: TextJob) -> Generator[str, None, None]:
-        roll = random.Random(job.seed).choice
+        dice = random.Random(job.seed)
         for _ in range(4):
-            thing = f"{roll(LOOK)} {roll(THING)}"
-            yield f"{roll(WHEN)}, {self.hero} {roll(DEED)} a {thing} {roll(WHERE)}. "
+            words = [dice.choice(sides.split()) for sides in DICE]
+            yield "{}, {hero} {} {} {} {} {} {} the {}. ".format(*words, hero=self.hero)
