@@ -8,16 +8,15 @@ async with open_browser() as browser:
     assert (await viewer.stats()).connections == 1  # It never had to reconnect.
 """
 
-import asyncio
-import inspect
 import shutil
-import time
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 import numpy as np
 from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import async_playwright
+
+from tests.waiting import until
 
 MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
@@ -70,17 +69,6 @@ class Stats:
     codec: str
     audio_energy: float
     """Rises with audible sound, once the sound is on."""
-
-
-async def until(check, what, timeout_s=60):
-    """Poll a plain or async function until it gives something true, and return that."""
-    deadline = time.monotonic() + timeout_s
-    while True:
-        result = check()
-        if result := (await result if inspect.isawaitable(result) else result):
-            return result
-        assert time.monotonic() < deadline, f"waited {timeout_s} s for {what}"
-        await asyncio.sleep(0.05)
 
 
 class Viewer:

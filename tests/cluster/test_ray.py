@@ -16,10 +16,10 @@ from daemon.workers.cluster.settings import Placement
 from daemon.workers.protocol import Damage, Listener, Load, Run
 from stages.faults import Cause, Fault
 from stages.text.protocol import TextJob, TextSpec
-from tests.browser import until
 from tests.cluster.nodes import AUTHENTICATION, HEAD, OTHER, TOKEN, Cluster
 from tests.e2e.running import Daemon, gone
 from tests.e2e.test_service import SMALL, book
+from tests.waiting import until
 
 STORY = "The fox came home at last."
 SPEC = TextSpec(backend="tests.workers.backends:Convertible", api_key="hunter2")

@@ -13,8 +13,8 @@ from pathlib import Path
 
 import psutil
 
-from tests.browser import until
 from tests.network import ROOT, free_port
+from tests.waiting import until
 
 STORYCAST = Path(sys.executable).with_name("storycast")
 SMOKE = ROOT / "configs/smoke.yaml"

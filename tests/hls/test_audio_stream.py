@@ -7,9 +7,9 @@ import pytest
 
 from stages.outputs import audio_stream
 from stages.playout.feed import Packet, Track
-from tests.browser import until
 from tests.http.station import serving
 from tests.playout.media import pitch, tone
+from tests.waiting import until
 
 PATH = "/main/audio.mp3"
 

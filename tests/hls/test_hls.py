@@ -7,9 +7,10 @@ from stages.outputs.hls import HlsOutput, _output
 from stages.outputs.hls._window import Window
 from stages.playout.feed import Track
 from stages.segment import SAMPLE_RATE
-from tests.browser import open_browser, until
+from tests.browser import open_browser
 from tests.http.station import BEARER, TOKEN, serving
 from tests.recording.studio import decode, flashes, on_air
+from tests.waiting import until
 
 INDEX = "/main/hls/index.m3u8"
 

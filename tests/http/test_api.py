@@ -15,8 +15,8 @@ from daemon.status import Incident, ModelStatus
 from stages.faults import Rejected
 from stages.outputs.protocol import OutputStatus
 from stages.outputs.webrtc import fallback
-from tests.browser import until
 from tests.http.station import BEARER, TOKEN, serving
+from tests.waiting import until
 from tests.webrtc.player import SDP, an_offer, watching
 
 SKIP = {"action": "skip"}

@@ -12,9 +12,10 @@ from daemon.status import Incident, ModelStatus, timestamp
 from daemon.trends import Trends
 from stages.faults import Rejected
 from stages.outputs.protocol import OutputStatus
-from tests.browser import MARKUP, open_browser, until
+from tests.browser import MARKUP, open_browser
 from tests.http.station import TOKEN, serving
 from tests.playout.media import textured_picture
+from tests.waiting import until
 
 POLL_NOW = "document.dispatchEvent(new Event('visibilitychange'))"
 COUNT_ADDRESSES = """
@@ -139,8 +140,12 @@ async def test_it_shows_models_plots_incidents_and_books_as_text():
         await expect(crash).to_contain_text("This incident has no output")
         await expect(page.locator("#incident-news")).to_be_empty()
 
+        opened = station.incident_log[-1]
+        station.incident_log[-1] = replace(opened, interrupted=True)
+        await expect(text).to_contain_text("ended by a restart")
+
         ended = {"remedies": ("clone", "reload"), "repair_s": 4.2}
-        station.incident_log[-1] = replace(station.incident_log[-1], **ended)
+        station.incident_log[-1] = replace(opened, **ended)
         await expect(text).to_contain_text("fresh clone → reload weightsrepaired in 4.2 s")
         await expect(text.locator("details")).to_have_attribute("open", "")
         await expect(page.locator("#incident-news")).to_contain_text("repaired in 4.2 s")

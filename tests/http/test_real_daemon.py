@@ -5,9 +5,9 @@ import json
 import wave
 
 from daemon.drills import drills_for
-from tests.browser import until
 from tests.e2e.running import Daemon
 from tests.http.schemas import check_reply
+from tests.waiting import until
 
 
 def described(daemon, path, url=None):

@@ -1,7 +1,6 @@
 """A scripted daemon for MQTT and chat to talk to."""
 
 import asyncio
-import time
 from contextlib import asynccontextmanager
 
 from daemon.commands import Refused
@@ -57,14 +56,6 @@ def report(seq, text="Søren saw an owl 🦉."):
 
 def configured(channels=None, **mqtt):
     return Config.model_validate({"mqtt": mqtt, "channels": channels or {"main": {}}})
-
-
-async def until(condition, timeout_s=45):
-    deadline = time.monotonic() + timeout_s
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "timed out"
-        await asyncio.sleep(0.02)
-    return value
 
 
 @asynccontextmanager

@@ -8,7 +8,8 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from daemon.mqtt.discovery import announcement, discovery_topic
 from tests.mosquitto import Subscriber
-from tests.mqtt.fakes import BASE_URL, FakeControl, configured, report, serving, until
+from tests.mqtt.fakes import BASE_URL, FakeControl, configured, report, serving
+from tests.waiting import until
 
 
 def render(template, **values):

@@ -13,8 +13,9 @@ import psutil
 import pytest
 
 from tests.mosquitto import Mosquitto, Subscriber
-from tests.mqtt.fakes import FakeControl, configured, report, serving, until
+from tests.mqtt.fakes import FakeControl, configured, report, serving
 from tests.network import free_port
+from tests.waiting import until
 
 ROOT = Path(__file__).parents[2]
 AVAILABILITY = "storycast/availability"

@@ -4,7 +4,8 @@ import subprocess
 import pytest
 
 from tests.mosquitto import Mosquitto
-from tests.mqtt.fakes import configured, report, serving, until
+from tests.mqtt.fakes import configured, report, serving
+from tests.waiting import until
 
 
 @pytest.fixture(scope="module")

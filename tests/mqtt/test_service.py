@@ -11,7 +11,8 @@ from daemon.commands import Suggest
 from daemon.mqtt.inbox import MAX_WAITING
 from daemon.status import Incident
 from tests.mosquitto import Mosquitto, Subscriber
-from tests.mqtt.fakes import BASE_URL, FakeControl, configured, report, serving, until
+from tests.mqtt.fakes import BASE_URL, FakeControl, configured, report, serving
+from tests.waiting import until
 
 AVAILABILITY = "storycast/availability"
 SEGMENT = "storycast/main/segment"

@@ -8,7 +8,8 @@ import pytest
 from stages.playout.feed import Track
 from tests.network import ROOT
 from tests.playout.media import CUTS, flat_picture, onsets, running_playout, segment_of, tone
-from tests.push.rig import assert_in_sync, flashing, reaches, senders, sending, until
+from tests.push.rig import assert_in_sync, flashing, reaches, senders, sending
+from tests.waiting import until
 
 
 @pytest.fixture(autouse=True)

@@ -24,12 +24,7 @@ from tests.playout.media import (
     tone_segment,
     write_tone,
 )
-
-
-async def until(condition):
-    async with asyncio.timeout(60):
-        while not condition():  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
+from tests.waiting import until
 
 
 async def test_segments_air_on_the_loop_before_their_media():

@@ -13,21 +13,15 @@ import psutil
 from stages.outputs.protocol import OutputContext
 from stages.outputs.registry import check_output, open_output
 from tests.playout.media import CUTS, brightness, flash_and_beep, onsets, running_playout
+from tests.waiting import until
 
 KEY = "dummy-key-7f3a9c"
-
-
-async def until(condition, timeout_s=60):
-    async with asyncio.timeout(timeout_s):
-        while not (value := condition()):  # noqa: ASYNC110
-            await asyncio.sleep(0.02)
-    return value
 
 
 async def reaches(output, state, detail=""):
     try:
         await until(lambda: output.status.state == state and detail in output.status.detail)
-    except TimeoutError:
+    except AssertionError:
         raise AssertionError(f"not {state} ({detail}): {output.status}") from None
 
 

@@ -2,7 +2,8 @@ import re
 
 from tests.network import ROOT
 from tests.playout.media import running_playout, tone_segment
-from tests.push.rig import sending, until
+from tests.push.rig import sending
+from tests.waiting import until
 
 
 async def test_the_documented_output_of_ones_own_works(tmp_path, monkeypatch):

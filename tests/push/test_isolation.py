@@ -12,7 +12,8 @@ from stages.playout.feed import Packet, Track
 from tests.mediamtx import MediaMtx
 from tests.network import ROOT
 from tests.playout.media import collect
-from tests.push.rig import KEY, flashing, reaches, senders, sending, until
+from tests.push.rig import KEY, flashing, reaches, senders, sending
+from tests.waiting import until
 
 DAEMON = """
 import asyncio, sys

@@ -15,8 +15,8 @@ from stages.playout.mixer import Mixer
 from stages.playout.programme import BLOCK, Programme
 from stages.playout.renderer import Renderer
 from stages.segment import SAMPLE_RATE
-from tests.browser import until
 from tests.playout.media import CUTS, flat_picture, onsets, segment_of, tone
+from tests.waiting import until
 
 TINY = CUTS.model_copy(update={"width": 160, "height": 90, "motion": False})
 

@@ -17,10 +17,10 @@ from stages.outputs import offload
 from stages.outputs.recording import RecordingOutput, _output, _recorder, _shelf, slug
 from stages.outputs.recording._cues import cues_of
 from stages.segment import SAMPLE_RATE, Aired, Word
-from tests.browser import until
 from tests.network import ROOT
 from tests.playout.media import segment_of, textured_picture, tone
 from tests.recording.studio import Studio, decode, flashes, on_air
+from tests.waiting import until
 
 
 def movies(folder):

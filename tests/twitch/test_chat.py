@@ -12,7 +12,8 @@ from daemon.twitch.chat import TwitchChat
 from daemon.twitch.irc import parse_line
 from daemon.twitch.rules import MAX_VIEWERS, ChatRules
 from daemon.twitch.settings import TwitchSettings
-from tests.mqtt.fakes import FakeControl, running, until
+from tests.mqtt.fakes import FakeControl, running
+from tests.waiting import until
 
 
 class Server:

@@ -9,8 +9,8 @@ import psutil
 import pytest
 
 from daemon.bench.audience import audience
-from tests.browser import until
 from tests.mediamtx import SHIPPED_HLS, SHIPPED_WEBRTC, shipped_mediamtx
+from tests.waiting import until
 from tests.webrtc.player import SDP, an_offer, watching
 from tests.webrtc.test_whip import SECRET, publishing
 

@@ -11,10 +11,10 @@ from stages.outputs.registry import open_output
 from stages.outputs.webrtc import whip
 from stages.outputs.webrtc.settings import WebrtcSettings
 from stages.playout.feed import Feed
-from tests.browser import until
 from tests.http.station import playing
 from tests.mediamtx import MediaMtx
 from tests.playout.media import CUTS
+from tests.waiting import until
 from tests.webrtc.sync import assert_in_step, flashes, offsets_s
 
 SECRET = "dummy-key-0451"

@@ -17,9 +17,9 @@ from daemon.workers.local import LocalLauncher
 from daemon.workers.protocol import Listener, Load, Run
 from stages.faults import Fault
 from stages.text.protocol import TextJob, TextSpec
-from tests.browser import until
 from tests.e2e.running import gone
 from tests.network import ROOT
+from tests.waiting import until
 
 LOAD = Load("text", TextSpec(backend="own:Teller", threads=3))
 OWN = """
