@@ -73,6 +73,8 @@ class Incident:
     repair_s: float | None = None
     rejected: str = ""
     """The media type of the output that was refused, if one was kept."""
+    interrupted: bool = False
+    """The daemon stopped before the repair was done."""
 
 
 @dataclass(frozen=True)

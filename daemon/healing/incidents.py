@@ -35,7 +35,7 @@ class Incidents:
         self._by_id: dict[str, Incident] = {}
 
     def restore(self, past: Iterable[Incident]) -> None:
-        self._by_id = {incident.id: incident for incident in past}
+        self._by_id = {each.id: replace(each, interrupted=each.repair_s is None) for each in past}
 
     def all(self) -> list[Incident]:
         return list(self._by_id.values())

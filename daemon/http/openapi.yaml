@@ -461,7 +461,9 @@ components:
           - {type: 'null'}
         rejected: {description: 'The media type of the output that was refused, if one was kept.',
           type: string}
-      required: [id, at, model, backend, fault, detail, input, remedy, remedies, repair_s, rejected]
+        interrupted: {description: The daemon stopped before the repair was done., type: boolean}
+      required: [id, at, model, backend, fault, detail, input, remedy, remedies, repair_s, rejected,
+        interrupted]
       title: Incident
       type: object
     ModelStatus:

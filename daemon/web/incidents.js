@@ -10,6 +10,7 @@ const REMEDIES = {
   clone: "fresh clone",
   reload: "reload weights",
   restart: "new process",
+  reference: "plain model",
   next_backend: "next backend",
 };
 const NO_OUTPUT = "This incident has no output. A crash, a hang, a failed load or canary, and a rebuild command leave none.";
@@ -60,7 +61,8 @@ async function drawOutput({ id, rejected }) {
 }
 
 const headline = ({ model, fault }) => `${capital(model)}: ${spaced(fault)}`;
-const outcome = ({ remedy, repair_s: repairS }) => {
+const outcome = ({ remedy, repair_s: repairS, interrupted }) => {
+  if (interrupted) return "ended by a restart";
   if (repairS === null) return "open";
   return `${remedy === "set_aside" ? "set aside" : "repaired"} in ${seconds(repairS)}`;
 };

@@ -46,6 +46,19 @@ async def test_the_ladder_is_climbed_only_as_far_as_needed(depth, expected):
 
 
 @simulated
+async def test_an_incident_that_a_restart_cut_short_does_not_stay_open():
+    backend = FakeBackend("a")
+    async with running(backend) as (model, incidents):
+        backend.worker.damage(CLONE)
+        await model.submit(Job())
+        backend.worker.die()
+        await asyncio.sleep(0.1)
+    assert [each.interrupted for each in incidents.all()] == [False, False]
+    incidents.restore(incidents.all())
+    assert [each.interrupted for each in incidents.all()] == [False, True]
+
+
+@simulated
 async def test_a_poisoned_process_is_replaced_at_once():
     backend = FakeBackend("a")
     async with running(backend) as (model, incidents):
