@@ -38,6 +38,9 @@ class Backlog:
     def __len__(self) -> int:
         return len(self._items)
 
+    def __getitem__(self, index: int) -> Item:
+        return self._items[index]
+
     def extend(self, passages: Sequence[Passage]) -> list[Item]:
         items = [Item(self._next_seq + index, each) for index, each in enumerate(passages)]
         self._next_seq += len(items)

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import Protocol
 
 from daemon.channel.backlog import Backlog, Item
@@ -89,20 +88,23 @@ class Flow:
                 await self._bell.wait()
             if item.speech and self._studio.now_blocked(item.passage):
                 item.speech = None
-            is_new = item.speech is None
             if item.speech is None:
-                await self._until_room(lambda: self._player.buffer_s)
-                item.passage = await self._studio.vet(item.passage)
-                item.speech = await self._studio.speak(item.passage)
-            segment = Segment(self._channel, item.seq, item.passage, item.speech, item.picture)
-            if is_new:
-                self._record.voiced(segment)
-            if is_new and not self._begun:
-                await self._head_start()
-                segment = replace(segment, picture=item.picture)
+                await self._voice(item)
+                if not self._begun:
+                    await self._head_start()
             self._begun = True
             item.released = True
-            self._player.add(segment)
+            self._player.add(self._segment(item))
+
+    async def _voice(self, item: Item) -> None:
+        await self._until_room(lambda: self._player.buffer_s)
+        item.passage = await self._studio.vet(item.passage)
+        item.speech = await self._studio.speak(item.passage)
+        self._record.voiced(self._segment(item))
+
+    def _segment(self, item: Item) -> Segment:
+        assert item.speech
+        return Segment(self._channel, item.seq, item.passage, item.speech, item.picture)
 
     async def _paint(self) -> None:
         clock = asyncio.get_running_loop().time
@@ -135,11 +137,13 @@ class Flow:
         return due
 
     async def _head_start(self) -> None:
-        """The first segment is short, so it waits a little for the text of the second."""
+        """The first segment is short, so it waits for the second, if that is written soon."""
         with suppress(TimeoutError):
             async with asyncio.timeout(_HEAD_START_S):
                 while len(self._backlog) < 2:
                     await self._bell.wait()
+        if len(self._backlog) >= 2 and self._backlog[1].speech is None:
+            await self._voice(self._backlog[1])
 
     async def _until_room(self, ahead_s: Callable[[], float]) -> None:
         while (excess_s := ahead_s() - self.target_s) >= 0:

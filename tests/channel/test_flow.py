@@ -8,7 +8,7 @@ from daemon.channel.audience import SuggestionLimit
 from daemon.healing.incidents import KEPT_INCIDENTS
 from daemon.tasks import crew
 from stages.faults import Cause, Fault
-from stages.segment import Line, Passage, Speech
+from stages.segment import SAMPLE_RATE, Line, Passage, Speech
 from tests.channel.rig import Rig, count_on
 from tests.healing.simulation import CLONE, PROCESS, WEIGHTS, FakeBackend, simulated
 
@@ -40,6 +40,22 @@ async def test_the_first_segment_waits_for_the_text_of_the_second():
         rig.start(tasks)
         while rig.count < 2:
             await rig.play(1)
+    assert rig.schedule.dead_air_s == 0
+
+
+@simulated
+async def test_the_first_segment_waits_for_the_speech_of_the_second():
+    rig = Rig()
+    short = [Speech(bytes(2 * 2 * SAMPLE_RATE))]
+    speaker = rig.backends["speech"][0]
+    speak = speaker.work
+    speaker.job_s = 5
+    speaker.work = lambda *args: short.pop() if short else speak(*args)
+    async with crew() as tasks:
+        rig.start(tasks)
+        while rig.count < 5:
+            await rig.play(1)
+    assert rig.aired[0].segment.speech.duration_s == 2
     assert rig.schedule.dead_air_s == 0
 
 
