@@ -27,6 +27,7 @@ from daemon.store.store import Store
 from daemon.tasks import Crew
 from daemon.trends import Span, Trend
 from daemon.twitch.chat import TwitchChat
+from daemon.workers.system import trim_heap
 from stages.faults import Fault, Rejected
 from stages.moderation.blocklist import Blocklist
 from stages.outputs.protocol import Output
@@ -36,11 +37,19 @@ from stages.playout.feed import Feed
 log = logging.getLogger(__name__)
 
 _TICK_S = 0.25
+_TRIM_S = 30.0
 _STUCK_S = 5.0
 _DRILL_S = 60.0
 _ARCHIVE_S = 8.0
 _BOOK_PICTURE_BYTES = 12_000_000
 T = TypeVar("T")
+
+
+async def _keep_trimming() -> None:
+    """Each thread that handles pictures would keep the most memory that it ever needed."""
+    while True:
+        await asyncio.sleep(_TRIM_S)
+        await asyncio.to_thread(trim_heap)
 
 
 @dataclass(frozen=True)
@@ -84,6 +93,7 @@ class Station:
         self._incidents.restore(await self._store.ask(tables.incidents) or ())
         await self.apply(self.config)
         self._tasks.start("station", self._watch())
+        self._tasks.start("trim", _keep_trimming())
 
     def open(self, reporting: Reporting) -> None:
         """Nothing airs before this, so that no segment goes unannounced."""

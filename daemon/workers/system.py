@@ -16,7 +16,7 @@ _adoptions = 0
 
 
 def trim_heap() -> None:
-    """Give freed memory back: glibc keeps it otherwise, and the worker seems to grow."""
+    """Give freed memory back: glibc keeps it otherwise, and the process seems to grow."""
     if hasattr(_libc, "malloc_trim"):
         _libc.malloc_trim(0)
 
