@@ -20,6 +20,7 @@ from tests.http import station as http
 from tests.mosquitto import Subscriber
 from tests.mqtt import fakes as mqtt
 from tests.network import free_port
+from tests.waiting import until
 
 HEADERS = [
     "Host: localhost:8750",
@@ -186,7 +187,7 @@ def broker():
     port = free_port()
     config = mqtt.configured({"main": {"facts": {"sky": "a/+"}}}, listen=f"127.0.0.1:{port}")
     with entered(mqtt.serving(config)) as (run, service):
-        run(mqtt.until(lambda: service.connected))
+        run(until(lambda: service.connected))
         yield run, service, port
 
 
@@ -229,5 +230,5 @@ def test_the_embedded_broker_outlives_broken_packets(broker):
     with Subscriber(port, "storycast/main/reply") as seen:
         send()
         seen.publish("storycast/main/command", {"action": "skip"})
-        run(mqtt.until(lambda: {"ok": True} in seen.json("storycast/main/reply")))
+        run(until(lambda: {"ok": True} in seen.json("storycast/main/reply")))
     assert service.connected
