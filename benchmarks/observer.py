@@ -10,7 +10,7 @@ import psutil
 from prometheus_client.parser import text_string_to_metric_families
 
 from daemon.cli.bench import processor
-from daemon.tasks import crew
+from daemon.system.tasks import crew
 from tests.e2e.judge import flaws
 from tests.e2e.running import Daemon
 from tests.webrtc.player import Player

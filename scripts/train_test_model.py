@@ -17,9 +17,9 @@ from diffusers import AutoencoderTiny, DDIMScheduler, StableDiffusionPipeline, U
 from torch.nn import functional
 from transformers import CLIPTextConfig, CLIPTextModel, CLIPTokenizer
 
-from stages.image.sketch import _words
-from stages.image.sketch._painter import paint_scene
-from stages.image.sketch._scene import Scene
+from stages.image.sketch import words as _words
+from stages.image.sketch.painter import paint_scene
+from stages.image.sketch.scene import Scene
 
 SIZE, LATENT, TOKENS, BATCH, TIMESTEP = 64, 8, 77, 16, 999
 LAYOUTS = 4

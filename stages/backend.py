@@ -6,7 +6,7 @@ method (see `protocol.py` in `text`, `image` and `speech`). The abilities here a
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol, runtime_checkable
 
 import numpy as np
@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from pydantic import Field, JsonValue, SecretStr
 
 from stages.settings import Settings
-from stages.tuning import Verdict
 
 Floats = NDArray[np.float32]
 
@@ -93,7 +92,7 @@ class Canaried(Protocol):
     def canary(self) -> Floats:
         """Answer a small fixed input. This runs after every job, so it must be cheap.
 
-        The worker compares the answer with the one given at load (see `stages.canary`).
+        The worker compares the answer with the one given at load (see `stages.runtime.canary`).
         """
 
 
@@ -109,10 +108,21 @@ class Drillable(Protocol):
         """Do real damage for a drill, telling no check. Raise `ValueError` for an unknown fault."""
 
 
+@dataclass(frozen=True)
+class Verdict:
+    runtime: str | None
+    """What passed, such as `onnxruntime int8`. `None` if nothing did."""
+    detail: str
+    """For people: what was measured, and against which limit."""
+    facts: dict[str, float | str] = field(default_factory=dict)
+    """Figures of the trial, and whatever else the backend needs at load."""
+
+
 @runtime_checkable
 class Tuned(Protocol):
-    """A backend with a quicker form of its model. It loads that form if `stages.tuning` holds a
-    good verdict, and the plain one otherwise: loading never converts."""
+    """A backend with a quicker form of its model. It loads that form if the cache holds a
+    good verdict (`stages.runtime.tuning`), and the plain one otherwise: loading never converts.
+    """
 
     @property
     def runtime(self) -> Runtime: ...

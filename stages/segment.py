@@ -83,3 +83,6 @@ class Aired:
     """Its start on the playout clock, in samples."""
     on_screen: Picture | None
     """Its own picture or a held one; `None` under a card."""
+
+
+VIDEO_RATE = 90_000

@@ -3,7 +3,7 @@
 import os
 
 from daemon.config.load import load_config
-from daemon.paths import prepare_environment
+from daemon.system.paths import prepare_environment
 from daemon.workers.kinds import backend_class
 from stages.backend import Context
 from stages.moderation.settings import ClassifierSpec

@@ -11,12 +11,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from stages.hub import load_failure
+from stages.runtime.hub import load_failure
 
 COMMIT = "a" * 40
 FILES = {"config.json": b"{}", "model.safetensors": b"weights" * 100, "other.onnx": b"unwanted"}
 FIND = """
-from stages.hub import find_model
+from stages.runtime.hub import find_model
 try:
     print(sorted(p.name for p in find_model("a/b", ["*.json", "*.safetensors"], len).iterdir()))
 except Exception as error:

@@ -2,8 +2,9 @@ import os
 
 import pytest
 
-from stages import tuning
-from stages.tuning import KEPT_ENTRIES, Entry, Verdict, cache_folder
+from stages.backend import Verdict
+from stages.runtime import tuning
+from stages.runtime.tuning import KEPT_ENTRIES, Entry, cache_folder
 
 PASSED = Verdict("quick", "as good")
 

@@ -6,10 +6,10 @@ import pickle
 import sys
 
 from daemon.bench.runner import failed
-from daemon.errors import Failure
-from daemon.logs import start_logging
-from stages.children import die_with_parent
+from daemon.observe.logs import start_logging
+from daemon.system.errors import Failure
 from stages.faults import Fault
+from stages.runtime.children import die_with_parent
 
 
 def main(stage: str) -> None:

@@ -25,7 +25,7 @@ from aiortc import (
 )
 from aiortc.sdp import SessionDescription
 
-from daemon.tasks import crew
+from daemon.system.tasks import crew
 from stages.outputs.webrtc.ice import control_gathering
 from stages.outputs.webrtc.settings import WebrtcSettings
 

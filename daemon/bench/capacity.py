@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from daemon.status import Kind
+from daemon.api.status import Kind
 
 # A repair must refill the buffer, which takes more than keeping it full.
 HEADROOM = 0.2

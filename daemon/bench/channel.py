@@ -11,7 +11,7 @@ from daemon.bench.show import PICTURE_S
 from daemon.bench.trial import Status, Trial, trial
 from daemon.bench.usage import Reading, cores_per_channel, read
 from daemon.config.schema import Config
-from daemon.errors import Failure
+from daemon.system.errors import Failure
 from stages.image.diffusion_files import find_files as find_image
 from stages.speech.piper import DEFAULT_VOICE
 from stages.speech.piper_files import find_voice

@@ -11,17 +11,17 @@ import torch
 from daemon.bench.rows import Row
 from daemon.workers.system import trim_heap
 from stages.backend import Context, Floats
-from stages.devices import pick_device
 from stages.image.diffusion_files import ModelFiles, find_files
-from stages.image.diffusion_model import Model
+from stages.image.diffusion_model import DiffusionModel
 from stages.image.prompts import build_prompt
 from stages.image.protocol import ImageSpec
 from stages.image.tuned import store
 from stages.image.tuned.conversion import EXACT, INT8, Conversion, Form, convert, obstacle
 from stages.image.tuned.entry import entry_for
-from stages.image.tuned.gate import Gate, levels_apart
 from stages.image.tuned.scenes import CALIBRATION, TRIAL
+from stages.image.tuned.tolerance import Tolerance, levels_apart
 from stages.image.tuned.trial import calibrate, timed
+from stages.runtime.devices import pick_device
 
 _JOBS = TRIAL[:4]
 _PEER = "stock diffusers, float32"
@@ -57,7 +57,7 @@ def _conversions(
     """Or why there are none."""
     if pick_device(spec).type != "cpu":
         return "the tuned forms are for the CPU"
-    reference = Model(files, spec, replace(context, safe_precision=True))
+    reference = DiffusionModel(files, spec, replace(context, safe_precision=True))
     if reason := obstacle(reference.template):
         return reason
     entry = entry_for(files)
@@ -74,7 +74,9 @@ def against_stock(spec: ImageSpec, context: Context, label: str) -> list[Row]:
     conversions = _conversions(files, spec, context)
     if isinstance(conversions, str):
         return [Row("image.exact_vs_stock", "Picture, tuned", "core-s", None, note=conversions)]
-    exact, int8 = (Model(files, spec, context, conversions[form]) for form in (EXACT, INT8))
+    exact, int8 = (
+        DiffusionModel(files, spec, context, conversions[form]) for form in (EXACT, INT8)
+    )
     stock, rounds = Stock(files), []
     for job in _JOBS:
         trim_heap()
@@ -87,7 +89,7 @@ def against_stock(spec: ImageSpec, context: Context, label: str) -> list[Row]:
     )
 
     largest = 255 * float(np.abs(np.subtract(pictures[0], pictures[1])).max())
-    rms, limit = max(map(levels_apart, pictures[0], pictures[2])), Gate(pictures[0]).limit
+    rms, limit = max(map(levels_apart, pictures[0], pictures[2])), Tolerance(pictures[0]).limit
     rows = [
         Row(
             "image.exact_vs_stock", "Picture, exact", "core-s", exact_s, _PEER, stock_s, False, 1.3

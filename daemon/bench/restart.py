@@ -10,7 +10,7 @@ from daemon.bench.rows import Row
 from daemon.bench.sdxs_load import with_picture_load
 from daemon.bench.trial import Status, Trial, trial
 from daemon.config.schema import Config
-from daemon.errors import Failure
+from daemon.system.errors import Failure
 
 # Enough for a first download.
 _START_S = 1800.0

@@ -6,13 +6,12 @@ on a pipeline of the shape of SDXS with random weights. It drops the noise and r
 
 from daemon.bench import sdxs_shape
 from daemon.config.schema import Config
-from stages.backend import Context, Floats
+from stages.backend import Context, Floats, Verdict
 from stages.faults import Cause, Fault
-from stages.hub import Progress
 from stages.image.diffusion import Diffusion
 from stages.image.protocol import ImageJob, ImageSpec
 from stages.image.sketch import Sketch
-from stages.tuning import Verdict
+from stages.runtime.hub import Progress
 
 
 class SdxsLoad(Diffusion):

@@ -5,10 +5,10 @@ import string
 from pathlib import Path
 
 from stages.faults import Cause, Fault
-from stages.hub import cached_folder, names_folder
 from stages.image.diffusion_files import DEFAULT_MODEL, find_files
 from stages.image.protocol import ImageSpec
-from stages.tuning import cache_folder
+from stages.runtime.hub import cached_folder, names_folder
+from stages.runtime.tuning import cache_folder
 
 LABEL = "RANDOM WEIGHTS of the shape of SDXS"
 _UNET_PARAMETERS = 315_746_244

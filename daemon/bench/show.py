@@ -11,13 +11,14 @@ from functools import cache
 import numpy as np
 from PIL import Image
 
-from daemon.tasks import crew
+from daemon.system.tasks import crew
 from stages.backend import Context
+from stages.encoding.packets import Track
+from stages.graphics.settings import VideoSettings
 from stages.image.protocol import ImageJob, ImageSpec
 from stages.image.sketch import Sketch
-from stages.playout.feed import Feed, Track
+from stages.playout.feed import Feed
 from stages.playout.playout import Playout
-from stages.playout.settings import VideoSettings
 from stages.segment import SAMPLE_RATE, Line, Passage, Picture, Segment, Speech
 
 VIDEO = VideoSettings(width=1280, height=720, fps=30)

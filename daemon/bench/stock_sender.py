@@ -10,9 +10,11 @@ from aiortc import MediaStreamTrack, RTCConfiguration, RTCPeerConnection, RTCSes
 
 from daemon.bench.audience import LOOPBACK
 from daemon.bench.show import VIDEO
+from stages.encoding.encoders import audio_frame
+from stages.encoding.packets import Track
 from stages.outputs.webrtc.ice import control_gathering
-from stages.playout.encoders import audio_frame
-from stages.playout.feed import VIDEO_RATE, Feed, Subscription, Track
+from stages.playout.feed import Feed, Subscription
+from stages.segment import VIDEO_RATE
 
 Answerer = Callable[[str], Awaitable[str]]
 _QUEUE = 16

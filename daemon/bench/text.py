@@ -7,7 +7,7 @@ from daemon.bench.rows import Row
 from daemon.bench.text_speed import speed_rows
 from daemon.config.schema import Config
 from daemon.workers.kinds import backend_class, threads_for
-from stages.backend import Batching, Canaried, Closing, Context, Tuned
+from stages.backend import Batching, Canaried, Closing, Context, Tuned, Verdict
 from stages.chunking.grouping import speech_seconds
 from stages.faults import Cause, Fault
 from stages.story.persona import Persona
@@ -16,7 +16,6 @@ from stages.text.checked import Checked
 from stages.text.local.backend import TransformersBackend
 from stages.text.local.tuned.recipe import MOST_PERPLEXITY
 from stages.text.protocol import TextSpec
-from stages.tuning import Verdict
 
 # About one story of the default persona, over which the prompt grows to its usual length.
 _TURNS = 10

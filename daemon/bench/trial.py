@@ -17,10 +17,10 @@ from typing import Any
 import psutil
 
 from daemon.config.schema import Config
-from daemon.errors import Failure
-from daemon.http.settings import HttpSettings
-from daemon.mqtt.settings import MqttSettings
-from stages.children import die_with_parent
+from daemon.config.sections.http import HttpSettings
+from daemon.config.sections.mqtt import MqttSettings
+from daemon.system.errors import Failure
+from stages.runtime.children import die_with_parent
 
 Status = dict[str, Any]
 
@@ -114,15 +114,15 @@ def _run_daemon() -> None:
     config: Config = pickle.load(sys.stdin.buffer)
     os.environ.pop("NOTIFY_SOCKET", None)
 
-    from daemon.cli.startup import run_to_the_end
-    from daemon.logs import start_logging
-    from daemon.notify import Notifier
-    from daemon.paths import prepare_environment
+    from daemon.observe.logs import start_logging
+    from daemon.system.notify import Notifier
+    from daemon.system.paths import prepare_environment
+    from daemon.system.tasks import run_to_the_end
 
     start_logging()
     prepare_environment()
 
-    from daemon.service import run_service  # The hub library must see that environment.
+    from daemon.app.service import run_service  # The hub library must see that environment.
 
     run_to_the_end(run_service(config, lambda: config, Notifier.from_environment()))
 

@@ -8,9 +8,9 @@ from aiortc.codecs.h264 import H264Encoder
 from daemon.bench.rows import Row
 from daemon.bench.show import PICTURE_S, SQUARE, VIDEO, WIDE, cores, on_air, segment
 from daemon.config.schema import Config
-from stages.playout.compositor import Compositor
-from stages.playout.encoders import video_frame
-from stages.playout.feed import Track
+from stages.encoding.encoders import video_frame
+from stages.encoding.packets import Track
+from stages.graphics.compositor import Compositor
 from stages.playout.programme import Programme
 from stages.segment import SAMPLE_RATE
 

@@ -14,8 +14,8 @@ from daemon.bench.rows import Row
 from daemon.bench.show import PICTURE_S, VIDEO, cores, on_air
 from daemon.bench.stock_sender import Answerer, stock_sender
 from daemon.config.schema import Config
+from stages.encoding.packets import Track
 from stages.outputs.webrtc.viewers import Viewers
-from stages.playout.feed import Track
 
 _USUAL, _FEW, _MANY = 50, 5, 200
 _QUICK_S = 1.2

@@ -2,30 +2,9 @@
 
 from collections import deque
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
-from stages.chunking.grouping import speech_seconds
-from stages.segment import Passage, Picture, Speech
-
-
-@dataclass
-class Item:
-    seq: int
-    passage: Passage
-    speech: Speech | None = None
-    picture: Picture | None = None
-    wants_picture: bool = True
-    released: bool = False
-    """Handed to playout."""
-
-    @cached_property
-    def _estimate_s(self) -> float:
-        return speech_seconds(self.passage.text)
-
-    @property
-    def duration_s(self) -> float:
-        return self.speech.duration_s if self.speech else self._estimate_s
+from daemon.store.records import Item
+from stages.segment import Passage
 
 
 class Backlog:

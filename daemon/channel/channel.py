@@ -8,27 +8,27 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from daemon.api.commands import Refused, Transport
+from daemon.api.status import ChannelStatus, Kind, SegmentReport, timestamp
 from daemon.channel.audience import SuggestionLimit
 from daemon.channel.backlog import Backlog
 from daemon.channel.flow import Flow
 from daemon.channel.gate import Gate
-from daemon.channel.outlets import Outlets
-from daemon.channel.studio import Studio
+from daemon.channel.governor import economy_note
+from daemon.channel.outputs import OutputRunner
+from daemon.channel.producer import Producer
 from daemon.channel.tellers import make_teller
-from daemon.commands import Refused, Transport
 from daemon.config.schema import ChannelSettings
-from daemon.errors import UsageError
-from daemon.healing.model import Model
-from daemon.overview import economy_note
-from daemon.status import ChannelStatus, Kind, SegmentReport, timestamp
+from daemon.models.model import Model
 from daemon.store.journal import Journal, Resumed
-from daemon.tasks import crew
-from stages.backoff import Backoff
+from daemon.system.errors import UsageError
+from daemon.system.tasks import crew
+from stages.encoding.ogg import ogg_opus
 from stages.outputs.protocol import Output, OutputContext
 from stages.outputs.webrtc.settings import WebrtcSettings
 from stages.playout.feed import Feed
-from stages.playout.ogg import ogg_opus
 from stages.playout.playout import Playout
+from stages.runtime.backoff import Backoff
 from stages.segment import Aired
 from stages.story.protocol import Teller
 
@@ -69,15 +69,17 @@ class Channel:
         self._media: deque[Aired] = deque(maxlen=_RECENT_MEDIA)
         self._limit = SuggestionLimit()
         folder = shared.state_dir / "channels" / name
-        self._outlets = Outlets(
+        self._outputs = OutputRunner(
             OutputContext(name, self.feed, settings.video, folder, shared.webrtc)
         )
-        self._studio = Studio(shared.models, shared.gate, settings, lambda: self.playout.buffer_s)
+        self._producer = Producer(
+            shared.models, shared.gate, settings, lambda: self.playout.buffer_s
+        )
         teller = make_teller(name, settings, shared.gate, past.teller)
         self._flow = Flow(
             name,
             teller,
-            self._studio,
+            self._producer,
             self.playout,
             journal,
             Backlog(past.items),
@@ -87,13 +89,13 @@ class Channel:
 
     async def run(self) -> None:
         try:
-            await self._outlets.set(self.settings.outputs)
+            await self._outputs.set(self.settings.outputs)
             async with crew() as tasks:
                 tasks.start(f"flow {self.name}", self._keep_flowing())
                 tasks.start(f"governor {self.name}", self._govern())
                 await self.playout.run()
         finally:
-            await self._outlets.set(())
+            await self._outputs.set(())
 
     async def _keep_flowing(self) -> None:
         """A story that trips the teller must not stop this channel for good, or the others."""
@@ -132,10 +134,10 @@ class Channel:
 
         # Also under the same settings: the blocklist or a file that is read may have changed.
         self._flow.next_teller = next_teller
-        self.settings = self._studio.persona = settings
+        self.settings = self._producer.persona = settings
         self._flow.target_s = settings.buffer_s
         self._flow.picture_every_s = settings.picture_every_s
-        await self._outlets.set(settings.outputs)
+        await self._outputs.set(settings.outputs)
 
     @property
     def silent_s(self) -> float:
@@ -152,12 +154,12 @@ class Channel:
             paused=self.playout.paused,
             title=last.title if last else "",
             text=last.text if last else "",
-            outputs=self._outlets.statuses(),
+            outputs=self._outputs.statuses(),
             economy=self._flow.governor.economy,
         )
 
     def outputs(self) -> list[Output]:
-        return self._outlets.running()
+        return self._outputs.running()
 
     def _on_aired(self, aired: Aired) -> None:
         segment, picture = aired.segment, aired.on_screen

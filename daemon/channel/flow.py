@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Protocol
 
-from daemon.channel.backlog import Backlog, Item
+from daemon.channel.backlog import Backlog
 from daemon.channel.governor import Governor
-from daemon.channel.studio import Studio
-from daemon.tasks import Bell
+from daemon.channel.producer import Producer
+from daemon.store.records import Item
+from daemon.system.tasks import Wakeup
 from stages.segment import Picture, Segment
 from stages.story.protocol import Teller
 
@@ -39,7 +40,7 @@ class Flow:
         self,
         channel: str,
         teller: Teller,
-        studio: Studio,
+        studio: Producer,
         player: Player,
         record: Record,
         backlog: Backlog,
@@ -52,18 +53,18 @@ class Flow:
         self.next_teller: Callable[[str], Teller] | None = None
         """Set on reload. It takes over between two turns, from the old teller's saved state."""
         self._channel = channel
-        self._studio = studio
+        self._producer = studio
         self._player = player
         self._record = record
         self._backlog = backlog
-        self._bell = Bell()
+        self._wakeup = Wakeup()
         self._begun = False
         self._has_picture = False
         self._picture_credit_s = 0.0
 
     def on_air(self, seq: int) -> None:
         self._backlog.on_air(seq)
-        self._bell.ring()
+        self._wakeup.ring()
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
@@ -76,17 +77,17 @@ class Flow:
             await self._until_room(lambda: self._player.buffer_s + self._backlog.unreleased_s)
             if self.next_teller:
                 self.teller, self.next_teller = self.next_teller(self.teller.save()), None
-            items = self._backlog.extend(await self._studio.write(self.teller))
+            items = self._backlog.extend(await self._producer.write(self.teller))
             await self._record.wrote(self.teller.save(), items)
-            self._bell.ring()
+            self._wakeup.ring()
             while len(self._backlog) >= _MAX_BACKLOG:
-                await self._bell.wait()
+                await self._wakeup.wait()
 
     async def _speak(self) -> None:
         while True:
             while (item := self._backlog.next_to_release()) is None:
-                await self._bell.wait()
-            if item.speech and self._studio.now_blocked(item.passage):
+                await self._wakeup.wait()
+            if item.speech and self._producer.now_blocked(item.passage):
                 item.speech = None
             if item.speech is None:
                 await self._voice(item)
@@ -98,8 +99,8 @@ class Flow:
 
     async def _voice(self, item: Item) -> None:
         await self._until_room(lambda: self._player.buffer_s)
-        item.passage = await self._studio.vet(item.passage)
-        item.speech = await self._studio.speak(item.passage)
+        item.passage = await self._producer.vet(item.passage)
+        item.speech = await self._producer.speak(item.passage)
         self._record.voiced(self._segment(item))
 
     def _segment(self, item: Item) -> Segment:
@@ -111,12 +112,12 @@ class Flow:
         takes_s = 0.0
         while True:
             while (item := self._backlog.next_to_paint(self._player.buffer_s, takes_s)) is None:
-                await self._bell.wait()
+                await self._wakeup.wait()
             if not self._picture_is_due(item):
                 item.wants_picture = False
                 continue
             began = clock()
-            item.picture = await self._studio.paint(item.passage)
+            item.picture = await self._producer.paint(item.passage)
             item.wants_picture = False
             # One long wait, for loading or a repair, says little about the next picture.
             takes_s = min(clock() - began, 2 * takes_s + 2)
@@ -141,10 +142,10 @@ class Flow:
         with suppress(TimeoutError):
             async with asyncio.timeout(_HEAD_START_S):
                 while len(self._backlog) < 2:
-                    await self._bell.wait()
+                    await self._wakeup.wait()
         if len(self._backlog) >= 2 and self._backlog[1].speech is None:
             await self._voice(self._backlog[1])
 
     async def _until_room(self, ahead_s: Callable[[], float]) -> None:
         while (excess_s := ahead_s() - self.target_s) >= 0:
-            await self._bell.wait(excess_s + 0.25)
+            await self._wakeup.wait(excess_s + 0.25)

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from daemon.healing.jobs import SetAside
-from daemon.healing.model import Model
-from daemon.metrics import Metrics
+from daemon.models.jobs import SetAside
+from daemon.models.model import Model
+from daemon.observe.metrics import Metrics
 from stages.moderation.blocklist import Blocklist
 from stages.moderation.protocol import ScreenJob
 

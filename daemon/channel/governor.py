@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import get_args
 
-from daemon.status import Economy
-from stages.backoff import Backoff
+from daemon.api.status import Economy
+from stages.runtime.backoff import Backoff
 
 _LEVELS: tuple[Economy, ...] = get_args(Economy)
 # The buffer rises and falls by a turn of the story, so it is judged by its peak in this long.
@@ -79,3 +79,13 @@ class Governor:
         if self._level and now - self._full_since >= self._calm_needed_s:
             self._level -= 1
             self._eased_at = self._full_since = now
+
+
+def economy_note(channel: str, economy: Economy) -> str:
+    if economy == "full":
+        return f"channel {channel}: the machine keeps up again"
+    lost = "motion" if economy == "no_motion" else "motion and some pictures"
+    return (
+        f"channel {channel}: the machine is too slow, so it has given up {lost} to keep the voice "
+        "going; `storycast bench` says what it can carry"
+    )

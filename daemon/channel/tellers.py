@@ -4,11 +4,11 @@ import random
 
 from daemon.channel.gate import Gate
 from daemon.config.schema import ChannelSettings
-from daemon.errors import UsageError
+from daemon.system.errors import UsageError
+from stages.books.reader import Reader
+from stages.runtime.textfile import TextFileError
 from stages.story.protocol import Teller
-from stages.story.reader import Reader
 from stages.story.teller import Storyteller
-from stages.textfile import TextFileError
 
 
 def make_teller(

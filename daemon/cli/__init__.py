@@ -8,8 +8,8 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from daemon.errors import Failure
-from daemon.logs import in_json
+from daemon.observe.logs import in_json
+from daemon.system.errors import Failure
 
 SUBCOMMANDS = {
     "run": "run the daemon",

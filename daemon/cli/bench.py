@@ -18,7 +18,7 @@ from daemon.cli.options import add_config_arguments, config_from
 from daemon.cli.startup import prepare
 from daemon.config.schema import Config
 from daemon.doctor.memory import cgroup_limit
-from daemon.healing.roster import wanted_models
+from daemon.models.roster import wanted_models
 from daemon.workers.kinds import threads_for
 from daemon.workers.system import usable_cores
 

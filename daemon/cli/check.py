@@ -8,7 +8,7 @@ from daemon.config.load import module_folders
 from daemon.config.masked import masked
 from daemon.config.missing import missing
 from daemon.config.starter import schema_text
-from daemon.errors import UsageError
+from daemon.system.errors import UsageError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

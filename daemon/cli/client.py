@@ -9,7 +9,7 @@ from typing import Any, Self
 from urllib.parse import quote, urlsplit
 
 from daemon.cli.options import add_config_arguments, config_from
-from daemon.errors import Failure, UsageError
+from daemon.system.errors import Failure, UsageError
 
 _TIMEOUT_S = 15
 # A drill waits for the job that its model is busy with.

@@ -4,11 +4,11 @@ import argparse
 import time
 from typing import Any, get_args
 
+from daemon.api.commands import Drill, Refused
+from daemon.api.drills import DRILLS, drill_target
+from daemon.api.status import Kind
 from daemon.cli.client import Client, add_client_arguments
-from daemon.commands import Drill, Refused
-from daemon.drills import DRILLS, drill_target
-from daemon.errors import Failure, UsageError
-from daemon.status import Kind
+from daemon.system.errors import Failure, UsageError
 
 _POLL_S = 0.2
 

@@ -6,13 +6,13 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from daemon.api.status import StorySummary
 from daemon.cli.options import add_config_arguments, config_from
-from daemon.errors import Failure, UsageError
-from daemon.files import replace_whole
-from daemon.paths import state_dir
+from daemon.config.state_folder import state_dir
 from daemon.store import archive
-from daemon.store.archive import Story
 from daemon.store.database import FILE_NAME, open_for_reading
+from daemon.system.errors import Failure, UsageError
+from daemon.system.files import replace_whole
 from stages.outputs.recording import slug
 
 
@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _choose(stories: list[Story], number: int | None) -> Story:
+def _choose(stories: list[StorySummary], number: int | None) -> StorySummary:
     for story in reversed(stories):
         if story.finished if number is None else story.number == number:
             return story

@@ -4,12 +4,12 @@ import argparse
 import os
 from collections.abc import Iterator
 
+from daemon.api.status import Kind
 from daemon.cli.options import add_config_arguments, config_from
 from daemon.cli.progress import ProgressLine
 from daemon.cli.startup import prepare
 from daemon.config.schema import Config
-from daemon.healing.roster import wanted_models
-from daemon.status import Kind
+from daemon.models.roster import wanted_models
 from daemon.workers.kinds import backend_class, threads_for
 from stages.backend import Context, ModelSpec
 from stages.faults import Fault

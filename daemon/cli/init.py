@@ -6,8 +6,8 @@ import shlex
 from pathlib import Path
 
 from daemon.config.starter import SCHEMA_NAME, schema_text, starter_text, starters
-from daemon.errors import Failure, UsageError
-from daemon.files import keep_old, write_whole
+from daemon.system.errors import Failure, UsageError
+from daemon.system.files import keep_old, write_whole
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -10,12 +10,12 @@ from pathlib import Path
 from daemon.config.load import MAX_FILE_BYTES, load_config
 from daemon.config.profiles import find_config
 from daemon.config.schema import Config
-from daemon.errors import Failure, UsageError
 from daemon.install import manager, sandbox
 from daemon.install.layout import Layout
 from daemon.install.unit import USER, make_unit
 from daemon.install.variables import read_variables
-from stages.textfile import TextFileError, read_text
+from daemon.system.errors import Failure, UsageError
+from stages.runtime.textfile import TextFileError, read_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

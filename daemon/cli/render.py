@@ -4,11 +4,12 @@ import argparse
 import signal
 from pathlib import Path
 
+from daemon.app.render import render
 from daemon.cli.options import add_config_arguments, config_from
 from daemon.cli.progress import ProgressLine
-from daemon.cli.startup import prepare, run_to_the_end
-from daemon.errors import Failure, UsageError
-from daemon.render import render
+from daemon.cli.startup import prepare
+from daemon.system.errors import Failure, UsageError
+from daemon.system.tasks import run_to_the_end
 from stages.playout.movie import Movie
 
 _MAX_MINUTES = 24 * 60

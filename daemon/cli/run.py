@@ -3,9 +3,10 @@
 import argparse
 
 from daemon.cli.options import add_config_arguments, config_from
-from daemon.cli.startup import prepare, run_to_the_end
-from daemon.log_relay import start_json_logging
-from daemon.notify import Notifier
+from daemon.cli.startup import prepare
+from daemon.observe.log_relay import start_json_logging
+from daemon.system.notify import Notifier
+from daemon.system.tasks import run_to_the_end
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +20,7 @@ def run(args: argparse.Namespace) -> int:
     if config.log_format == "json":
         start_json_logging()
 
-    from daemon.service import run_service  # Slow to import, and a bad config needs none of it.
+    from daemon.app.service import run_service  # Slow to import, and a bad config needs none of it.
 
     run_to_the_end(run_service(config, lambda: config_from(args), notifier))
     return 0

@@ -6,12 +6,12 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from daemon.errors import UsageError
+from daemon.system.errors import UsageError
 from stages.chunking.grouping import Grouper, speech_seconds
 from stages.chunking.reasoning import ReasoningFilter
 from stages.chunking.sentences import SentenceCutter
 from stages.chunking.spoken import spoken_text
-from stages.textfile import TextFileError, decode_text, read_text
+from stages.runtime.textfile import TextFileError, decode_text, read_text
 
 _LIMIT_BYTES = 16 * 2**20
 _PIECE = 4096

@@ -4,10 +4,10 @@ import argparse
 import json
 from typing import get_args
 
+from daemon.api.commands import Refused, parse_command
+from daemon.api.status import Kind
 from daemon.cli.client import Client, add_client_arguments
-from daemon.commands import Refused, parse_command
-from daemon.errors import UsageError
-from daemon.status import Kind
+from daemon.system.errors import UsageError
 
 # The key that each action's TEXT fills.
 _TEXT_KEYS = {

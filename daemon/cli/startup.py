@@ -1,15 +1,11 @@
-"""What the subcommands that run models do first and last."""
+"""What the subcommands that run models do first."""
 
 import argparse
-import asyncio
 import sys
-from collections.abc import Coroutine
-from typing import Any
 
 from daemon.config.load import module_folders
-from daemon.errors import Failure
-from daemon.logs import start_logging
-from daemon.paths import prepare_environment
+from daemon.observe.logs import start_logging
+from daemon.system.paths import prepare_environment
 
 
 def prepare(args: argparse.Namespace) -> None:
@@ -17,14 +13,3 @@ def prepare(args: argparse.Namespace) -> None:
     prepare_environment()
     # Last on the path, so that a user's own backend is found but can shadow nothing.
     sys.path.extend(module_folders(args.config))
-
-
-def run_to_the_end(main: Coroutine[Any, Any, None]) -> None:
-    """Run it, and take a `Failure` out of the groups that task scopes have wrapped it in."""
-    try:
-        asyncio.run(main)
-    except ExceptionGroup as group:
-        found: BaseException | None = group.subgroup(Failure)
-        while isinstance(found, ExceptionGroup):
-            found = found.exceptions[0]
-        raise found or group from None

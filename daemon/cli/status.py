@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from daemon.cli.client import Client, add_client_arguments, printable
-from daemon.errors import Failure
+from daemon.system.errors import Failure
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

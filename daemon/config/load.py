@@ -21,8 +21,8 @@ from daemon.config.tree import (
     parse,
 )
 from daemon.config.values import Reader
-from daemon.errors import UsageError
-from stages.textfile import TextFileError, read_text
+from daemon.system.errors import UsageError
+from stages.runtime.textfile import TextFileError, read_text
 
 MAX_FILE_BYTES = 1_000_000
 _MAX_PROBLEMS = 50

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 
 from daemon.config.schema import Config
-from stages.plugins import require_module
+from stages.runtime.plugins import require_module
 
 
 def _files(config: Config) -> Iterator[tuple[str, str]]:

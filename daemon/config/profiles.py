@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from daemon.errors import UsageError
+from daemon.system.errors import UsageError
 
 _FOLDER = Path(__file__).parents[2] / "configs"
 

@@ -7,15 +7,16 @@ from typing import Annotated, Literal, Self
 from paho.mqtt.client import topic_matches_sub
 from pydantic import AfterValidator, Field, SecretStr, field_validator, model_validator
 
-from daemon.http.settings import HttpSettings
-from daemon.mqtt.settings import MqttSettings, TopicFilter
-from daemon.store.settings import HistorySettings
-from daemon.twitch.settings import TwitchSettings
-from daemon.workers.cluster.settings import RaySettings
+from daemon.config.sections.history import HistorySettings
+from daemon.config.sections.http import HttpSettings
+from daemon.config.sections.mqtt import MqttSettings, TopicFilter
+from daemon.config.sections.ray import RaySettings
+from daemon.config.sections.twitch import TwitchSettings
+from stages.graphics.settings import VideoSettings
 from stages.image.protocol import ImageSpec
 from stages.moderation.settings import ModerationSettings
 from stages.outputs.webrtc.settings import WebrtcSettings
-from stages.playout.settings import MusicSettings, VideoSettings
+from stages.playout.settings import MusicSettings
 from stages.settings import Settings
 from stages.speech.protocol import SpeechSpec
 from stages.story.persona import Persona

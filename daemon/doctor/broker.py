@@ -7,9 +7,9 @@ import ssl
 
 import aiomqtt
 
+from daemon.config.sections.mqtt import MqttSettings
 from daemon.doctor.finding import Finding
 from daemon.mqtt.connection import Connection, broker_address, failure_reason
-from daemon.mqtt.settings import MqttSettings
 
 _TIMEOUT_S = 10.0
 

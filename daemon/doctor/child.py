@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from stages.children import die_with_parent
+from stages.runtime.children import die_with_parent
 
 T = TypeVar("T")
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from daemon.api.status import Kind
 from daemon.config.schema import Config
-from daemon.healing.roster import wanted_models
-from daemon.status import Kind
+from daemon.models.roster import wanted_models
 from stages.backend import ModelSpec
 
 _TORCH_BACKENDS = ("transformers", "diffusers")

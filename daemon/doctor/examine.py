@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 
 from daemon.config.schema import Config
+from daemon.config.state_folder import state_dir
 from daemon.doctor.broker import check_broker
 from daemon.doctor.device import Torch, ask_torch, check_device, gpu_index, has_nvidia_card
 from daemon.doctor.entries import Entry, entries, voices
@@ -17,9 +18,8 @@ from daemon.doctor.model_files import Files
 from daemon.doctor.models import ask_files, check_model
 from daemon.doctor.ports import check_ports
 from daemon.doctor.servers import LISTINGS, check_ray, check_server
-from daemon.paths import state_dir
 from daemon.store.lock import is_claimed
-from stages import hub, tuning
+from stages.runtime import hub, tuning
 
 _PICTURE_BYTES = 100_000
 _UNKNOWN_MODEL_BYTES = 100_000_000

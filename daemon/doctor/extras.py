@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from daemon.config.missing import missing
 from daemon.config.schema import ChannelSettings, Config
 from daemon.doctor.finding import Finding
-from stages.playout.fonts import covers, font_for
+from stages.graphics.fonts import covers, font_for
 
 _LETTERS = {"zh": "雨们", "ja": "雨の", "ko": "비"}
 

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from daemon.doctor.finding import Finding, size
-from daemon.errors import Failure
 from daemon.store.database import FILE_NAME, open_for_reading
+from daemon.system.errors import Failure
 
 _SPARE_BYTES = 500_000_000
 

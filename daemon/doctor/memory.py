@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from daemon.cgroups import cgroup_folders
 from daemon.doctor.device import Torch, gpu_index
 from daemon.doctor.entries import Entry
 from daemon.doctor.finding import Finding, size
 from daemon.doctor.model_files import Files
+from daemon.system.cgroups import cgroup_folders
 
 # Rough sizes, apart from weights.
 _DAEMON_BYTES = 200_000_000

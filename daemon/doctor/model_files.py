@@ -10,11 +10,10 @@ from pathlib import Path
 
 from daemon.doctor.entries import Entry
 from daemon.workers.kinds import backend_class
-from stages.backend import Context
+from stages.backend import Context, Verdict
 from stages.faults import Fault
-from stages.hub import cached_folder, is_damaged, names_folder
+from stages.runtime.hub import cached_folder, is_damaged, names_folder
 from stages.speech.piper_files import find_voice
-from stages.tuning import Verdict
 
 CHECKSUM_BYTES = 4_000_000_000
 """A larger model takes too long to read, unless that is asked for."""

@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 import psutil
 
 from daemon.config.schema import Config
+from daemon.config.sections.mqtt import split_listen
 from daemon.doctor.finding import Finding
-from daemon.mqtt.settings import split_listen
 from stages.outputs.webrtc.settings import WebrtcSettings
 
 _TIMEOUT_S = 5.0

@@ -5,11 +5,11 @@ import socket
 from contextlib import closing, suppress
 from urllib.parse import urlsplit
 
+from daemon.config.sections.ray import RaySettings
 from daemon.doctor.entries import Entry
 from daemon.doctor.finding import Finding, Level
-from daemon.workers.cluster.settings import RaySettings
 from stages.faults import Fault
-from stages.remote import Refusal, Server
+from stages.runtime.remote import Refusal, Server
 
 LISTINGS = {"openai": "models", "automatic1111": "sdapi/v1/sd-models"}
 _TIMEOUT_S = 5.0

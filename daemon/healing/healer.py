@@ -7,8 +7,8 @@ from enum import StrEnum
 
 from daemon.workers.protocol import Abilities
 from stages.backend import Context, ModelSpec, Runtime
-from stages.backoff import Backoff
 from stages.faults import Cause, Fault
+from stages.runtime.backoff import Backoff
 
 
 class Remedy(StrEnum):
@@ -29,7 +29,7 @@ _PATIENCE_S = 5.0
 
 
 @dataclass(frozen=True)
-class Step:
+class Attempt:
     remedy: Remedy
     delay_s: float = 0.0
 
@@ -91,7 +91,7 @@ class Healer:
         if old.demoted(old.backend):
             self._demoted.add(self.backend)
 
-    def choose(self, fault: Fault, worker: Abilities | None, now: float) -> Step:
+    def choose(self, fault: Fault, worker: Abilities | None, now: float) -> Attempt:
         """`worker` is `None` if there is no live one."""
         self._numeric |= fault.cause is Cause.NUMERIC
         self._not_before[self.backend] = now + fault.retry_after_s
@@ -109,7 +109,7 @@ class Healer:
             self._prepare_restart()
         if remedy is Remedy.REFERENCE:
             self._demoted.add(self.backend)
-        return Step(remedy, max(fault.retry_after_s, 1.0) if remedy is Remedy.RETRY else 0.0)
+        return Attempt(remedy, max(fault.retry_after_s, 1.0) if remedy is Remedy.RETRY else 0.0)
 
     def _prepare_restart(self) -> None:
         runtime = self._runtimes.get(self.backend)
@@ -149,15 +149,15 @@ class Healer:
         ]
         return recent[-1] if len(recent) >= 2 else None
 
-    def leave_backend(self, now: float) -> Step:
+    def leave_backend(self, now: float) -> Attempt:
         self._given_up += 1
         self._switch((self.backend + 1) % self._backends)
         self.down = self._given_up >= self._backends
         lap_done = self._given_up % self._backends == 0
         delay_s = self._down_backoff.next_s() if lap_done else 0.0
-        return Step(Remedy.NEXT_BACKEND, max(delay_s, self._not_before[self.backend] - now))
+        return Attempt(Remedy.NEXT_BACKEND, max(delay_s, self._not_before[self.backend] - now))
 
-    def reject_backend(self, now: float) -> Step:
+    def reject_backend(self, now: float) -> Attempt:
         self.doubted = True
         return self.leave_backend(now)
 

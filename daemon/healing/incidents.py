@@ -6,9 +6,9 @@ import uuid
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+from daemon.api.status import Incident, Kind, timestamp
 from daemon.healing.healer import Remedy
-from daemon.metrics import Metrics
-from daemon.status import Incident, Kind, timestamp
+from daemon.observe.metrics import Metrics
 from stages.faults import Fault, Rejected
 
 log = logging.getLogger(__name__)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
 from typing import Any
 
-from daemon.tasks import cancel
+from daemon.system.tasks import cancel
 from daemon.workers.protocol import Worker
 from stages.backend import ModelSpec
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from daemon.healing.successors import Successor
 from daemon.workers.protocol import Launcher, Listener, Load, Worker
-from stages.backoff import Backoff
 from stages.faults import Fault
+from stages.runtime.backoff import Backoff
 
 log = logging.getLogger(__name__)
 

@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from daemon.commands import MAX_COMMAND_BYTES, Refused, Suggest, parse_command
-from daemon.control import Control
+from daemon.api.commands import MAX_COMMAND_BYTES, Refused, Suggest, parse_command
+from daemon.api.control import Control
 from daemon.http.guards import PRIVATE, Guards, sender
 from daemon.http.limits import Rate, read_body
 from daemon.http.public import public_status

@@ -5,12 +5,12 @@ from dataclasses import asdict
 
 from aiohttp import web
 
-from daemon.commands import Refused
-from daemon.control import Control
+from daemon.api.commands import Refused
+from daemon.api.control import Control
+from daemon.api.trend import SPANS_S
 from daemon.http.api import find_channel
 from daemon.http.guards import Guards, sender
 from daemon.http.limits import Rate
-from daemon.trends import SPANS_S
 
 MAX_STORIES = 100
 

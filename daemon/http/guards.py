@@ -9,9 +9,9 @@ from urllib.parse import urlsplit
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from daemon.commands import Refused
+from daemon.api.commands import Refused
+from daemon.config.sections.http import HttpSettings, is_loopback
 from daemon.http.limits import Rate
-from daemon.http.settings import HttpSettings, is_loopback
 
 PRIVATE = web.RequestKey("private", bool)
 """Set on a request whose answer no page of another site may read or embed."""

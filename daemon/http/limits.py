@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from aiohttp import web
 
-from daemon.commands import Refused
+from daemon.api.commands import Refused
 
 BODY_WAIT_S = 5.0
 _MAX_SENDERS = 4096

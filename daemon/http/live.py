@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from aiohttp import web
 
-from daemon.commands import Refused
-from daemon.control import Control
+from daemon.api.commands import Refused
+from daemon.api.control import Control
 from daemon.http.api import find_channel
 from daemon.http.guards import Guards, sender
 from daemon.http.limits import Rate

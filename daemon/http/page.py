@@ -8,7 +8,7 @@ from importlib.resources import files
 import yaml
 from aiohttp import web
 
-from daemon.commands import Refused
+from daemon.api.commands import Refused
 from daemon.http.guards import Guards
 
 _TYPES = {

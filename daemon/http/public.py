@@ -1,6 +1,6 @@
 """What the audience is shown of the status."""
 
-from daemon.status import ChannelStatus, ModelStatus, Status
+from daemon.api.status import ChannelStatus, ModelStatus, Status
 
 
 def public_status(status: Status) -> Status:

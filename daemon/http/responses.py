@@ -5,9 +5,9 @@ import logging
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from daemon.book import STYLE_SOURCE
-from daemon.commands import Refused
+from daemon.api.commands import Refused
 from daemon.http.guards import PRIVATE, Guards
+from daemon.store.book import STYLE_SOURCE
 
 # A book is shown in a frame, which inherits this: hence its style, and `data:` for its pictures.
 _POLICY = (

@@ -12,14 +12,14 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
-from daemon.control import Control
-from daemon.errors import Failure
+from daemon.api.control import Control
+from daemon.config.sections.http import HttpSettings
 from daemon.http import api, console, live, page, streams, whep
-from daemon.http.door import IDLE_S, Door
+from daemon.http.connections import IDLE_S, ConnectionLimit
 from daemon.http.guards import Guards, sender
 from daemon.http.limits import Rate
 from daemon.http.responses import add_headers, errors_as_json
-from daemon.http.settings import HttpSettings
+from daemon.system.errors import Failure
 from stages.outputs.webrtc.viewers import Viewers
 
 UNREAD_S = 60.0
@@ -50,7 +50,9 @@ def _routes(control: Control, guards: Guards, viewers: Viewers) -> list[web.Rout
     ]
 
 
-def application(control: Control, viewers: Viewers, guards: Guards, door: Door) -> web.Application:
+def application(
+    control: Control, viewers: Viewers, guards: Guards, door: ConnectionLimit
+) -> web.Application:
     requests = Rate("requests", REQUEST_BURST, REQUESTS_PER_S)
 
     @web.middleware
@@ -88,7 +90,7 @@ def _listen_failure(settings: HttpSettings, error: OSError) -> Failure:
 @asynccontextmanager
 async def serve(control: Control, viewers: Viewers, settings: HttpSettings) -> AsyncIterator[str]:
     """Yield the page's URL on this machine, with no final slash. The caller closes `viewers`."""
-    door = Door()
+    door = ConnectionLimit()
     runner = web.AppRunner(
         application(control, viewers, Guards(settings), door),
         access_log=None,

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from daemon.config.starter import SCHEMA_NAME, schema_text, starter_text
-from daemon.errors import Failure
-from daemon.files import keep_old, write_whole
 from daemon.install.unit import SHIPPED, USER, is_as_written
+from daemon.system.errors import Failure
+from daemon.system.files import keep_old, write_whole
 
 _ACCOUNT = Path("/etc/sysusers.d/storycast.conf")
 

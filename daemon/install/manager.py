@@ -5,8 +5,8 @@ import shlex
 import subprocess
 from pathlib import Path
 
-from daemon.errors import Failure
 from daemon.install.unit import USER
+from daemon.system.errors import Failure
 
 _TIMEOUT_S = 60
 Command = list[str]

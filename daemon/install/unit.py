@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from daemon.errors import UsageError
+from daemon.system.errors import UsageError
 
 SHIPPED = Path(__file__).parents[2] / "systemd"
 USER = "storycast"

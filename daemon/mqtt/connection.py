@@ -16,9 +16,9 @@ from paho.mqtt.packettypes import PacketTypes
 from paho.mqtt.properties import Properties
 from paho.mqtt.subscribeoptions import SubscribeOptions
 
+from daemon.config.sections.mqtt import MqttSettings, split_listen
 from daemon.mqtt.embedded import MAX_MESSAGE_BYTES
 from daemon.mqtt.outbox import Message
-from daemon.mqtt.settings import MqttSettings, split_listen
 
 _log = logging.getLogger(__name__)
 

@@ -3,8 +3,8 @@
 import hashlib
 import re
 
+from daemon.config.sections.mqtt import MqttSettings
 from daemon.mqtt.outbox import Message, to_json
-from daemon.mqtt.settings import MqttSettings
 
 # The longest state that Home Assistant keeps.
 _MAX_STATE_CHARS = 255

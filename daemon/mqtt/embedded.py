@@ -9,8 +9,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from daemon.mqtt.settings import split_listen
-from stages.children import end_child
+from daemon.config.sections.mqtt import split_listen
+from stages.runtime.children import end_child
 
 MAX_MESSAGE_BYTES = 512 * 1024
 _START_S = 60.0

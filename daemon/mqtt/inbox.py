@@ -4,8 +4,8 @@ import asyncio
 import logging
 from collections.abc import Callable
 
-from daemon.commands import Command, Refused, Suggest, parse_command
-from daemon.control import Control
+from daemon.api.commands import Command, Refused, Suggest, parse_command
+from daemon.api.control import Control
 
 _log = logging.getLogger(__name__)
 

@@ -10,17 +10,17 @@ from urllib.parse import urljoin
 
 from paho.mqtt.client import topic_matches_sub
 
+from daemon.api.control import Control
+from daemon.api.status import Incident, SegmentReport
 from daemon.config.schema import Config
-from daemon.control import Control
+from daemon.config.sections.mqtt import MqttSettings
 from daemon.mqtt.connection import Connection, broker_address, failure_reason
 from daemon.mqtt.discovery import discovery_topic, removal
 from daemon.mqtt.embedded import embedded_broker
 from daemon.mqtt.inbox import Inbox
 from daemon.mqtt.outbox import Message, Outbox, to_json
 from daemon.mqtt.session import Session, availability
-from daemon.mqtt.settings import MqttSettings
-from daemon.status import Incident, SegmentReport
-from stages.backoff import Backoff
+from stages.runtime.backoff import Backoff
 
 _log = logging.getLogger(__name__)
 

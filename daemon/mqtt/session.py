@@ -9,13 +9,13 @@ from dataclasses import asdict
 
 import aiomqtt
 
+from daemon.api.control import Control
+from daemon.api.status import Status
 from daemon.config.schema import Config
-from daemon.control import Control
+from daemon.config.sections.mqtt import MqttSettings
 from daemon.mqtt.connection import Connection
 from daemon.mqtt.discovery import announcement, discovery_topic, removal
 from daemon.mqtt.outbox import Message, Outbox, to_json
-from daemon.mqtt.settings import MqttSettings
-from daemon.status import Status
 
 _log = logging.getLogger(__name__)
 

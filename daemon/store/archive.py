@@ -1,37 +1,22 @@
 """The stories that have aired, as a list and as books."""
 
 import math
-from dataclasses import dataclass
 
-from daemon.book import Leaf, book
+from daemon.api.status import StorySummary
 from daemon.store import tables
-from daemon.store.tables import Db, Entry
+from daemon.store.book import Leaf, book
+from daemon.store.records import Entry
+from daemon.store.tables import Db
 
 
-@dataclass(frozen=True)
-class Story:
-    """A story, as far as it has aired."""
-
-    number: int
-    title: str
-    finished: bool
-    last_seq: int
-    aired_at: str
-    """Of its last segment."""
-
-    @property
-    def day(self) -> str:
-        return self.aired_at[:10]
-
-
-def _story(last: Entry) -> Story:
+def _story(last: Entry) -> StorySummary:
     passage = last.passage
     printable = "".join(" " if c < " " or "\x7f" <= c <= "\x9f" else c for c in passage.title)
     title = " ".join(printable.split()) or f"Story {passage.story}"
-    return Story(passage.story, title, passage.closes_story, last.seq, last.aired_at or "")
+    return StorySummary(passage.story, title, passage.closes_story, last.seq, last.aired_at or "")
 
 
-def stories(db: Db, channel: str, before: int | None = None, most: int = -1) -> list[Story]:
+def stories(db: Db, channel: str, before: int | None = None, most: int = -1) -> list[StorySummary]:
     """Oldest first: the last `most` of those numbered below `before`."""
     return [_story(last) for last in tables.stories(db, channel, before, most)]
 

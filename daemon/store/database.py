@@ -8,8 +8,8 @@ from itertools import count
 from pathlib import Path
 from typing import TypeVar
 
-from daemon.errors import Failure
 from daemon.store import tables
+from daemon.system.errors import Failure
 
 log = logging.getLogger(__name__)
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import av
 
-from daemon.channel.backlog import Item
+from daemon.config.sections.history import HistorySettings
 from daemon.store import tables
-from daemon.store.settings import HistorySettings
+from daemon.store.records import Audio, Entry, Item
 from daemon.store.store import Store
-from daemon.store.tables import Audio, Db, Entry
-from stages.playout.ogg import ogg_opus
+from daemon.store.tables import Db
+from stages.encoding.ogg import ogg_opus
 from stages.segment import SAMPLE_RATE, Picture, Segment, Speech
 
 _RESUME_S = 60.0

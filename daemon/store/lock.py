@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from daemon.errors import Failure
+from daemon.system.errors import Failure
 
 
 @contextmanager

@@ -3,13 +3,14 @@
 import json
 import sqlite3
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from daemon.status import Incident
-from daemon.store.settings import HistorySettings
+from daemon.api.status import Incident
+from daemon.config.sections.history import HistorySettings
+from daemon.store.records import Audio, Entry
 from stages.segment import Passage, Picture, Word
 
 FORMAT_VERSION = 1
@@ -42,22 +43,6 @@ _WORDS = TypeAdapter(tuple[Word, ...])
 _INCIDENT = TypeAdapter(Incident)
 T = TypeVar("T")
 Db = sqlite3.Connection
-
-
-@dataclass(frozen=True)
-class Audio:
-    """Speech as Ogg Opus: raw sound would write 8 GB a day to the disk."""
-
-    samples: int
-    words: tuple[Word, ...]
-    ogg: bytes
-
-
-@dataclass(frozen=True)
-class Entry:
-    seq: int
-    passage: Passage
-    aired_at: str | None
 
 
 def _parse(adapter: TypeAdapter[T], text: str) -> T:

@@ -6,12 +6,12 @@ import secrets
 import time
 from urllib.parse import urlsplit
 
-from daemon.commands import Command, Refused, Suggest
-from daemon.control import Control
+from daemon.api.commands import Command, Refused, Suggest
+from daemon.api.control import Control
+from daemon.config.sections.twitch import TwitchSettings
 from daemon.twitch.irc import IrcLine, parse_line
 from daemon.twitch.rules import ChatRules
-from daemon.twitch.settings import TwitchSettings
-from stages.backoff import Backoff
+from stages.runtime.backoff import Backoff
 
 _log = logging.getLogger(__name__)
 

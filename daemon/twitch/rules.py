@@ -2,8 +2,8 @@
 
 from collections import OrderedDict
 
-from daemon.commands import MAX_SUGGESTION_CHARS, Suggest, Transport
-from daemon.twitch.settings import TwitchSettings
+from daemon.api.commands import MAX_SUGGESTION_CHARS, Suggest, Transport
+from daemon.config.sections.twitch import TwitchSettings
 
 MAX_VIEWERS = 10_000
 _MODERATOR_COMMANDS = {

@@ -5,7 +5,7 @@ import resource
 import socket
 import sys
 
-from stages.children import die_with_parent
+from stages.runtime.children import die_with_parent
 
 
 def main(role: str, niceness: int, descriptor: int, parent: int) -> None:

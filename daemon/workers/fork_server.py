@@ -14,10 +14,10 @@ from contextlib import suppress
 
 import psutil
 
-from daemon.logs import start_logging
+from daemon.observe.logs import start_logging
 from daemon.workers import wire
 from daemon.workers.system import name_process, trim_heap
-from stages.children import die_with_parent
+from stages.runtime.children import die_with_parent
 
 _GPU_FILES = ("/dev/nvidia", "/dev/kfd", "/dev/dri/")
 

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 
-from daemon.tasks import cancel
+from daemon.system.tasks import cancel
 from daemon.workers import wire
 from daemon.workers.protocol import Load
 from daemon.workers.spawning import Process, exit_status, kill, spawn_for

@@ -35,9 +35,9 @@ from stages.backend import (
     Runtime,
     Tuned,
 )
-from stages.canary import check_canary
 from stages.faults import Cause, Fault
-from stages.plugins import import_named
+from stages.runtime.canary import check_canary
+from stages.runtime.plugins import import_named
 
 
 class Host:

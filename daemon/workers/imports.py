@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from stages.tuning import cache_folder
+from stages.runtime.tuning import cache_folder
 
 _KEPT_LISTS = 32
 _OUR_PACKAGES = ("daemon", "stages")

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from daemon.status import Kind
+from daemon.api.status import Kind
 from daemon.workers.system import usable_cores
 from stages.backend import ModelSpec
 from stages.faults import Cause, Fault
-from stages.plugins import import_named
+from stages.runtime.plugins import import_named
 
 # Playout stays at 0. Then comes what the voice waits for; pictures can be held.
 NICENESS: dict[Kind, int] = {"speech": 3, "moderation": 3, "text": 4, "image": 8}

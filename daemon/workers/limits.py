@@ -3,7 +3,7 @@
 from collections import deque
 from functools import lru_cache
 
-from daemon.status import Kind
+from daemon.api.status import Kind
 from daemon.workers.protocol import Load, Reload, Request, Run, RunBatch
 
 _MIB = 2**20

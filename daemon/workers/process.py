@@ -7,7 +7,7 @@ from functools import partial
 
 import psutil
 
-from daemon.tasks import cancel
+from daemon.system.tasks import cancel
 from daemon.workers import wire
 from daemon.workers.imports import Imports
 from daemon.workers.limits import Limits

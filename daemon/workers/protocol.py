@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-from daemon.status import Kind
+from daemon.api.status import Kind
 from stages.backend import ModelSpec, Runtime
 from stages.faults import Fault
 

@@ -6,7 +6,7 @@ import threading
 import time
 from contextlib import suppress
 
-from daemon.logs import start_logging
+from daemon.observe.logs import start_logging
 from daemon.workers import wire
 from daemon.workers.host import Host
 from daemon.workers.imports import Imports, Recorder

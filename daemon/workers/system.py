@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from daemon.cgroups import cgroup_folders
+from daemon.system.cgroups import cgroup_folders
 
 _PR_SET_CHILD_SUBREAPER = 36
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from stages.chunking._boundary import TERMINAL
-from stages.chunking._scripts import char_seconds, is_wide
+from stages.chunking.boundary import TERMINAL
+from stages.chunking.scripts import char_seconds, is_wide
 
 _FIRST_S = 2.0
 _SHORTEST_S = 8.0

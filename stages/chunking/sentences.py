@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 import regex
 
-from stages.chunking._blocks import Blocks
-from stages.chunking._boundary import TERMINAL, Boundary, in_quotation
-from stages.chunking._inline import Emphasis, Spacing, Spans
-from stages.chunking._scripts import char_seconds
+from stages.chunking.blocks import Blocks
+from stages.chunking.boundary import TERMINAL, Boundary, in_quotation
+from stages.chunking.inline import Emphasis, Spacing, Spans
+from stages.chunking.scripts import char_seconds
 
 MAX_CHARACTERS = 300
 MAX_SECONDS = 20.0

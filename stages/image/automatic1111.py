@@ -5,7 +5,7 @@ from stages.faults import Cause, Fault
 from stages.image.prompts import build_prompt, plain
 from stages.image.protocol import ImageJob, ImageSpec
 from stages.image.remote_reply import LIMIT_BYTES, first_of, no_picture, read_picture
-from stages.remote import Refusal, Server
+from stages.runtime.remote import Refusal, Server
 
 _MAX_PROMPT = 1000
 # Its prompts are a language: these load networks from the server's disk, and weigh words.

@@ -2,12 +2,12 @@
 
 import gc
 
-from stages.backend import Context, Floats, Runtime
-from stages.hub import Progress
+from stages.backend import Context, Floats, Runtime, Verdict
 from stages.image.diffusion_files import find_files
 from stages.image.protocol import ImageJob, ImageSpec
 from stages.image.tuned.entry import entry_for
-from stages.tuning import NOT_ON_CPU, Verdict
+from stages.runtime.hub import Progress
+from stages.runtime.tuning import NOT_ON_CPU
 
 
 class Diffusion:
@@ -30,8 +30,8 @@ class Diffusion:
         if verdict := Diffusion.verdict(spec):
             return verdict
         context.progress("importing diffusers")
-        from stages.devices import pick_device
         from stages.image.tuned.trial import Trial
+        from stages.runtime.devices import pick_device
 
         if pick_device(spec).type != "cpu":
             return NOT_ON_CPU

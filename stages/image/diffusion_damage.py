@@ -6,9 +6,9 @@ from contextlib import contextmanager
 import torch
 from torch.nn import Conv2d, Conv3d, Linear
 
-from stages.hub import Progress
 from stages.image.diffusion_clone import Pipeline, denoiser
 from stages.image.tuned.layers import Packed
+from stages.runtime.hub import Progress
 
 _Layer = Linear | Conv2d | Conv3d | Packed
 

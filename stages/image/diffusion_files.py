@@ -8,10 +8,10 @@ from pathlib import Path
 from pydantic import Field, ValidationError
 
 from stages.faults import Cause, Fault
-from stages.hub import Progress, find_model, load_failure
 from stages.image.protocol import ImageSpec
+from stages.runtime.hub import Progress, find_model, load_failure
+from stages.runtime.textfile import TextFileError, read_text
 from stages.settings import Settings
-from stages.textfile import TextFileError, read_text
 
 DEFAULT_MODEL = "IDKiro/sdxs-512-dreamshaper"
 

@@ -11,9 +11,7 @@ import torch
 import transformers
 
 from stages.backend import Context, Floats
-from stages.devices import pick_device, pick_dtype
 from stages.faults import Cause, Fault
-from stages.hub import load_failure
 from stages.image.diffusion_clone import Clone, Pipeline, denoiser
 from stages.image.diffusion_damage import DAMAGE
 from stages.image.diffusion_files import ModelFiles
@@ -22,6 +20,8 @@ from stages.image.diffusion_safety import SafetyChecker
 from stages.image.prompts import build_prompt, plain, trim
 from stages.image.protocol import ImageJob, ImageSpec
 from stages.image.tuned.conversion import Conversion, install
+from stages.runtime.devices import pick_device, pick_dtype
+from stages.runtime.hub import load_failure
 
 log = logging.getLogger(__name__)
 
@@ -61,7 +61,7 @@ def _smallest_side(pipeline: Pipeline) -> int:
     return max(int(getattr(pipeline, "vae_scale_factor", 8)) << halvings, 16)
 
 
-class Model:
+class DiffusionModel:
     def __init__(
         self,
         files: ModelFiles,

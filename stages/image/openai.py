@@ -7,7 +7,7 @@ from stages.faults import Cause, Fault
 from stages.image.prompts import build_prompt
 from stages.image.protocol import ImageJob, ImageSpec
 from stages.image.remote_reply import LIMIT_BYTES, first_of, no_picture, read_picture
-from stages.remote import Refusal, Server
+from stages.runtime.remote import Refusal, Server
 
 _MAX_PROMPT = 1000
 _FILTERED = re.compile(r"content.?(policy|filter)|moderation.blocked|safety.system", re.IGNORECASE)

@@ -7,7 +7,7 @@ from pydantic import JsonValue
 from stages.backend import Floats
 from stages.faults import Fault
 from stages.image.decoding import decode_picture
-from stages.remote import Server
+from stages.runtime.remote import Server
 
 LIMIT_BYTES = 64_000_000
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from stages.moderation._default_list import default_list
-from stages.moderation._words import Words, entry_words, readings
+from stages.moderation.default_list import default_list
 from stages.moderation.settings import ModerationSettings
+from stages.moderation.words import Words, entry_words, readings
 
 _BEFORE_CHARACTERS = 1000
 

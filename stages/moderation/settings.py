@@ -5,8 +5,8 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from stages.backend import ModelSpec
-from stages.moderation._default_list import listed_language
-from stages.moderation._words import entry_words
+from stages.moderation.default_list import listed_language
+from stages.moderation.words import entry_words
 from stages.settings import Settings
 
 

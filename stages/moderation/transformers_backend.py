@@ -8,11 +8,11 @@ import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from stages.backend import Context, Floats
-from stages.devices import pick_device, pick_dtype
 from stages.faults import Cause, Fault
-from stages.hub import Progress, find_model, load_failure
 from stages.moderation.protocol import ScreenJob
 from stages.moderation.settings import ClassifierSpec
+from stages.runtime.devices import pick_device, pick_dtype
+from stages.runtime.hub import Progress, find_model, load_failure
 
 _FILES = ("*.json", "*.txt", "*.model")
 # A short window keeps one bad sentence from drowning in a long harmless text.

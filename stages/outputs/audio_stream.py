@@ -6,8 +6,9 @@ from fractions import Fraction
 
 import av
 
-from stages.playout.encoders import audio_frame
-from stages.playout.feed import Feed, Track
+from stages.encoding.encoders import audio_frame
+from stages.encoding.packets import Track
+from stages.playout.feed import Feed
 from stages.segment import SAMPLE_RATE
 
 BITRATE_KBPS = 96

@@ -3,9 +3,9 @@
 import re
 from urllib.parse import unquote
 
+from stages.encoding.packets import Track
 from stages.outputs.protocol import OutputContext, OutputStatus
 from stages.outputs.push.relay import Relay, Route
-from stages.playout.feed import Track
 
 _MAX_NAME_BYTES = 63
 _QUEUE = 32

@@ -5,8 +5,8 @@ from fractions import Fraction
 import numpy as np
 from cyndilib import AudioSendFrame, FourCC, Sender, VideoSendFrame
 
+from stages.encoding.packets import Packet, Track
 from stages.outputs.push.wire import Interrupted
-from stages.playout.feed import Packet, Track
 from stages.segment import SAMPLE_RATE
 
 _BLOCK_SAMPLES = SAMPLE_RATE // 50

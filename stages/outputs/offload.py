@@ -7,8 +7,9 @@ from collections.abc import Callable
 from time import monotonic
 from typing import Protocol
 
-from stages.playout.feed import VIDEO_RATE, Feed, Packet, Track
-from stages.segment import SAMPLE_RATE
+from stages.encoding.packets import Packet, Track
+from stages.playout.feed import Feed
+from stages.segment import SAMPLE_RATE, VIDEO_RATE
 
 _MAX_WAITING = 2048
 """About 25 s at 30 frames a second."""

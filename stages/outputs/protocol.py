@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Protocol
 
+from stages.graphics.settings import VideoSettings
 from stages.outputs.webrtc.settings import WebrtcSettings
 from stages.playout.feed import Feed
-from stages.playout.settings import VideoSettings
 
 
 @dataclass(frozen=True)

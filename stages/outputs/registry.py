@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from stages.outputs.protocol import Output, OutputContext
-from stages.plugins import import_named, require_module
+from stages.runtime.plugins import import_named, require_module
 
 OUTPUTS = {
     "rtmp": "stages.outputs.push.output:PushOutput",

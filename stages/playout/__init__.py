@@ -1,1 +1,1 @@
-"""The clock, compositor, captions and encoder."""
+"""The clock of a channel: what plays when, mixed and handed to the outputs."""

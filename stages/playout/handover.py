@@ -4,7 +4,7 @@ import asyncio
 import threading
 from contextlib import suppress
 
-from stages.playout.feed import Packet, Track
+from stages.encoding.packets import Packet, Track
 
 _VIDEO_BYTES = 48_000_000
 _VIDEO_PACKETS = 200

@@ -5,12 +5,13 @@ from pathlib import Path
 
 import av
 
-from stages.playout.compositor import Compositor
-from stages.playout.encoders import audio_frame, set_up_x264, video_frame
+from stages.encoding.encoders import audio_frame, set_up_x264, video_frame
+from stages.graphics.compositor import Compositor
+from stages.graphics.settings import VideoSettings
 from stages.playout.mixer import Mixer
 from stages.playout.music import play_folder
 from stages.playout.programme import BLOCK, Programme
-from stages.playout.settings import MusicSettings, VideoSettings
+from stages.playout.settings import MusicSettings
 from stages.segment import SAMPLE_RATE, Segment
 
 

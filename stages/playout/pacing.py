@@ -1,6 +1,6 @@
 """Ties the sample count to the monotonic clock, and says what a slow machine gives up."""
 
-from stages.playout.feed import Track
+from stages.encoding.packets import Track
 from stages.segment import SAMPLE_RATE
 
 _STALL_S = 2.0

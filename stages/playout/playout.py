@@ -7,15 +7,17 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from time import monotonic
 
-from stages.playout.cards import Card
-from stages.playout.feed import Feed, Packet, Track
+from stages.encoding.packets import Packet, Track
+from stages.graphics.cards import Card
+from stages.graphics.settings import VideoSettings
+from stages.playout.feed import Feed
 from stages.playout.handover import Handover
 from stages.playout.mixer import Mixer
 from stages.playout.music import ReadAhead
 from stages.playout.pacing import Pacer, blocks_per_wake
 from stages.playout.programme import BLOCK, Programme
 from stages.playout.renderer import Renderer
-from stages.playout.settings import MusicSettings, VideoSettings
+from stages.playout.settings import MusicSettings
 from stages.segment import Aired, Picture, Segment
 
 _STOP_S = 2.0

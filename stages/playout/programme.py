@@ -3,39 +3,14 @@
 from collections import deque
 from dataclasses import dataclass
 
-from stages.playout.cards import Card
-from stages.playout.feed import VIDEO_RATE
+from stages.graphics.cards import Card
+from stages.graphics.moment import NOTICE_S, TITLE_S, Cue, Moment
 from stages.playout.schedule import Schedule, Span
-from stages.segment import SAMPLE_RATE, Aired, Picture, Segment
+from stages.segment import SAMPLE_RATE, VIDEO_RATE, Aired
 
 BLOCK = SAMPLE_RATE // 50
-TITLE_S = 5.5
-NOTICE_S = 5.0
 _NOTICES = 6
 _NOTICE_CHARACTERS = 500
-
-
-@dataclass(frozen=True)
-class Cue:
-    """Text that has been up for `age_s`."""
-
-    text: str
-    age_s: float
-
-
-@dataclass(frozen=True)
-class Moment:
-    """All that one video frame shows."""
-
-    pts: int
-    picture: Picture | None
-    card: Card | None
-    playing: Segment | None
-    position_s: float
-    upcoming: tuple[Segment, ...]
-    paused: bool
-    title: Cue | None
-    notice: Cue | None
 
 
 @dataclass(frozen=True)

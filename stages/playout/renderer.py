@@ -3,12 +3,14 @@
 from concurrent.futures import Executor
 from typing import Final
 
-from stages.playout.compositor import Compositor
-from stages.playout.encoders import H264Encoder, OpusEncoder
-from stages.playout.feed import Feed, Packet, Track
+from stages.encoding.encoders import H264Encoder, OpusEncoder
+from stages.encoding.packets import Packet, Track
+from stages.graphics.compositor import Compositor
+from stages.graphics.moment import Moment
+from stages.graphics.settings import VideoSettings
+from stages.playout.feed import Feed
 from stages.playout.mixer import Mixer
-from stages.playout.programme import Block, Moment
-from stages.playout.settings import VideoSettings
+from stages.playout.programme import Block
 
 
 class Renderer:

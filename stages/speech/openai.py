@@ -4,7 +4,7 @@ import logging
 
 from stages.backend import Context
 from stages.faults import Fault
-from stages.remote import Refusal, Server
+from stages.runtime.remote import Refusal, Server
 from stages.speech.decoding import decode_sound
 from stages.speech.protocol import SpeechSpec, Waveform
 

@@ -6,9 +6,9 @@ import time
 from typing import TYPE_CHECKING
 
 from stages.backend import Context, Floats, ModelSpec
-from stages.canary import check_canary
 from stages.faults import Fault
-from stages.hub import Progress
+from stages.runtime.canary import check_canary
+from stages.runtime.hub import Progress
 from stages.speech.piper_files import find_voice
 from stages.speech.protocol import Waveform
 

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from stages.faults import Cause, Fault
-from stages.hub import Progress, find_model
+from stages.runtime.hub import Progress, find_model
 
 _REPO = "rhasspy/piper-voices"
 _NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")

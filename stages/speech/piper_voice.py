@@ -12,10 +12,10 @@ from piper import PiperConfig, PiperVoice
 
 from stages.backend import Context, Floats
 from stages.faults import Cause, Fault
-from stages.hub import load_failure
+from stages.runtime.hub import load_failure
+from stages.runtime.textfile import read_text
 from stages.speech.protocol import UNSPEAKABLE, Waveform
 from stages.speech.timing import Phone, align_words, is_sound
-from stages.textfile import read_text
 
 # Memory grows with the square of this, and a short text of numbers can have thousands.
 _MAX_PHONEMES = 400

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pydantic import BaseModel, JsonValue, ValidationError
 
 from stages.faults import Cause, Fault
-from stages.remote import Server
+from stages.runtime.remote import Server
 from stages.text.events import read_events
 
 OVERFLOW = re.compile(

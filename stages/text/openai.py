@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from stages.backend import Context
 from stages.faults import Cause, Fault
-from stages.remote import Refusal, Server
+from stages.runtime.remote import Refusal, Server
 from stages.text.completion import OVERFLOW, read_completion
 from stages.text.ending import Ending
 from stages.text.messages import Message, PlainText, chat_messages

@@ -7,9 +7,9 @@ from collections import deque
 from daemon.channel.backlog import Backlog
 from daemon.channel.flow import Flow
 from daemon.channel.gate import Gate
-from daemon.channel.studio import Studio
+from daemon.channel.producer import Producer
 from daemon.healing.incidents import Incidents
-from daemon.metrics import Metrics
+from daemon.observe.metrics import Metrics
 from stages.moderation.blocklist import Blocklist
 from stages.moderation.settings import ModerationSettings
 from stages.playout.schedule import Schedule
@@ -82,7 +82,7 @@ class Rig:
         words = Blocklist(ModerationSettings(blocklist=blocklist, default_blocklist=False))
         self.gate = Gate(words, self.models.get("moderation"), Metrics())
         self.schedule, self.backlog = Schedule(), Backlog()
-        studio = Studio(self.models, self.gate, Persona(), lambda: self.schedule.buffer_s)
+        studio = Producer(self.models, self.gate, Persona(), lambda: self.schedule.buffer_s)
         self.flow = Flow(
             "main", CountingTeller(), studio, self.schedule, NoRecord(), self.backlog, 45
         )

@@ -6,7 +6,7 @@ import pytest
 
 from daemon.channel.audience import SuggestionLimit
 from daemon.healing.incidents import KEPT_INCIDENTS
-from daemon.tasks import crew
+from daemon.system.tasks import crew
 from stages.faults import Cause, Fault
 from stages.segment import SAMPLE_RATE, Line, Passage, Speech
 from tests.channel.rig import Rig, count_on

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from daemon.channel.governor import Governor
-from daemon.tasks import crew
+from daemon.system.tasks import crew
 from tests.channel.rig import Rig
 from tests.healing.simulation import simulated
 

@@ -3,8 +3,8 @@ import re
 import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
-from daemon.metrics import Metrics
-from daemon.status import ChannelStatus, ModelStatus, Status
+from daemon.api.status import ChannelStatus, ModelStatus, Status
+from daemon.observe.metrics import Metrics
 from stages.outputs.protocol import OutputStatus
 from tests.network import ROOT
 

@@ -1,5 +1,5 @@
-from daemon.overview import card_for, overall_state
-from daemon.status import ChannelStatus, ModelStatus
+from daemon.api.status import ChannelStatus, ModelStatus
+from daemon.app.overview import card_for, overall_state
 
 
 def models(text="healthy", image="healthy", detail=""):

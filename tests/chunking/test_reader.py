@@ -3,9 +3,9 @@ import os
 
 import pytest
 
+from stages.books.reader import LIMIT_BYTES, Reader
+from stages.runtime.textfile import TextFileError
 from stages.story.persona import Persona
-from stages.story.reader import LIMIT_BYTES, Reader
-from stages.textfile import TextFileError
 
 
 def sentence(number):

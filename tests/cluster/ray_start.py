@@ -3,7 +3,7 @@
 import os
 import sys
 
-from stages.children import die_with_parent
+from stages.runtime.children import die_with_parent
 
 if __name__ == "__main__":
     die_with_parent(os.getppid())

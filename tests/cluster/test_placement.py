@@ -2,13 +2,13 @@
 
 import pytest
 
+from daemon.app.reload import _needs_restart
 from daemon.config.load import load_config
-from daemon.errors import UsageError
-from daemon.reload import _needs_restart
+from daemon.config.sections.ray import Placement
+from daemon.system.errors import UsageError
 from daemon.workers.cluster.launcher import RayLauncher
 from daemon.workers.cluster.messages import Connect, Node
 from daemon.workers.cluster.nodes import Seating, Trouble
-from daemon.workers.cluster.settings import Placement
 from daemon.workers.protocol import Listener, Load
 from stages.faults import Cause, Fault
 from stages.text.protocol import TextSpec

@@ -8,11 +8,11 @@ from itertools import accumulate
 
 import pytest
 
+from daemon.config.sections.ray import Placement
 from daemon.workers.cluster import link
 from daemon.workers.cluster.launcher import RayLauncher
 from daemon.workers.cluster.messages import Connect
 from daemon.workers.cluster.nodes import Seating
-from daemon.workers.cluster.settings import Placement
 from daemon.workers.protocol import Damage, Listener, Load, Run
 from stages.faults import Cause, Fault
 from stages.text.protocol import TextJob, TextSpec

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from daemon.config.load import MAX_FILE_BYTES, load_config
 from daemon.config.schema import Config
-from daemon.errors import UsageError
+from daemon.system.errors import UsageError
 
 ROOT = Path(__file__).parents[2]
 

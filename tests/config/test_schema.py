@@ -9,7 +9,7 @@ from daemon.cli import main
 from daemon.config.json_schema import json_schema
 from daemon.config.load import load_config
 from daemon.config.profiles import profiles
-from daemon.errors import UsageError
+from daemon.system.errors import UsageError
 from tests.network import ROOT
 
 SCHEMA = json_schema()

@@ -8,7 +8,7 @@ from daemon.config.load import load_config
 from daemon.doctor.entries import entries, voices
 from daemon.doctor.model_files import Files, look_at
 from daemon.doctor.models import check_model
-from stages.tuning import Verdict
+from stages.backend import Verdict
 from tests.network import ROOT
 
 TINY = ROOT / "tests/models/tiny-diffusion"

@@ -3,11 +3,11 @@ import socket
 import pytest
 
 from daemon.config.load import load_config
+from daemon.config.sections.mqtt import MqttSettings
 from daemon.doctor import broker
 from daemon.doctor.entries import entries
 from daemon.doctor.ports import check_ports
 from daemon.doctor.servers import check_ray, check_server
-from daemon.mqtt.settings import MqttSettings
 from tests.mosquitto import Mosquitto, Subscriber
 from tests.mqtt.test_security import keys  # noqa: F401
 from tests.network import free_port

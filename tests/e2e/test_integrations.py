@@ -14,7 +14,7 @@ import pytest
 import yaml
 from PIL import Image
 
-from daemon.tasks import crew
+from daemon.system.tasks import crew
 from examples.custom_backend import DiceTeller
 from stages.backend import Context
 from stages.image.protocol import ImageJob, ImageSpec

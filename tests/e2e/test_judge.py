@@ -3,7 +3,7 @@ import io
 import numpy as np
 from PIL import Image
 
-from stages.playout.ogg import ogg_opus
+from stages.encoding.ogg import ogg_opus
 from stages.segment import Speech
 from tests.e2e.judge import picture_flaw, sound_flaw, text_flaw
 

@@ -8,9 +8,9 @@ import pytest
 from PIL import Image
 
 from daemon.cli import main
+from daemon.config.sections.history import HistorySettings
 from daemon.store import archive, tables
 from daemon.store.journal import Journal
-from daemon.store.settings import HistorySettings
 from daemon.store.store import Store
 from stages.backend import Context
 from stages.image.protocol import ImageJob, ImageSpec

@@ -10,18 +10,18 @@ from pydantic import ValidationError
 
 from daemon.cli.client import _checked_url
 from daemon.config.masked import mask_address
-from daemon.errors import UsageError
-from daemon.http.settings import HttpSettings
+from daemon.config.sections.http import HttpSettings
+from daemon.config.sections.mqtt import MqttSettings
+from daemon.config.sections.ray import RaySettings
+from daemon.config.sections.twitch import TwitchSettings
 from daemon.mqtt.connection import broker_address
-from daemon.mqtt.settings import MqttSettings
-from daemon.twitch.settings import TwitchSettings
-from daemon.workers.cluster.settings import RaySettings
+from daemon.system.errors import UsageError
 from stages.backend import ModelSpec
 from stages.faults import Fault
 from stages.outputs.push.address import public_name
 from stages.outputs.registry import check_output
 from stages.outputs.webrtc.settings import WebrtcSettings
-from stages.remote import Server
+from stages.runtime.remote import Server
 from tests.fuzz.inputs import SECRET, fuzz, near
 
 OUTPUTS = [

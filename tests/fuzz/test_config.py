@@ -8,8 +8,8 @@ from daemon.config.load import load_config
 from daemon.config.masked import masked
 from daemon.config.schema import Config
 from daemon.config.values import _paths
-from daemon.errors import UsageError
 from daemon.install.variables import read_variables
+from daemon.system.errors import UsageError
 from tests.fuzz.inputs import AWKWARD, SECRET, fuzz, near, near_bytes
 
 FILES = [

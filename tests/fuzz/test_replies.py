@@ -17,7 +17,7 @@ from stages.backend import ModelSpec
 from stages.faults import Fault
 from stages.image.decoding import decode_picture
 from stages.image.remote_reply import first_of, no_picture, read_picture
-from stages.remote import MAX_RETRY_AFTER_S, Server, _retry_after_s
+from stages.runtime.remote import MAX_RETRY_AFTER_S, Server, _retry_after_s
 from stages.speech.decoding import decode_sound
 from stages.text.completion import read_completion
 from stages.text.events import read_events

@@ -6,19 +6,19 @@ from contextlib import suppress
 from hypothesis import given
 from hypothesis import strategies as st
 
-from daemon.commands import MAX_SUGGESTION_CHARS, Refused, Suggest, parse_command
+from daemon.api.commands import MAX_SUGGESTION_CHARS, Refused, Suggest, parse_command
+from daemon.config.sections.twitch import TwitchSettings
 from daemon.doctor.model_files import count_parameters
-from daemon.log_relay import relayed
+from daemon.observe.log_relay import relayed
 from daemon.twitch.irc import parse_line
 from daemon.twitch.rules import ChatRules
-from daemon.twitch.settings import TwitchSettings
+from stages.books.blocks import blocks_of
 from stages.chunking.sentences import MAX_CHARACTERS, split_sentences
 from stages.chunking.spoken import spoken_text
 from stages.moderation.blocklist import Blocklist
 from stages.moderation.settings import ModerationSettings
-from stages.story._book import blocks_of
+from stages.runtime.textfile import TextFileError, decode_text
 from stages.story.state import State, restore
-from stages.textfile import TextFileError, decode_text
 from tests.fuzz.inputs import fuzz, json_values, near, near_bytes
 
 COMMANDS = [b'{"action": "suggest", "text": "a fox"}', b'{"action": "drill", "fault": "hang"}']

@@ -8,9 +8,9 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 
 from daemon.healing.incidents import Incidents
-from daemon.healing.model import Model
-from daemon.metrics import Metrics
-from daemon.tasks import crew
+from daemon.models.model import Model
+from daemon.observe.metrics import Metrics
+from daemon.system.tasks import crew
 from daemon.workers.protocol import Abilities, Done, Reclone, Reload, Run, RunBatch
 from stages.backend import ModelSpec, Runtime
 from stages.faults import Cause, Fault

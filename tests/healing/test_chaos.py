@@ -9,9 +9,9 @@ from contextlib import suppress
 import pytest
 
 from daemon.healing.incidents import Incidents
-from daemon.healing.jobs import SetAside
-from daemon.metrics import Metrics
-from daemon.tasks import crew
+from daemon.models.jobs import SetAside
+from daemon.observe.metrics import Metrics
+from daemon.system.tasks import crew
 from stages.faults import Cause, Fault
 from tests.healing.simulation import (
     CLONE,

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from daemon.healing.jobs import SetAside
+from daemon.models.jobs import SetAside
 from stages.backend import ModelSpec
 from stages.faults import Cause, Fault
 from tests.healing.simulation import (

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from daemon.healing.jobs import SetAside
+from daemon.models.jobs import SetAside
 from stages.faults import Cause, Fault
 from tests.healing.simulation import (
     WEIGHTS,

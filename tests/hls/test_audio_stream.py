@@ -5,8 +5,8 @@ import subprocess
 import numpy as np
 import pytest
 
+from stages.encoding.packets import Packet, Track
 from stages.outputs import audio_stream
-from stages.playout.feed import Packet, Track
 from tests.http.station import serving
 from tests.playout.media import pitch, tone
 from tests.waiting import until

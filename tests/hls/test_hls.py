@@ -3,9 +3,10 @@ import re
 
 import pytest
 
-from stages.outputs.hls import HlsOutput, _output
-from stages.outputs.hls._window import Window
-from stages.playout.feed import Track
+from stages.encoding.packets import Track
+from stages.outputs.hls import HlsOutput
+from stages.outputs.hls import output as _output
+from stages.outputs.hls.window import Window
 from stages.segment import SAMPLE_RATE
 from tests.browser import open_browser
 from tests.http.station import BEARER, TOKEN, serving

@@ -10,17 +10,16 @@ from jsonschema import Draft202012Validator
 from pydantic import ConfigDict, TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
-from daemon.commands import Command
-from daemon.drills import Drills
+from daemon.api.commands import Command
+from daemon.api.drills import Drills
+from daemon.api.status import Incident, SegmentReport, Status, StorySummary
+from daemon.api.trend import Trend
 from daemon.http.api import Access
-from daemon.status import Incident, SegmentReport, Status
-from daemon.store.archive import Story
-from daemon.trends import Trend
 from tests.network import ROOT
 
 FILE = ROOT / "daemon/http/openapi.yaml"
 MARK = "  # `python -m tests.http.schemas` writes the rest from the classes in the source.\n"
-SENT = tuple[Access, Drills, Incident, SegmentReport, Status, Story, Trend]
+SENT = tuple[Access, Drills, Incident, SegmentReport, Status, StorySummary, Trend]
 DOCUMENT = yaml.safe_load(FILE.read_text())
 
 

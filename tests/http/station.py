@@ -6,13 +6,19 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 import aiohttp
 
-from daemon.book import Leaf, book
-from daemon.drills import Drills, drills_for
+from daemon.api.drills import Drills, drills_for
+from daemon.api.status import (
+    ChannelStatus,
+    ModelStatus,
+    SegmentReport,
+    Status,
+    StorySummary,
+    timestamp,
+)
+from daemon.config.sections.http import HttpSettings
 from daemon.http.server import serve
-from daemon.http.settings import HttpSettings
-from daemon.status import ChannelStatus, ModelStatus, SegmentReport, Status, timestamp
-from daemon.store.archive import Story
-from daemon.trends import Trends
+from daemon.observe.trends import Trends
+from daemon.store.book import Leaf, book
 from stages.outputs.webrtc.settings import WebrtcSettings
 from stages.outputs.webrtc.viewers import Viewers
 from stages.playout.feed import Feed
@@ -106,7 +112,9 @@ class Station:
 
     async def stories(self, channel, before, most):
         last = {each.story: each for each in self.reports[channel]}.values()
-        found = [Story(each.story, each.title, True, each.seq, each.aired_at) for each in last]
+        found = [
+            StorySummary(each.story, each.title, True, each.seq, each.aired_at) for each in last
+        ]
         return [each for each in found if before is None or each.number < before][::-1][:most][::-1]
 
     async def book(self, channel, story):

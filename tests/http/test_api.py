@@ -7,11 +7,12 @@ import aiohttp
 import pytest
 from yarl import URL
 
-from daemon.commands import Refused, Suggest
-from daemon.errors import Failure
-from daemon.http import door, limits, server
-from daemon.http.settings import HttpSettings
-from daemon.status import Incident, ModelStatus
+from daemon.api.commands import Refused, Suggest
+from daemon.api.status import Incident, ModelStatus
+from daemon.config.sections.http import HttpSettings
+from daemon.http import connections as door
+from daemon.http import limits, server
+from daemon.system.errors import Failure
 from stages.faults import Rejected
 from stages.outputs.protocol import OutputStatus
 from stages.outputs.webrtc import fallback

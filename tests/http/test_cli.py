@@ -6,10 +6,10 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer as Server
 
+from daemon.api.commands import Drill, Rebuild, Refused, Suggest, Transport
+from daemon.api.status import Incident, ModelStatus
 from daemon.cli import main
 from daemon.cli.client import Client
-from daemon.commands import Drill, Rebuild, Refused, Suggest, Transport
-from daemon.status import Incident, ModelStatus
 from tests.http.station import TOKEN, serving
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from daemon.drills import DRILLS, drills_for
+from daemon.api.drills import DRILLS, drills_for
 from daemon.workers.kinds import backend_class
 from stages.backend import Context
 from stages.image.protocol import ImageSpec

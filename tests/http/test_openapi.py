@@ -4,12 +4,12 @@ import re
 import yaml
 from jsonschema import Draft202012Validator
 
-from daemon.commands import parse_command
-from daemon.http.door import Door
+from daemon.api.commands import parse_command
+from daemon.api.status import Incident
+from daemon.config.sections.http import HttpSettings
+from daemon.http.connections import ConnectionLimit
 from daemon.http.guards import Guards
 from daemon.http.server import application
-from daemon.http.settings import HttpSettings
-from daemon.status import Incident
 from stages.faults import Rejected
 from stages.outputs.protocol import OutputStatus
 from tests.http import schemas
@@ -27,7 +27,7 @@ def test_the_schemas_are_those_of_the_classes():
 
 async def test_it_has_every_route_and_no_other():
     station = Station(["main"], {})
-    app = application(station, station.viewers, Guards(HttpSettings()), Door())
+    app = application(station, station.viewers, Guards(HttpSettings()), ConnectionLimit())
     routes = {(route.method, route.resource.canonical) for route in app.router.routes()}
     assert {each for each in routes if each[0] != "HEAD"} == {*operations()}
 

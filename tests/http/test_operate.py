@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from playwright.async_api import expect
 
-from daemon.commands import Drill, Rebuild, Refused, Suggest, Transport
-from daemon.status import Incident, ModelStatus, timestamp
-from daemon.trends import Trends
+from daemon.api.commands import Drill, Rebuild, Refused, Suggest, Transport
+from daemon.api.status import Incident, ModelStatus, timestamp
+from daemon.observe.trends import Trends
 from stages.faults import Rejected
 from stages.outputs.protocol import OutputStatus
 from tests.browser import MARKUP, open_browser

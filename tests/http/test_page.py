@@ -6,8 +6,8 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer as Server
 from playwright.async_api import expect
 
-from daemon.commands import Refused, Suggest
-from daemon.status import ModelStatus
+from daemon.api.commands import Refused, Suggest
+from daemon.api.status import ModelStatus
 from tests.browser import MARKUP, open_browser
 from tests.http.station import TOKEN, playing, serving
 from tests.playout.media import textured_picture

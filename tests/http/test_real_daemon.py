@@ -4,7 +4,7 @@ import io
 import json
 import wave
 
-from daemon.drills import drills_for
+from daemon.api.drills import drills_for
 from tests.e2e.running import Daemon
 from tests.http.schemas import check_reply
 from tests.waiting import until

@@ -1,4 +1,5 @@
-from daemon.trends import SPANS_S, STEPS, Trends
+from daemon.api.trend import SPANS_S, STEPS
+from daemon.observe.trends import Trends
 
 
 def test_every_span_keeps_the_worst_of_each_step_and_leaves_gaps_empty():

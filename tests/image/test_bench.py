@@ -5,7 +5,7 @@ from daemon.config.schema import Config
 from stages.backend import Context
 from stages.image.checked import PROBE, Checked
 from stages.image.protocol import ImageSpec
-from stages.tuning import cache_folder
+from stages.runtime.tuning import cache_folder
 from tests.image.pipelines import TRAINED
 from tests.remote.servers import fault_of
 

@@ -6,13 +6,13 @@ import pytest
 import torch
 
 from stages.backend import Context
-from stages.canary import check_canary
 from stages.faults import Cause
 from stages.image.checked import PROBE, Checked
 from stages.image.diffusion import Diffusion
 from stages.image.diffusion_clone import networks
 from stages.image.prompts import build_prompt
 from stages.image.protocol import ImageJob, ImageSpec
+from stages.runtime.canary import check_canary
 from tests.image import pipelines
 from tests.image.pipelines import TRAINED
 from tests.remote.servers import fault_of

@@ -4,11 +4,11 @@ import torch
 from torch import bfloat16, float16, float32
 
 from stages.backend import Context, ModelSpec
-from stages.devices import choose_dtype, pick_dtype
 from stages.image.checked import PROBE
 from stages.image.diffusion import Diffusion
 from stages.image.diffusion_precision import bears_float16, part_dtypes
 from stages.image.protocol import ImageSpec
+from stages.runtime.devices import choose_dtype, pick_dtype
 from tests.image import pipelines
 
 

@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from stages.backend import Context, Reloading, Tuned
-from stages.canary import check_canary
 from stages.faults import Cause
 from stages.image.checked import PROBE, Checked
 from stages.image.diffusion import Diffusion
@@ -14,10 +13,11 @@ from stages.image.diffusion_damage import edited
 from stages.image.protocol import ImageJob, ImageSpec
 from stages.image.tuned import calibration, trial
 from stages.image.tuned.conversion import EXACT, INT8, forms
-from stages.image.tuned.gate import Gate, levels_apart
 from stages.image.tuned.layers import Grid, Int8Kernel, Packed
 from stages.image.tuned.scenes import CALIBRATION, TRIAL
-from stages.tuning import cache_folder
+from stages.image.tuned.tolerance import Tolerance, levels_apart
+from stages.runtime.canary import check_canary
+from stages.runtime.tuning import cache_folder
 from tests.image import pipelines
 from tests.image.samples import landscape
 from tests.image.tuning import tune
@@ -150,10 +150,10 @@ def test_a_model_that_is_quick_as_it_is_has_no_trial(monkeypatch):
 
 def test_the_gate_refuses_sameness_speckles_nan_and_what_the_checks_refuse():
     picture = landscape(64, np.random.default_rng(0)).astype(np.float32)
-    assert Gate([picture] * 3).objection(picture, picture)
-    alike = Gate([picture + level / 255 for level in (0, 2, 4)])
+    assert Tolerance([picture] * 3).objection(picture, picture)
+    alike = Tolerance([picture + level / 255 for level in (0, 2, 4)])
     assert alike.objection(picture + 1 / 255, picture)
-    varied = Gate([picture, 1 - picture, picture[::-1]])
+    varied = Tolerance([picture, 1 - picture, picture[::-1]])
     assert varied.objection(picture + 1 / 255, picture) is None
     assert varied.objection(picture * np.nan, picture)
     speckles = np.random.default_rng(0).normal(0, 6 / 255, picture.shape).astype(np.float32)

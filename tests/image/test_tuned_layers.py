@@ -7,13 +7,13 @@ import pytest
 import torch
 from torch.nn import Conv2d, Linear
 
-from stages.devices import has_bfloat16
 from stages.image.diffusion_damage import edited
 from stages.image.tuned import geometry, layers, tiny_decoder
 from stages.image.tuned.attention import use_products
 from stages.image.tuned.calibration import Inputs
 from stages.image.tuned.conversion import LayerPlan, pack, weights_of
 from stages.image.tuned.layers import quantise
+from stages.runtime.devices import has_bfloat16
 from tests.image import pipelines
 
 LAYERS = {

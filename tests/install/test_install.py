@@ -133,7 +133,7 @@ def test_profiles_unit_and_fonts_come_from_the_installed_copy(from_git):
     unit = from_git.run(from_git.storycast, "install-service", "--print", "-c", "bedtime")
     assert f"{from_git.python} -P -m daemon run --config {from_git.site}/configs/bedtime" in unit
     assert str(ROOT) not in unit.replace(sys.prefix, "")
-    fonts = "from stages.playout.fonts import _packaged; print(*_packaged(), sep='\\n')"
+    fonts = "from stages.graphics.fonts import _packaged; print(*_packaged(), sep='\\n')"
     paths = from_git.run(from_git.python, "-c", fonts).splitlines()
     assert paths and all(path.startswith(str(from_git.site)) for path in paths)
 

@@ -6,12 +6,12 @@ import torch
 from transformers import AutoTokenizer, BertConfig, BertForSequenceClassification, BertModel
 
 from stages.backend import Context
-from stages.canary import check_canary
 from stages.faults import Cause, Fault
 from stages.moderation.checked import PROBE, Checked
 from stages.moderation.protocol import ScreenJob
 from stages.moderation.settings import ClassifierSpec
 from stages.moderation.transformers_backend import TransformersClassifier
+from stages.runtime.canary import check_canary
 
 MODEL = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 SPEC = ClassifierSpec(backend="transformers", model=MODEL, labels=("negative",), device="cpu")

@@ -3,10 +3,10 @@
 import asyncio
 from contextlib import asynccontextmanager
 
-from daemon.commands import Refused
+from daemon.api.commands import Refused
+from daemon.api.status import ChannelStatus, ModelStatus, SegmentReport, Status
 from daemon.config.schema import Config
 from daemon.mqtt.service import MqttService
-from daemon.status import ChannelStatus, ModelStatus, SegmentReport, Status
 
 BASE_URL = "http://127.0.0.1:8750"
 

@@ -7,9 +7,9 @@ import paho.mqtt.client as paho
 import psutil
 import pytest
 
-from daemon.commands import Suggest
+from daemon.api.commands import Suggest
+from daemon.api.status import Incident
 from daemon.mqtt.inbox import MAX_WAITING
-from daemon.status import Incident
 from tests.mosquitto import Mosquitto, Subscriber
 from tests.mqtt.fakes import BASE_URL, FakeControl, configured, report, serving
 from tests.waiting import until

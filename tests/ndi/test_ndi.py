@@ -5,7 +5,7 @@ import sys
 import psutil
 import pytest
 
-from stages.playout.feed import Track
+from stages.encoding.packets import Track
 from tests.network import ROOT
 from tests.playout.media import CUTS, flat_picture, onsets, running_playout, segment_of, tone
 from tests.push.rig import assert_in_sync, flashing, reaches, senders, sending

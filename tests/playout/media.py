@@ -9,9 +9,10 @@ import av
 import numpy as np
 from PIL import Image
 
-from stages.playout.feed import Feed, Track
+from stages.encoding.packets import Track
+from stages.graphics.settings import VideoSettings
+from stages.playout.feed import Feed
 from stages.playout.playout import Playout
-from stages.playout.settings import VideoSettings
 from stages.segment import SAMPLE_RATE, Line, Passage, Picture, Segment, Speech
 
 SMALL = VideoSettings(width=320, height=180, bitrate_kbps=500)

@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from stages.playout import fonts
-from stages.playout.captions import Captions
-from stages.playout.paging import paginate
-from stages.playout.planes import Frame
-from stages.playout.settings import VideoSettings
-from stages.playout.timing import time_units
-from stages.playout.typeset import Type, is_right_to_left, units
+from stages.graphics import fonts
+from stages.graphics.captions import Captions
+from stages.graphics.paging import paginate
+from stages.graphics.planes import Frame
+from stages.graphics.settings import VideoSettings
+from stages.graphics.timing import time_units
+from stages.graphics.typeset import Type, is_right_to_left, units
 from stages.segment import Speech, Word
 from tests.playout.media import SMALL, segment_of, tone
 

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from stages.playout.cards import Card
-from stages.playout.compositor import Compositor
-from stages.playout.encoders import H264Encoder
+from stages.encoding.encoders import H264Encoder
+from stages.graphics.cards import Card
+from stages.graphics.compositor import Compositor
+from stages.graphics.settings import VideoSettings
 from stages.playout.programme import Programme
-from stages.playout.settings import VideoSettings
 from stages.segment import Picture
 from tests.playout.media import (
     SMALL,

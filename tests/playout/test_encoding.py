@@ -9,15 +9,17 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from stages.playout import repeats
-from stages.playout.feed import VIDEO_RATE, Feed, Track
+from stages.encoding import repeats
+from stages.encoding.packets import Track
+from stages.encoding.repeats import Repeats
+from stages.graphics.settings import VideoSettings
+from stages.playout.feed import Feed
 from stages.playout.mixer import Mixer
 from stages.playout.movie import Movie
 from stages.playout.programme import BLOCK, Programme
 from stages.playout.renderer import Renderer
-from stages.playout.repeats import Repeats
-from stages.playout.settings import MusicSettings, VideoSettings
-from stages.segment import SAMPLE_RATE
+from stages.playout.settings import MusicSettings
+from stages.segment import SAMPLE_RATE, VIDEO_RATE
 from tests.playout.media import (
     CUTS,
     SMALL,

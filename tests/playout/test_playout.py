@@ -7,8 +7,9 @@ import time
 import numpy as np
 import pytest
 
+from stages.encoding.packets import Packet, Track
 from stages.playout import playout as playout_module
-from stages.playout.feed import Feed, Packet, Track
+from stages.playout.feed import Feed
 from stages.playout.handover import Handover
 from stages.playout.playout import Playout
 from stages.playout.renderer import Renderer

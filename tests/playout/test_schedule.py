@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stages.playout.programme import BLOCK, NOTICE_S, Programme
+from stages.graphics.moment import NOTICE_S
+from stages.playout.programme import BLOCK, Programme
 from stages.playout.schedule import Schedule
 from stages.segment import SAMPLE_RATE, Picture
 from tests.playout.media import segment_of

@@ -6,9 +6,9 @@ import av
 import numpy as np
 import pytest
 
+from stages.encoding.ogg import ogg_opus
 from stages.playout.mixer import Mixer
 from stages.playout.music import play_folder
-from stages.playout.ogg import ogg_opus
 from stages.playout.programme import BLOCK, Programme
 from stages.segment import SAMPLE_RATE, Speech
 from tests.playout.media import pitch, segment_of, tone, write_tone

@@ -8,7 +8,7 @@ import sys
 import psutil
 import pytest
 
-from stages.playout.feed import Packet, Track
+from stages.encoding.packets import Packet, Track
 from tests.mediamtx import MediaMtx
 from tests.network import ROOT
 from tests.playout.media import collect

@@ -8,7 +8,7 @@ import subprocess
 import av
 import pytest
 
-from stages.backoff import Backoff
+from stages.runtime.backoff import Backoff
 from stages.segment import SAMPLE_RATE
 from tests.mediamtx import MediaMtx
 from tests.network import free_port

@@ -2,12 +2,13 @@ from pathlib import Path
 
 import pytest
 
+from stages.graphics.settings import VideoSettings
 from stages.outputs.protocol import OutputContext
 from stages.outputs.push.address import srt_address
 from stages.outputs.push.filler import Filler
 from stages.outputs.registry import check_output, open_output
-from stages.playout.feed import VIDEO_RATE, Feed
-from stages.playout.settings import VideoSettings
+from stages.playout.feed import Feed
+from stages.segment import VIDEO_RATE
 
 KEY = "dummy-key-7f3a9c"
 CONTEXT = OutputContext("main", Feed(), VideoSettings(), Path("unused"))

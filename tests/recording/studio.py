@@ -8,9 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from stages.encoding.packets import Packet, Track
 from stages.outputs.protocol import OutputContext
 from stages.outputs.registry import open_output
-from stages.playout.feed import Feed, Packet, Track
+from stages.playout.feed import Feed
 from stages.playout.mixer import Mixer
 from stages.playout.programme import BLOCK, Programme
 from stages.playout.renderer import Renderer

@@ -14,8 +14,11 @@ import psutil
 import pytest
 
 from stages.outputs import offload
-from stages.outputs.recording import RecordingOutput, _output, _recorder, _shelf, slug
-from stages.outputs.recording._cues import cues_of
+from stages.outputs.recording import RecordingOutput, slug
+from stages.outputs.recording import output as _output
+from stages.outputs.recording import recorder as _recorder
+from stages.outputs.recording import shelf as _shelf
+from stages.outputs.recording.cues import cues_of
 from stages.segment import SAMPLE_RATE, Aired, Word
 from tests.network import ROOT
 from tests.playout.media import segment_of, textured_picture, tone

@@ -11,7 +11,7 @@ import pytest
 
 from stages.backend import ModelSpec
 from stages.faults import Cause
-from stages.remote import MAX_RETRY_AFTER_S, Server
+from stages.runtime.remote import MAX_RETRY_AFTER_S, Server
 from tests.remote.servers import Reply, fault_of, serving
 
 

@@ -11,9 +11,10 @@ from stages.backend import Context
 from stages.image.checked import PROBE, Checked
 from stages.image.checks import check_pixels
 from stages.image.protocol import ImageJob, ImageSpec
-from stages.image.sketch import Sketch, _words
-from stages.image.sketch._painter import paint_scene
-from stages.image.sketch._scene import Scene
+from stages.image.sketch import Sketch
+from stages.image.sketch import words as _words
+from stages.image.sketch.painter import paint_scene
+from stages.image.sketch.scene import Scene
 
 SMALL = ImageSpec(backend="sketch", width=256, height=144)
 TABLES = (_words.TIMES, _words.TERRAINS, _words.WEATHERS, _words.LANDMARKS, _words.FIGURES)

@@ -1,7 +1,7 @@
 import pytest
 
 from stages.image.protocol import ImageJob
-from stages.image.sketch._scene import read_scene
+from stages.image.sketch.scene import read_scene
 
 
 def read(text, style="", seed=0):

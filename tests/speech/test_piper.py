@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from stages.backend import Context
-from stages.canary import check_canary
 from stages.faults import Cause
+from stages.runtime.canary import check_canary
 from stages.segment import Line
 from stages.speech import piper
 from stages.speech.checked import PROBE, Checked

@@ -7,15 +7,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from daemon.channel.backlog import Item
-from daemon.errors import Failure
-from daemon.status import Incident
+from daemon.api.status import Incident
+from daemon.config.sections.history import HistorySettings
 from daemon.store import tables
 from daemon.store.database import FILE_NAME
 from daemon.store.journal import Journal
 from daemon.store.lock import claim
-from daemon.store.settings import HistorySettings
+from daemon.store.records import Item
 from daemon.store.store import Store
+from daemon.system.errors import Failure
 from stages.segment import SAMPLE_RATE, Line, Passage, Picture, Segment, Speech, Word
 
 TONE = (np.sin(np.arange(SAMPLE_RATE // 4) * 0.05) * 8000).astype("<i2")

@@ -11,8 +11,8 @@ from tests.waiting import until
 
 NOISY = r"""
 import logging, os, subprocess, sys, threading, warnings
-from daemon.log_relay import start_json_logging
-from daemon.logs import start_logging
+from daemon.observe.log_relay import start_json_logging
+from daemon.observe.logs import start_logging
 
 start_json_logging() if sys.argv[1] == "json" else start_logging()
 logging.getLogger("daemon.x").info("one\ntwo \x1b[31m é \ud800")
@@ -20,7 +20,7 @@ warnings.warn("careful")
 thread = threading.Thread(target=lambda: 1 / 0)
 thread.start()
 thread.join()
-child = "from daemon.logs import *; start_logging(); raise KeyError('in the child')"
+child = "from daemon.observe.logs import *; start_logging(); raise KeyError('in the child')"
 subprocess.run([sys.executable, "-c", child])
 if sys.argv[1] == "json":
     os.write(2, b'native \xff words\n{"half": \n')

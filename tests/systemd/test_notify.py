@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from daemon.notify import Notifier
+from daemon.system.notify import Notifier
 
 
 @pytest.fixture(params=["path", "abstract"])
@@ -57,7 +57,7 @@ def test_the_protocol(manager):
 
 def test_only_the_main_process_notifies(manager):
     notifier = Notifier.from_environment()
-    child = "from daemon.notify import Notifier; Notifier.from_environment().ready()"
+    child = "from daemon.system.notify import Notifier; Notifier.from_environment().ready()"
     subprocess.run([sys.executable, "-c", child], check=True)
     notifier.watchdog()
     assert list(received(manager)) == [("WATCHDOG=1", os.getpid())]

@@ -5,7 +5,8 @@ import sys
 from pathlib import Path
 
 from daemon.config.schema import Config
-from daemon.paths import prepare_environment, state_dir
+from daemon.config.state_folder import state_dir
+from daemon.system.paths import prepare_environment
 
 
 def test_the_state_folder_in_order_of_preference(monkeypatch):

@@ -22,6 +22,6 @@ def conversions(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def _tuning(conversions, monkeypatch):
-    monkeypatch.setattr("stages.tuning.cache_folder", lambda: conversions)
+    monkeypatch.setattr("stages.runtime.tuning.cache_folder", lambda: conversions)
     # No test may rest on a timing.
     monkeypatch.setattr("stages.text.local.tuned.trial._LEAST_SPEEDUP", 0)

@@ -30,7 +30,7 @@ def test_every_speed_is_measured_beside_its_peer(tiny):
 
 
 def test_a_quick_run_converts_nothing_and_says_so(tmp_path, monkeypatch):
-    monkeypatch.setattr("stages.tuning.cache_folder", lambda: tmp_path)
+    monkeypatch.setattr("stages.runtime.tuning.cache_folder", lambda: tmp_path)
     monkeypatch.setattr("daemon.bench.text._QUICK_TURNS", 1)
     rows = measure(config(backend="transformers", model=SMALL_MODEL, device="cpu"), quick=True)
     cost = next(row for row in rows if row.key == "text.core_s_per_aired_s")

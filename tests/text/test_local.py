@@ -9,8 +9,8 @@ from safetensors.torch import load_file, save_file
 from transformers import AutoTokenizer
 
 from stages.backend import Context
-from stages.canary import check_canary
 from stages.faults import Cause, Fault
+from stages.runtime.canary import check_canary
 from stages.text.checked import PROBE
 from stages.text.local import loading
 from stages.text.local.backend import TransformersBackend

@@ -12,10 +12,10 @@ import numpy as np
 import psutil
 import pytest
 
-from stages import tuning
 from stages.backend import Context, Runtime
-from stages.canary import check_canary
 from stages.faults import Cause, Fault
+from stages.runtime import tuning
+from stages.runtime.canary import check_canary
 from stages.text.checked import PROBE
 from stages.text.local.backend import TransformersBackend
 from stages.text.local.tuned import convert, graph, trial

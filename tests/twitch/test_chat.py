@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from daemon.commands import Suggest, Transport
+from daemon.api.commands import Suggest, Transport
+from daemon.config.sections.twitch import TwitchSettings
 from daemon.twitch.chat import TwitchChat
 from daemon.twitch.irc import parse_line
 from daemon.twitch.rules import MAX_VIEWERS, ChatRules
-from daemon.twitch.settings import TwitchSettings
 from tests.mqtt.fakes import FakeControl, running
 from tests.waiting import until
 

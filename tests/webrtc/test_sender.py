@@ -13,10 +13,11 @@ from aiortc.rtcrtpparameters import (
     RTCRtpSendParameters,
 )
 
-from daemon.tasks import cancel
+from daemon.system.tasks import cancel
+from stages.encoding.packets import Packet, Track
 from stages.outputs.webrtc.rtp import RtpStream
 from stages.outputs.webrtc.sender import Sender
-from stages.playout.feed import Feed, Packet, Track
+from stages.playout.feed import Feed
 
 H264 = RTCRtpCodecParameters("video/H264", 90_000, payloadType=102)
 RTX = RTCRtpCodecParameters("video/rtx", 90_000, payloadType=103, parameters={"apt": 102})

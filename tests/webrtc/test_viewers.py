@@ -18,9 +18,9 @@ import pytest
 from aioice import stun
 from aiortc import RTCPeerConnection
 
+from stages.encoding.packets import Packet, Track
 from stages.outputs.webrtc import ice, sender, viewers
 from stages.outputs.webrtc.settings import WebrtcSettings
-from stages.playout.feed import Packet, Track
 from tests.http.station import TOKEN, playing, serving
 from tests.playout.media import CUTS, brightness, flat_picture, segment_of, tone
 from tests.waiting import until

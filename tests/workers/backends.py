@@ -6,7 +6,7 @@ import time
 
 import numpy as np
 
-from stages.tuning import Verdict
+from stages.backend import Verdict
 
 
 class Scripted:

@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager
 import psutil
 import pytest
 
-from daemon.logs import _Formatter
+from daemon.observe.logs import _Formatter
 from daemon.workers.limits import Limits
 from daemon.workers.process import launch_process
 from daemon.workers.protocol import Damage, Listener, Load, Reload, Run, Verify

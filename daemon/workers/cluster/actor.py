@@ -10,10 +10,10 @@ import os
 import threading
 from importlib.metadata import version
 
-from daemon.log_relay import relayed
-from daemon.logs import FORMAT_VARIABLE, start_logging
-from daemon.paths import prepare_environment
-from daemon.tasks import Bell
+from daemon.observe.log_relay import relayed
+from daemon.observe.logs import FORMAT_VARIABLE, start_logging
+from daemon.system.paths import prepare_environment
+from daemon.system.tasks import Wakeup
 from daemon.workers import wire
 from daemon.workers.cluster.messages import Ask, Died, Heartbeat, Logged, News, Told
 from daemon.workers.local import LocalLauncher
@@ -37,7 +37,7 @@ class Supervisor:
         self._heartbeat = Heartbeat(version("storycast"))
         self._launch = LocalLauncher()
         self._outbox = bytearray()
-        self._news = Bell()
+        self._news = Wakeup()
         self._unheard_s = 0
         self._requests: dict[int, asyncio.Queue[Request]] = {}
         self._workers: dict[int, asyncio.Task[None]] = {}

@@ -14,12 +14,12 @@ from typing import Any
 
 import psutil
 
+from daemon.config.sections.ray import Placement
 from daemon.workers import wire
 from daemon.workers.cluster.actor import Supervisor
 from daemon.workers.cluster.messages import Connect, Node, Nodes
-from daemon.workers.cluster.settings import Placement
-from stages.children import die_with_parent
 from stages.faults import Cause, Fault
+from stages.runtime.children import die_with_parent
 
 _REACH_S = 3.0
 _LOOK_AGAIN_S = 1.0

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from daemon.status import Kind
+from daemon.api.status import Kind
 from daemon.workers.cluster.link import Link
 from daemon.workers.cluster.messages import Connect
 from daemon.workers.cluster.nodes import Seating

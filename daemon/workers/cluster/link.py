@@ -8,8 +8,8 @@ from contextlib import suppress
 from functools import partial
 from importlib.metadata import version
 
-from daemon.status import Kind
-from daemon.tasks import Bell, cancel
+from daemon.api.status import Kind
+from daemon.system.tasks import Wakeup, cancel
 from daemon.workers import wire
 from daemon.workers.cluster.messages import (
     Ask,
@@ -65,7 +65,7 @@ class Link:
         self._node: Node | None = None
         self._has_other_nodes = False
         self._started = False
-        self._changed = Bell()
+        self._changed = Wakeup()
         self._workers: dict[int, RemoteWorker] = {}
         self._numbers = itertools.count()
         self._silent_s = self._unused_s = 0.0

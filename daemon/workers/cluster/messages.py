@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from daemon.workers.cluster.settings import Placement
+from daemon.config.sections.ray import Placement
 from daemon.workers.protocol import Answer, Request
 from stages.faults import Fault
 

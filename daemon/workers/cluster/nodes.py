@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from daemon.status import Kind
+from daemon.api.status import Kind
 from daemon.workers.cluster.messages import Node
 from stages.faults import Cause, Fault
 

@@ -1,5 +1,5 @@
 """Storybook landscapes painted from the words of a scene, with no model."""
 
-from stages.image.sketch._painter import Sketch
+from stages.image.sketch.painter import Sketch
 
 __all__ = ["Sketch"]

@@ -4,26 +4,26 @@ import gc
 import logging
 from dataclasses import replace
 
-from stages.backend import Context, Runtime
-from stages.devices import pick_device
+from stages.backend import Context, Runtime, Verdict
 from stages.faults import Cause, Fault
 from stages.image.diffusion_files import ModelFiles
-from stages.image.diffusion_model import Model
+from stages.image.diffusion_model import DiffusionModel
 from stages.image.protocol import ImageSpec
 from stages.image.tuned import store
 from stages.image.tuned.conversion import obstacle
 from stages.image.tuned.entry import entry_for
-from stages.tuning import Entry, Verdict
+from stages.runtime.devices import pick_device
+from stages.runtime.tuning import Entry
 
 log = logging.getLogger(__name__)
 
 
 def _load_tuned(
     files: ModelFiles, spec: ImageSpec, context: Context, entry: Entry, verdict: Verdict
-) -> Model | str:
+) -> DiffusionModel | str:
     """The model, or why it would not load."""
     try:
-        return Model(files, spec, context, store.load(entry.folder, verdict))
+        return DiffusionModel(files, spec, context, store.load(entry.folder, verdict))
     except Exception as error:  # Each library fails in its own way.
         if isinstance(error, Fault) and error.cause is Cause.PROCESS:
             raise
@@ -32,20 +32,20 @@ def _load_tuned(
 
 def load_best(
     files: ModelFiles, spec: ImageSpec, context: Context
-) -> tuple[Model, Runtime, Verdict | None]:
+) -> tuple[DiffusionModel, Runtime, Verdict | None]:
     """Also returns the verdict by which a tuned form was loaded."""
     if not context.allows_tuning(spec) or pick_device(spec).type != "cpu":
-        model = Model(files, spec, context)
+        model = DiffusionModel(files, spec, context)
         return model, Runtime(f"torch {model.precision}"), None
     entry = entry_for(files)
     verdict, trouble = entry.verdict(), None
     if verdict and verdict.runtime:
         tuned = _load_tuned(files, spec, context, entry, verdict)
-        if isinstance(tuned, Model):
+        if isinstance(tuned, DiffusionModel):
             return tuned, Runtime(verdict.runtime, tuned=True), verdict
         trouble = tuned
         gc.collect()
-    model = Model(files, spec, context)
+    model = DiffusionModel(files, spec, context)
     plain = Runtime(f"torch {model.precision}")
     # Only now is it clear that the trouble was not with the model's own files.
     if trouble:
@@ -58,10 +58,10 @@ def load_best(
 
 def load_again(
     files: ModelFiles, spec: ImageSpec, context: Context, verdict: Verdict | None
-) -> Model:
+) -> DiffusionModel:
     """The same form as before, whatever the cache says now: no other would match the canary."""
     if verdict is None:
-        return Model(files, spec, context)
+        return DiffusionModel(files, spec, context)
     tuned = _load_tuned(files, spec, context, entry_for(files), verdict)
     if isinstance(tuned, str):
         raise Fault("tuned_form_lost", tuned, Cause.PROCESS)

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from stages.devices import has_bfloat16
 from stages.image.diffusion_clone import Pipeline, networks
 from stages.image.tuned.attention import use_products
 from stages.image.tuned.calibration import Inputs, Layer, convertible
 from stages.image.tuned.geometry import Geometry
 from stages.image.tuned.layers import FloatKernel, Int8Kernel, Packed, Quantised, quantise
 from stages.image.tuned.tiny_decoder import streamline
+from stages.runtime.devices import has_bfloat16
 
 _SUPPORTED = {
     "unet": ("UNet2DConditionModel",),

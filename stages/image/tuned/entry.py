@@ -3,7 +3,7 @@
 from importlib.metadata import version
 
 from stages.image.diffusion_files import ModelFiles
-from stages.tuning import Entry
+from stages.runtime.tuning import Entry
 
 # Raise it with any change to the layers, their plans or the gate.
 _VERSION = 2

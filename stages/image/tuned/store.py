@@ -6,9 +6,10 @@ from pathlib import Path
 
 from safetensors.torch import load_file, save_file
 
+from stages.backend import Verdict
 from stages.image.tuned.conversion import Conversion, LayerPlan
 from stages.image.tuned.layers import Quantised
-from stages.tuning import Verdict, checksum
+from stages.runtime.tuning import checksum
 
 _PLANS, _WEIGHTS = "layers.json", "int8.safetensors"
 

@@ -5,17 +5,17 @@ import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from stages.backend import Context, Floats
+from stages.backend import Context, Floats, Verdict
 from stages.faults import Cause, Fault
 from stages.image.diffusion_files import ModelFiles
-from stages.image.diffusion_model import Model
+from stages.image.diffusion_model import DiffusionModel
 from stages.image.protocol import ImageJob, ImageSpec
 from stages.image.tuned import store
 from stages.image.tuned.calibration import Inputs, watching
 from stages.image.tuned.conversion import Conversion, convert, forms, obstacle
-from stages.image.tuned.gate import Gate, levels_apart
 from stages.image.tuned.scenes import CALIBRATION, TRIAL
-from stages.tuning import Verdict, require_room
+from stages.image.tuned.tolerance import Tolerance, levels_apart
+from stages.runtime.tuning import require_room
 
 LEAST_GAIN = 1.1
 # Below this there is nothing worth a second worker, and the timings are mostly noise.
@@ -32,13 +32,13 @@ class _Passed:
     levels: float
 
 
-def timed(model: Model, job: ImageJob) -> tuple[Floats, float]:
+def timed(model: DiffusionModel, job: ImageJob) -> tuple[Floats, float]:
     """In CPU seconds, since the trial runs at the lowest priority on a busy machine."""
     began = time.process_time()
     return model.render(job), time.process_time() - began
 
 
-def calibrate(model: Model, jobs: list[ImageJob], context: Context) -> dict[str, Inputs]:
+def calibrate(model: DiffusionModel, jobs: list[ImageJob], context: Context) -> dict[str, Inputs]:
     with watching(model.clone.pipeline) as seen:
         for number, job in enumerate(jobs, 1):
             context.progress(f"calibrating, picture {number} of {len(jobs)}")
@@ -82,7 +82,7 @@ class Trial:
         conversions = convert(forms(), reference.template, seen, self._context.progress)
         del reference
 
-        gate = Gate(references)
+        gate = Tolerance(references)
         results = {
             form.name: self._try(form.name, conversion, gate, references)
             for form, conversion in conversions.items()
@@ -106,14 +106,16 @@ class Trial:
         }
         return Verdict(best.name, "; ".join([f"{closeness}, and {speed}", *refused]), facts)
 
-    def _load(self, conversion: Conversion | None = None, safe_precision: bool = False) -> Model:
+    def _load(
+        self, conversion: Conversion | None = None, safe_precision: bool = False
+    ) -> DiffusionModel:
         # Pipelines hold reference cycles, and there may be no room for two.
         gc.collect()
         context = replace(self._context, safe_precision=safe_precision)
-        return Model(self._files, self._spec, context, conversion)
+        return DiffusionModel(self._files, self._spec, context, conversion)
 
     def _try(
-        self, name: str, conversion: Conversion, gate: Gate, references: list[Floats]
+        self, name: str, conversion: Conversion, gate: Tolerance, references: list[Floats]
     ) -> _Passed | str:
         times, levels = [], []
         try:

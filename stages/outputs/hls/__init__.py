@@ -1,5 +1,5 @@
 """HLS from a rolling window in memory."""
 
-from stages.outputs.hls._output import HlsOutput
+from stages.outputs.hls.output import HlsOutput
 
 __all__ = ["HlsOutput"]

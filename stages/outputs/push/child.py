@@ -8,10 +8,10 @@ import sys
 from contextlib import suppress
 from typing import Protocol
 
-from stages.children import die_with_parent
+from stages.encoding.packets import Packet, Track
 from stages.outputs.push.wire import ALIVE, READY, Interrupted, read_packets
-from stages.playout.feed import Packet, Track
-from stages.plugins import import_named
+from stages.runtime.children import die_with_parent
+from stages.runtime.plugins import import_named
 from stages.segment import SAMPLE_RATE
 
 _NICENESS = 5

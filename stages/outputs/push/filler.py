@@ -1,6 +1,6 @@
 """Pads H.264 up to a steady bitrate, which streaming services expect."""
 
-from stages.playout.feed import VIDEO_RATE
+from stages.segment import VIDEO_RATE
 
 _START = b"\0\0\0\1\x0c"
 _END = b"\x80"

@@ -7,9 +7,9 @@ import av
 import numpy as np
 from av.container import OutputContainer
 
+from stages.encoding.packets import Packet, Track
 from stages.outputs.push.filler import Filler
-from stages.playout.feed import VIDEO_RATE, Packet, Track
-from stages.segment import SAMPLE_RATE
+from stages.segment import SAMPLE_RATE, VIDEO_RATE
 
 _AUDIO_BITRATE = 128_000
 

@@ -1,10 +1,10 @@
 """Pushes a channel to `rtmp://`, `rtmps://` or `srt://`."""
 
+from stages.encoding.packets import Track
 from stages.outputs.protocol import OutputContext, OutputStatus
 from stages.outputs.push import libsrt
 from stages.outputs.push.address import public_name, rtmp_url, srt_address
 from stages.outputs.push.relay import Relay, Route
-from stages.playout.feed import Track
 
 _QUEUE_S = 10
 _BLOCKS_PER_S = 50

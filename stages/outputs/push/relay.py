@@ -10,11 +10,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from stages.backoff import Backoff
-from stages.children import end_child
+from stages.encoding.packets import Track
 from stages.outputs.protocol import OutputContext, OutputStatus
 from stages.outputs.push.wire import ALIVE, READY, Interrupted, header_of
-from stages.playout.feed import Track
+from stages.runtime.backoff import Backoff
+from stages.runtime.children import end_child
 
 _START_S = 60.0
 _STALL_S = 15.0

@@ -7,9 +7,9 @@ import ssl
 import av
 import certifi
 
+from stages.encoding.packets import Packet
 from stages.outputs.push.muxer import Muxer
 from stages.outputs.push.wire import Interrupted
-from stages.playout.feed import Packet
 
 _RENEW_MS = 2**31 - 60_000
 """Receivers disagree on whether a timestamp is signed, so no connection gets that far."""

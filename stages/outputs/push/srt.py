@@ -2,11 +2,11 @@
 
 import av
 
-from stages.outputs.muxing import Pipe
+from stages.encoding.muxing import Pipe
+from stages.encoding.packets import Packet
 from stages.outputs.push.address import srt_address
 from stages.outputs.push.libsrt import Caller
 from stages.outputs.push.muxer import Muxer
-from stages.playout.feed import Packet
 
 
 class SrtSender:

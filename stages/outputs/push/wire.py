@@ -8,7 +8,7 @@ import struct
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from stages.playout.feed import Packet, Track
+from stages.encoding.packets import Packet, Track
 
 READY = "ready"
 ALIVE = "alive"

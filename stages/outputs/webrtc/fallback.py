@@ -6,9 +6,10 @@ from fractions import Fraction
 
 import av
 
-from stages.outputs.muxing import Pipe
-from stages.playout.feed import VIDEO_RATE, Feed, Packet, Track
-from stages.segment import SAMPLE_RATE
+from stages.encoding.muxing import Pipe
+from stages.encoding.packets import Packet, Track
+from stages.playout.feed import Feed
+from stages.segment import SAMPLE_RATE, VIDEO_RATE
 
 _WAIT_S = 10.0
 _OPTIONS = {

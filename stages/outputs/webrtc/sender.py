@@ -7,9 +7,10 @@ from functools import lru_cache
 from aiortc import clock
 from aiortc.codecs.h264 import H264Encoder
 
+from stages.encoding.packets import Packet, Track
 from stages.outputs.webrtc.rtp import RtpStream
-from stages.playout.feed import VIDEO_RATE, Feed, Packet, Subscription, Track
-from stages.segment import SAMPLE_RATE
+from stages.playout.feed import Feed, Subscription
+from stages.segment import SAMPLE_RATE, VIDEO_RATE
 
 _KEYFRAME_GAP_S = 1.0
 _REPORT_EVERY_S = 1.0

@@ -9,11 +9,11 @@ from contextlib import suppress
 import aiohttp
 from yarl import URL
 
-from stages.backoff import Backoff
 from stages.outputs.protocol import OutputContext, OutputStatus
 from stages.outputs.webrtc import ice
 from stages.outputs.webrtc.peer import BadDescription, Peer
 from stages.outputs.webrtc.whip_url import parse_whip_url
+from stages.runtime.backoff import Backoff
 
 _REQUEST_S = 10.0
 _CONNECT_S = 10.0

@@ -8,9 +8,9 @@ from functools import cache
 
 import numpy as np
 
-from stages.backend import Context, Floats, Runtime
+from stages.backend import Context, Floats, Runtime, Verdict
 from stages.faults import Cause, Fault
-from stages.hub import Progress
+from stages.runtime.hub import Progress
 from stages.text.ending import Ending
 from stages.text.local import drills
 from stages.text.local.choice import load_again, load_best
@@ -24,7 +24,6 @@ from stages.text.local.snapshot import Snapshot
 from stages.text.local.tuned.recipe import entry_for, obstacle
 from stages.text.protocol import TextJob, TextSpec
 from stages.text.window import fit
-from stages.tuning import Verdict
 
 # Several tokens, because with one the attention has nothing to choose between.
 _CANARY = "The old fox crossed the river"

@@ -6,12 +6,12 @@ Each runtime is imported only when it is chosen, so that a tuned worker does wit
 from dataclasses import replace
 from pathlib import Path
 
-from stages.backend import Context, Runtime
+from stages.backend import Context, Runtime, Verdict
 from stages.faults import Cause, Fault
+from stages.runtime.tuning import Entry, checksum, converted_files
 from stages.text.local.engine import Template
 from stages.text.local.tuned.recipe import entry_for, obstacle
 from stages.text.protocol import TextSpec
-from stages.tuning import Entry, Verdict, checksum, converted_files
 
 
 def _tuned(entry: Entry, verdict: Verdict, spec: TextSpec, context: Context) -> Template:

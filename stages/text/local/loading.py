@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from stages.hub import Progress, find_model
+from stages.runtime.hub import Progress, find_model
 from stages.text.protocol import TextSpec
 
 _DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"

@@ -10,9 +10,9 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 from transformers.utils import logging
 
 from stages.backend import Context, Runtime
-from stages.devices import pick_device, pick_dtype
 from stages.faults import Cause, Fault
-from stages.hub import load_failure
+from stages.runtime.devices import pick_device, pick_dtype
+from stages.runtime.hub import load_failure
 from stages.text.local.engine import DRIFT, Limits, WeightFault
 from stages.text.local.loading import model_name
 from stages.text.local.plain import attention

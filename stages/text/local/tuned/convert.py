@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from stages.backend import Floats
-from stages.hub import Progress
+from stages.runtime.hub import Progress
 from stages.text.local.plain.template import TorchTemplate
 from stages.text.local.tuned.graph import Graph, weight_levels
 from stages.text.local.tuned.layout import EMBEDDINGS, GRAPH, WEIGHTS, Layout

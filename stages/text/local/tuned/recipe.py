@@ -5,8 +5,8 @@ import os
 from importlib.metadata import version
 from pathlib import Path
 
+from stages.runtime.tuning import NOT_ON_CPU, Entry
 from stages.text.protocol import TextSpec
-from stages.tuning import NOT_ON_CPU, Entry
 
 RUNTIME = "onnxruntime int8"
 MOST_PERPLEXITY = 1.03

@@ -9,7 +9,7 @@ import torch
 from torch.nn.utils.parametrize import register_parametrization
 
 from stages.backend import Floats
-from stages.hub import Progress
+from stages.runtime.hub import Progress
 from stages.text.local.engine import Template
 from stages.text.local.plain.template import TorchTemplate
 from stages.text.local.prompt import Prompter

@@ -9,9 +9,10 @@ from pathlib import Path
 
 import psutil
 
-from stages.backend import Context
-from stages.devices import pick_device
-from stages.hub import Progress
+from stages.backend import Context, Verdict
+from stages.runtime.devices import pick_device
+from stages.runtime.hub import Progress
+from stages.runtime.tuning import NOT_ON_CPU, checksum, converted_files, require_room
 from stages.text.local.engine import Template, is_out_of_memory
 from stages.text.local.loading import model_name
 from stages.text.local.plain.template import TorchTemplate
@@ -20,7 +21,6 @@ from stages.text.local.tuned.recipe import MOST_PERPLEXITY, RUNTIME, entry_for
 from stages.text.local.tuned.scoring import Reference, encode
 from stages.text.local.tuned.template import OnnxTemplate
 from stages.text.protocol import TextSpec
-from stages.tuning import NOT_ON_CPU, Verdict, checksum, converted_files, require_room
 
 _LEAST_SPEEDUP = 1.1
 # Times the size of the weights' files. The plain model is on air meanwhile.

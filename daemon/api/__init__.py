@@ -1,0 +1,1 @@
+"""What every way in shares: the commands, and the values that the daemon reports."""

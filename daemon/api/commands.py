@@ -1,0 +1,64 @@
+"""The commands that HTTP and MQTT share."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter, ValidationError
+
+from daemon.api.status import Kind
+
+MAX_COMMAND_BYTES = 8192
+MAX_SUGGESTION_CHARS = 500
+
+
+class _Command(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Suggest(_Command):
+    action: Literal["suggest"] = "suggest"
+    text: Annotated[
+        str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_SUGGESTION_CHARS)
+    ]
+
+
+class Transport(_Command):
+    action: Literal["pause", "resume", "skip", "new_story"]
+
+
+class Rebuild(_Command):
+    action: Literal["rebuild"] = "rebuild"
+    model: Kind
+
+
+class Drill(_Command):
+    action: Literal["drill"] = "drill"
+    model: Kind | None = None
+    """By default, the model that the fault belongs to."""
+    fault: str = Field(max_length=40)
+
+
+Command = Suggest | Transport | Rebuild | Drill
+_COMMAND: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="action")])
+
+
+@dataclass
+class Refused(Exception):
+    """A command that was not carried out. `status` is its HTTP status."""
+
+    error: str
+    status: int = 400
+
+    def __str__(self) -> str:
+        return self.error
+
+
+def parse_command(payload: bytes) -> Command:
+    if len(payload) > MAX_COMMAND_BYTES:
+        raise Refused(f"a command may have at most {MAX_COMMAND_BYTES} bytes", 413)
+    try:
+        return _COMMAND.validate_json(payload.removeprefix(b"\xef\xbb\xbf"))
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = ".".join(map(str, first["loc"][1:])) or "command"
+        raise Refused(f"{key[:40]}: {first['msg'][:240]}") from None

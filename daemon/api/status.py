@@ -1,0 +1,109 @@
+"""What the daemon reports. `dataclasses.asdict` gives the JSON of each value."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Literal
+
+from stages.outputs.protocol import OutputStatus
+
+Kind = Literal["text", "image", "speech", "moderation"]
+ModelState = Literal["loading", "healthy", "rebuilding", "fallback", "down"]
+Economy = Literal["full", "no_motion", "fewer_pictures"]
+
+
+def timestamp() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+@dataclass(frozen=True)
+class ModelStatus:
+    state: ModelState
+    backend: str
+    pid: int | None
+    rebuilds: int
+    model: str | None = None
+    detail: str = ""
+    """For people: progress while loading; otherwise what is wrong and what to do."""
+    runtime: str = ""
+    """What runs a local model, such as `onnxruntime int8`."""
+    tuning: str = ""
+    """For people: the conversion's progress, or why the tuned model is not in use."""
+    replicas: int = 1
+    replicas_ready: int = 0
+
+
+@dataclass(frozen=True)
+class ChannelStatus:
+    buffer_s: float
+    segments_aired: int
+    dead_air_s: float
+    viewers: int
+    paused: bool = False
+    title: str = ""
+    text: str = ""
+    """Of the segment on air."""
+    outputs: tuple[OutputStatus, ...] = ()
+    economy: Economy = "full"
+    """What the channel has given up because the machine is too slow."""
+
+
+@dataclass(frozen=True)
+class Status:
+    state: Literal["starting", "on_air", "degraded"]
+    models: dict[Kind, ModelStatus]
+    channels: dict[str, ChannelStatus]
+    warnings: tuple[str, ...] = ()
+    """Trouble outside the models, such as a full disk or a broker that is down."""
+
+
+@dataclass(frozen=True)
+class Incident:
+    id: str
+    at: str
+    model: Kind
+    backend: str
+    fault: str
+    detail: str
+    input: str
+    """The input that failed; empty if the model was idle."""
+    remedy: str
+    """The last one tried."""
+    remedies: tuple[str, ...] = ()
+    """All that were tried, in order."""
+    repair_s: float | None = None
+    rejected: str = ""
+    """The media type of the output that was refused, if one was kept."""
+    interrupted: bool = False
+    """The daemon stopped before the repair was done."""
+
+
+@dataclass(frozen=True)
+class SegmentReport:
+    """A segment that has aired."""
+
+    channel: str
+    seq: int
+    text: str
+    duration_s: float
+    aired_at: str
+    image_url: str | None
+    audio_url: str
+    image_backend: str | None
+    story: int
+    title: str
+
+
+@dataclass(frozen=True)
+class StorySummary:
+    """A story, as far as it has aired."""
+
+    number: int
+    title: str
+    finished: bool
+    last_seq: int
+    aired_at: str
+    """Of its last segment."""
+
+    @property
+    def day(self) -> str:
+        return self.aired_at[:10]

@@ -1,0 +1,1 @@
+"""Puts the parts together: the life of the process, and the station that holds the channels."""

@@ -1,0 +1,45 @@
+"""Sums up the models and channels, for the status and for the card on screen."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from daemon.api.status import ChannelStatus, Kind, ModelStatus
+from stages.graphics.cards import Card
+
+_MAX_TITLE_CHARS = 120
+_HOLD_PICTURE_S = 10.0
+
+
+def overall_state(
+    models: Mapping[Kind, ModelStatus], channels: Mapping[str, ChannelStatus], store_is_well: bool
+) -> Literal["starting", "on_air", "degraded"]:
+    states = {model.state for model in models.values()}
+    if "down" not in states and not any(each.segments_aired for each in channels.values()):
+        return "starting"
+    silent = any(
+        each.segments_aired and not (each.buffer_s or each.paused) for each in channels.values()
+    )
+    well = store_is_well and not silent and states <= {"healthy", "loading"}
+    return "on_air" if well else "degraded"
+
+
+def card_for(
+    premise: str,
+    models: Mapping[Kind, ModelStatus],
+    on_air: bool,
+    has_picture: bool,
+    silent_s: float,
+) -> Card | None:
+    """What the audience sees when there is no segment or no picture. `None` holds the picture."""
+    needed = [model for kind, model in models.items() if kind != "image"]
+    if silent_s > _HOLD_PICTURE_S or any(model.state == "down" for model in needed):
+        return Card("The story will go on shortly", "The storyteller is being repaired.")
+    if has_picture:
+        return None
+    title = premise if len(premise) <= _MAX_TITLE_CHARS else "A story is about to begin"
+    if on_air:
+        return Card(title)
+    loading = [model.detail for model in needed if model.state == "loading"]
+    downloads = [detail for detail in loading if detail.startswith("downloading")]
+    doing = downloads[0] if downloads else "waking the storyteller" if loading else "writing"
+    return Card(title, f"{doing[0].upper()}{doing[1:]} …")

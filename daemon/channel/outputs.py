@@ -1,0 +1,68 @@
+"""Runs a channel's configured outputs, each on its own, so that none can stop another."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pydantic import SecretStr
+
+from daemon.system.tasks import cancel
+from stages.outputs.protocol import Output, OutputContext, OutputStatus
+from stages.outputs.registry import open_output
+from stages.runtime.backoff import Backoff
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class _Running:
+    status_before_start: OutputStatus
+    output: Output | None = None
+    task: "asyncio.Task[None] | None" = None
+
+
+class OutputRunner:
+    def __init__(self, context: OutputContext) -> None:
+        self._context = context
+        self._outputs: dict[SecretStr, _Running] = {}
+
+    def running(self) -> list[Output]:
+        return [each.output for each in self._outputs.values() if each.output]
+
+    def statuses(self) -> tuple[OutputStatus, ...]:
+        return tuple(
+            each.output.status if each.output else each.status_before_start
+            for each in self._outputs.values()
+        )
+
+    async def set(self, urls: Sequence[SecretStr]) -> None:
+        """Outputs whose URL stays are not disturbed."""
+        await cancel(*[self._outputs.pop(url).task for url in {*self._outputs} - {*urls}])
+        for url in urls:
+            if url not in self._outputs:
+                scheme = url.get_secret_value().partition(":")[0]
+                outlet = self._outputs[url] = _Running(OutputStatus(scheme, "connecting"))
+                outlet.task = asyncio.create_task(self._keep_running(url, outlet))
+
+    async def _keep_running(self, url: SecretStr, outlet: _Running) -> None:
+        name = outlet.status_before_start.name
+        backoff = Backoff(1, 60)
+        while True:
+            began = time.monotonic()
+            try:
+                outlet.output = open_output(url.get_secret_value(), self._context)
+                await outlet.output.run()
+                detail = "it ended"
+            except Exception as error:
+                # Only the type: the message may quote the URL, and with it a stream key.
+                detail = f"it failed with {type(error).__name__}"
+            log.error(
+                "channel %s: the %s output will restart: %s", self._context.channel, name, detail
+            )
+            if time.monotonic() - began > backoff.cap_s:
+                backoff.reset()
+            outlet.output = None
+            outlet.status_before_start = OutputStatus(name, "retrying", detail)
+            await asyncio.sleep(backoff.next_s())

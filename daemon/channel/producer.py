@@ -1,0 +1,106 @@
+"""Turns one channel's story into checked text, speech and pictures, through the shared models."""
+
+import asyncio
+import logging
+import random
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+from daemon.api.status import Kind
+from daemon.channel.gate import Gate
+from daemon.models.jobs import SetAside
+from daemon.models.model import Model
+from stages.chunking.grouping import speech_seconds
+from stages.image.protocol import ImageJob
+from stages.runtime.backoff import Backoff
+from stages.segment import SAMPLE_RATE, Passage, Picture, Speech
+from stages.speech.protocol import SpeechJob
+from stages.story.persona import Persona
+from stages.story.protocol import Teller
+
+log = logging.getLogger(__name__)
+
+_PAUSE_S = 0.35
+_PAUSE_AFTER_STORY_S = 3.0
+# A turn can rightly give no passage: a title, or sentences too short to make one yet.
+_FRUITLESS_TURNS = 4
+
+
+class Producer:
+    def __init__(
+        self,
+        models: Mapping[Kind, Model],
+        gate: Gate,
+        persona: Persona,
+        buffer_s: Callable[[], float],
+    ) -> None:
+        self.persona = persona
+        self._models = models
+        self._gate = gate
+        self._buffer_s = buffer_s
+        self._last_sentence = ""
+        self._title_verdict = ("", True)
+        self._fruitless = 0
+        self._backoff = Backoff(0.5, 30)
+
+    async def write(self, teller: Teller) -> Sequence[Passage]:
+        """One turn of the story. It changes the teller only in its last, synchronous step."""
+        if self._fruitless > _FRUITLESS_TURNS:
+            await asyncio.sleep(self._backoff.next_s())
+        self._fruitless += 1
+        try:
+            job = teller.next_job()
+            if job is None:
+                draft = teller.read("")
+            else:
+                draft = await self._models["text"].submit(job, self._buffer_s, teller.read)
+        except SetAside:
+            teller.give_up()
+            return ()
+        allowed = await self._gate.allowed(draft.sentences, "story", self._last_sentence)
+        if allowed:
+            self._last_sentence = draft.sentences[allowed - 1]
+        if allowed < len(draft.sentences):
+            log.info("moderation refused a sentence of the story")
+        passages = teller.commit(draft, allowed)
+        if passages:
+            self._fruitless = 0
+            self._backoff.reset()
+        return passages
+
+    def now_blocked(self, passage: Passage) -> bool:
+        """A reload or a restart may have brought a longer blocklist since it was written."""
+        return self._gate.blocks(passage.text)
+
+    async def vet(self, passage: Passage) -> Passage:
+        """The last look before it is spoken. The title is shown, so it passes the gate too."""
+        if self.now_blocked(passage):
+            passage = replace(passage, text="…", lines=(), scene="")
+        if passage.title and passage.title != self._title_verdict[0]:
+            self._title_verdict = (passage.title, await self._gate.passes(passage.title, "title"))
+        return passage if self._title_verdict[1] else replace(passage, title="")
+
+    async def speak(self, passage: Passage) -> Speech:
+        """A passage that cannot be spoken still airs: as captions, with time to read them."""
+        pause_s = _PAUSE_AFTER_STORY_S if passage.closes_story else _PAUSE_S
+        if passage.lines:
+            job = SpeechJob(passage.lines, self.persona.speed, pause_s)
+            try:
+                speech: Speech = await self._models["speech"].submit(job, self._buffer_s)
+                return speech
+            except SetAside:
+                pause_s += speech_seconds(passage.text)
+        return Speech(bytes(2 * round(pause_s * SAMPLE_RATE)))
+
+    async def paint(self, passage: Passage) -> Picture | None:
+        """`None` holds the picture on screen."""
+        if not passage.lines:
+            return None
+        persona = self.persona
+        scene = passage.scene or passage.text
+        job = ImageJob(scene, persona.style, persona.negative, random.randrange(2**31))
+        try:
+            picture: Picture = await self._models["image"].submit(job, self._buffer_s)
+        except SetAside:
+            return None
+        return picture

@@ -1,0 +1,181 @@
+"""One model as the channels see it: jobs go in, and only checked results come out."""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from daemon.api.status import Kind, ModelStatus
+from daemon.healing.healer import Attempt, Remedy
+from daemon.healing.incidents import Incidents
+from daemon.models.jobs import SetAside, Ticket, resolve
+from daemon.models.replica import Replica
+from daemon.system.tasks import Wakeup
+from daemon.workers.protocol import Damage, Launcher, Worker
+from stages.backend import ModelSpec
+from stages.faults import Cause, Fault
+
+log = logging.getLogger(__name__)
+
+_MAX_WAITING = 1024
+_MAX_DRILLS = 4
+
+
+def _for_replica(launch: Launcher, number: int) -> Launcher:
+    return lambda load, listener: launch(replace(load, replica=number), listener)
+
+
+class Model:
+    """Each replica has a worker and a healer of its own, and all take from one queue."""
+
+    def __init__(
+        self,
+        kind: Kind,
+        specs: Sequence[ModelSpec],
+        launch: Launcher,
+        incidents: Incidents,
+        replicas: int = 1,
+    ) -> None:
+        self._kind = kind
+        self._wakeup = Wakeup()
+        self._replicas = [
+            Replica(kind, specs, _for_replica(launch, number), incidents, self._wakeup.ring)
+            for number in range(replicas)
+        ]
+        self._tickets: list[Ticket] = []
+        self._cached_at: dict[str, Replica] = {}
+        self._drills: deque[tuple[str, asyncio.Future[None]]] = deque()
+
+    @property
+    def waiting(self) -> int:
+        return len(self._tickets)
+
+    @property
+    def held_up_elsewhere(self) -> bool:
+        """Jobs wait for a repair or for a server, and more CPU here would not help them."""
+        keeper = self._leader().keeper
+        return bool(self._tickets) and not (keeper.ready and keeper.spec.url is None)
+
+    def _leader(self) -> Replica:
+        """The replica in the best state."""
+        return min(self._replicas, key=lambda each: each.keeper.standing)
+
+    def status(self) -> ModelStatus:
+        leader = self._leader()
+        statuses = {replica: replica.keeper.status() for replica in self._replicas}
+        shown = statuses[leader]
+        behind = [each for each in statuses.values() if each.state != shown.state]
+        return replace(
+            shown,
+            rebuilds=sum(each.rebuilds for each in statuses.values()),
+            replicas=len(statuses),
+            replicas_ready=sum(self._serves(replica) for replica in statuses),
+            detail=shown.detail
+            or next((f"one replica is {each.state}: {each.detail}" for each in behind), ""),
+        )
+
+    def reconfigure(self, specs: Sequence[ModelSpec]) -> None:
+        """The working backend stays until its successor is healthy."""
+        for replica in self._replicas:
+            replica.keeper.reconfigure(specs)
+
+    def rebuild(self) -> None:
+        for replica in self._replicas:
+            replica.rebuild_asked = True
+        self._wakeup.ring()
+
+    def dismiss_waiting(self) -> None:
+        """For a model that has been stopped while its channels go on."""
+        for ticket in self._tickets:
+            ticket.resolve(SetAside(f"the {self._kind} model was removed"))
+
+    async def drill(self, fault: str) -> None:
+        """Damage the worker between two jobs. Raise `Fault` if it cannot be done."""
+        if len(self._drills) >= _MAX_DRILLS:
+            raise Fault("busy", "too many drills are waiting", Cause.INPUT)
+        done: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._drills.append((fault, done))
+        self._wakeup.ring()
+        await done
+
+    async def submit(
+        self,
+        job: object,
+        buffer_s: Callable[[], float] = lambda: 0.0,
+        accept: Callable[[Any], Any] = lambda result: result,
+    ) -> Any:
+        """Return `accept(result)`, waiting through any repair, or raise `SetAside`.
+
+        The job with the least `buffer_s` goes first. `accept` may raise `Fault` to reject a result.
+        """
+        if len(self._tickets) >= _MAX_WAITING:
+            raise SetAside(f"too many jobs wait for the {self._kind} model")
+        ticket = Ticket(job, buffer_s, accept, asyncio.get_running_loop().create_future())
+        self._tickets.append(ticket)
+        self._wakeup.ring()
+        try:
+            return await ticket.future
+        finally:
+            self._tickets.remove(ticket)
+            ticket.close_incident()
+
+    async def run(self) -> None:
+        first, *others = self._replicas
+        async with asyncio.TaskGroup() as tasks:
+            for replica in others:
+                tasks.create_task(self._serve(replica))
+            await self._serve(first)
+
+    async def _serve(self, replica: Replica) -> None:
+        try:
+            while True:
+                worker = await replica.keeper.tend()
+                if replica.rebuild_asked:
+                    replica.rebuild_asked = False
+                    fault = Fault("requested", "a rebuild command was given")
+                    await replica.keeper.repair(fault, Attempt(Remedy.RELOAD))
+                elif self._drills and replica is self._leader():
+                    await self._damage(worker, *self._drills.popleft())
+                elif tickets := self._next_for(replica, replica.batch_size(worker)):
+                    # What this one leaves, or was left for it, may now be another's.
+                    self._wakeup.ring()
+                    await replica.work(worker, tickets)
+                else:
+                    replica.idle = True
+                    await self._wakeup.wait()
+                    replica.idle = False
+        finally:
+            await replica.keeper.close()
+
+    def _serves(self, replica: Replica) -> bool:
+        """A replica on a fallback stands by while another has a better backend."""
+        return replica.keeper.ready and replica.keeper.standing == self._leader().keeper.standing
+
+    def _next_for(self, replica: Replica, most: int) -> list[Ticket]:
+        def is_free(ticket: Ticket) -> bool:
+            home = self._cached_at.get(ticket.slot, replica)
+            left_for_home = home is not replica and home.idle and self._serves(home)
+            return not (ticket.claimed or ticket.future.done() or left_for_home)
+
+        if not self._serves(replica):
+            return []
+        free = sorted(filter(is_free, self._tickets), key=Ticket.rank)
+        company = [] if free and free[0].alone else [each for each in free[1:] if not each.alone]
+        chosen = [*free[:1], *company][:most]
+        if len(self._cached_at) > _MAX_WAITING:
+            self._cached_at.clear()
+        self._cached_at.update((each.slot, replica) for each in chosen if each.slot)
+        return chosen
+
+    async def _damage(self, worker: Worker, fault: str, done: "asyncio.Future[None]") -> None:
+        if done.cancelled():
+            return
+        try:
+            await worker.call(Damage(fault))
+        except Fault as refusal:
+            resolve(done, refusal)
+        else:
+            log.warning("drill: %s injected into the %s model", fault, self._kind)
+            resolve(done, None)

@@ -1,0 +1,42 @@
+"""The values that go into the store and come out of it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from stages.chunking.grouping import speech_seconds
+from stages.segment import Passage, Picture, Speech, Word
+
+
+@dataclass
+class Item:
+    seq: int
+    passage: Passage
+    speech: Speech | None = None
+    picture: Picture | None = None
+    wants_picture: bool = True
+    released: bool = False
+    """Handed to playout."""
+
+    @cached_property
+    def _estimate_s(self) -> float:
+        return speech_seconds(self.passage.text)
+
+    @property
+    def duration_s(self) -> float:
+        return self.speech.duration_s if self.speech else self._estimate_s
+
+
+@dataclass(frozen=True)
+class Audio:
+    """Speech as Ogg Opus: raw sound would write 8 GB a day to the disk."""
+
+    samples: int
+    words: tuple[Word, ...]
+    ogg: bytes
+
+
+@dataclass(frozen=True)
+class Entry:
+    seq: int
+    passage: Passage
+    aired_at: str | None

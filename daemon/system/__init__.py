@@ -1,0 +1,1 @@
+"""What the daemon needs from the operating system and from asyncio."""

@@ -1,0 +1,1 @@
+"""Reads a file aloud in place of a story that a model writes."""

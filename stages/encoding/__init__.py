@@ -1,0 +1,1 @@
+"""Turns frames and sound into H.264, Opus and containers."""

@@ -1,0 +1,1 @@
+"""Draws each frame: pictures, captions and cards."""

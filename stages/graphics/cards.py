@@ -1,0 +1,100 @@
+"""The full-screen card, and the title, notice and pause mark that lie over a picture."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFilter
+
+from stages.graphics.planes import Frame, Sprite
+from stages.graphics.settings import VideoSettings
+from stages.graphics.stills import Still
+from stages.graphics.style import GOLD, MIST, NIGHT, PAPER, Colour, inked, ornament, plate, sized
+
+
+@dataclass(frozen=True)
+class Card:
+    title: str
+    detail: str = ""
+
+
+@lru_cache(maxsize=2)
+def _dusk(width: int, height: int) -> Image.Image:
+    """A night sky with the last light behind three ridges."""
+    y = np.linspace(0, 1, height, dtype=np.float32)[:, None]
+    x = np.linspace(0, 1, width, dtype=np.float32)[None, :]
+    stops = np.array([(9, 13, 32), (22, 30, 66), (52, 50, 92), (96, 70, 100)])
+    sky = np.stack([np.interp(y, (0, 0.4, 0.68, 0.85), each) for each in stops.T], axis=-1)
+    glow = np.exp(-(((x - 0.5) / 0.38) ** 2)) * np.exp(-(((y - 0.86) / 0.16) ** 2))
+    pixels = sky.astype(np.float32) + glow[..., None] * np.array((110, 62, 14), np.float32)
+    image = Image.fromarray(pixels.astype(np.uint8))
+    draw = ImageDraw.Draw(image, "RGBA")
+    for across, down, light in np.random.default_rng(7).random((170, 3)):
+        left, top, size = across * width, down * height * 0.62, int(light > 0.85) * height // 720
+        alpha = round((40 + 190 * light**2) * (1 - down * 0.8))
+        draw.rectangle((left, top, left + size, top + size), fill=(*PAPER, alpha))
+    for index, colour in enumerate(((48, 42, 78), (28, 28, 56), (13, 15, 33))):
+        wave = np.sin(x * (7 - index) + index * 2.4) + 0.35 * np.sin(x * (17 - 3 * index) + index)
+        ridge = 0.79 + 0.06 * index + 0.022 * wave
+        cover = np.clip((y - ridge) * height, 0, 1) * 255
+        image.paste(colour, mask=Image.fromarray(cover.astype(np.uint8)))
+    return image.convert("RGBA")
+
+
+def _stacked(
+    image: Image.Image, parts: list[tuple[Image.Image, Colour]], middle: float, gap: float
+) -> Image.Image:
+    top = middle - (sum(mask.height for mask, _ in parts) + gap * (len(parts) - 1)) / 2
+    for mask, colour in parts:
+        image = inked(image, mask, colour, ((image.width - mask.width) / 2, top))
+        top += mask.height + gap
+    return image
+
+
+def _heading(text: str, size: int, video: VideoSettings) -> list[tuple[Image.Image, Colour]]:
+    face = sized(size if len(text) <= 48 else size * 0.75, video)
+    lines = face.wrap(text, video.width * 0.74, 2)
+    return [(face.block(lines, 1.25), PAPER), (ornament(face), GOLD)] if lines else []
+
+
+def draw_card(card: Card, video: VideoSettings) -> Still:
+    parts = _heading(card.title, 68, video)
+    face = sized(26, video)
+    if lines := face.wrap(card.detail, video.width * 0.66, 3):
+        parts.append((face.block(lines, 1.45), MIST))
+    image = _stacked(_dusk(video.width, video.height), parts, video.height * 0.41, face.size * 0.7)
+    return Still(Frame.of(image))
+
+
+def draw_title(title: str, video: VideoSettings) -> Sprite:
+    """The whole picture dims a little, and a soft shadow keeps the words readable on snow."""
+    parts = _heading(title, 60, video)
+    size, middle, gap = (video.width, video.height), video.height * 0.41, video.height * 0.01
+    words = _stacked(Image.new("RGBA", size), parts, middle, gap)
+    shadow = words.getchannel("A").reduce(4).filter(ImageFilter.GaussianBlur(video.height / 130))
+    shade = Image.new("RGBA", size, NIGHT)
+    shade.putalpha(shadow.point(lambda ink: 95 + min(ink, 90)).resize(size))
+    return Sprite.of(Image.alpha_composite(shade, words), 0, 0)
+
+
+def draw_notice(text: str, video: VideoSettings) -> Sprite:
+    """Narrow enough to sit beside a square picture."""
+    face = sized(21, video)
+    words = face.block(face.wrap(text, face.size * 12.6, 4))
+    parts = [(ornament(sized(30, video)), GOLD), (words, PAPER)]
+    width = round(max(mask.width for mask, _ in parts) + face.size * 1.4)
+    backing = plate((width, round(words.height + face.size * 1.7)), face.size * 0.6)
+    image = _stacked(backing, parts, backing.height * 0.5 + face.size * 0.15, face.size * 0.2)
+    return Sprite.of(image, video.height * 0.04, video.height * 0.04)
+
+
+def draw_pause_mark(video: VideoSettings) -> Sprite:
+    face = sized(21, video)
+    word = face.block(["Paused"])
+    unit = face.size
+    image = plate((round(word.width + unit * 2.2), round(unit * 2)), unit)
+    bar = Image.new("L", (max(1, round(unit * 0.2)), max(1, round(unit * 0.76))), 255)
+    for left in (0.8, 1.16):
+        image = inked(image, bar, GOLD, (unit * left, unit * 0.62))
+    image = inked(image, word, PAPER, (unit * 1.6, (image.height - word.height) / 2))
+    return Sprite.of(image, video.width - image.width - video.height * 0.04, video.height * 0.04)

@@ -1,0 +1,64 @@
+"""What every brush needs: the canvas, the scene, its colours and its composition."""
+
+import random
+from dataclasses import dataclass
+
+import numpy as np
+
+from stages.backend import Floats
+from stages.image.sketch.canvas import Canvas
+from stages.image.sketch.palette import Palette, mix
+from stages.image.sketch.scene import Scene
+from stages.image.sketch.shapes import Points, wave
+
+
+@dataclass(frozen=True)
+class Easel:
+    canvas: Canvas
+    scene: Scene
+    palette: Palette
+    rng: random.Random
+    horizon: float
+    site: float
+    """Where the main landmark stands, left or right of the middle."""
+    stage: float
+    """Where the figures stand: across from the landmark, looking at it."""
+    sun: tuple[float, float]
+    view: str
+    """Which way of seeing the terrain this is, where it has several."""
+
+    @property
+    def width(self) -> float:
+        return self.canvas.width
+
+    @property
+    def facing(self) -> int:
+        return 1 if self.site > self.stage else -1
+
+    @property
+    def dark(self) -> bool:
+        return self.scene.time in ("dusk", "night") or self.scene.terrain == "space"
+
+    @property
+    def xs(self) -> Points:
+        return np.linspace(-0.02, self.width + 0.02, 260)
+
+    @property
+    def rim(self) -> Floats:
+        return mix(self.palette.horizon, self.palette.light, 0.4)
+
+    def anywhere(self) -> float:
+        return self.rng.uniform(0, self.width)
+
+    def ridge(self, y: float, height: float, frequency: float, octaves: int = 2) -> Points:
+        return y + height * wave(self.rng, self.xs, frequency, octaves)
+
+    def height_at(self, ridge: Points, x: float) -> float:
+        return float(np.interp(x, self.xs, ridge))
+
+    def soil(self, near: float) -> Floats:
+        """The ground's colour at a distance. Snow stays pale even close by and at night."""
+        palette = self.palette
+        if self.scene.season == "winter" and self.scene.terrain not in ("space", "city", "cave"):
+            return mix(palette.snow, mix(palette.sky, palette.middle, 0.7), near * 0.85)
+        return palette.land(near, palette.ground)

@@ -1,0 +1,1 @@
+"""What backends and outputs share: downloads, devices, HTTP, canaries and retries."""
