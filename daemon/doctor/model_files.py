@@ -12,7 +12,8 @@ from daemon.doctor.entries import Entry
 from daemon.workers.kinds import backend_class
 from stages.backend import Context, Verdict
 from stages.faults import Fault
-from stages.runtime.hub import cached_folder, is_damaged, names_folder
+from stages.runtime.checksums import is_damaged
+from stages.runtime.hub import cached_folder, names_folder, without_checksums
 from stages.speech.piper_files import find_voice
 
 CHECKSUM_BYTES = 4_000_000_000
@@ -139,4 +140,5 @@ def _look(entry: Entry, name: str, thorough: bool) -> Files:
 
 
 def look_at(named: Sequence[tuple[Entry, str]], thorough: bool) -> list[Files]:
-    return [_look(entry, name, thorough) for entry, name in named]
+    with without_checksums():
+        return [_look(entry, name, thorough) for entry, name in named]

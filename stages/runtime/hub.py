@@ -2,15 +2,20 @@
 
 import hashlib
 import os
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from stages.faults import Cause, Fault
+from stages.runtime import tuning
+from stages.runtime.checksums import is_damaged, is_intact
+from stages.runtime.downloads import STALL_S, Download, Stalled, sweep
 
 Progress = Callable[[str], None]
+
+_checking = ContextVar("checking", default=True)
 
 
 def cache_folder() -> Path:
@@ -23,67 +28,63 @@ def _repo_folder(repo: str) -> Path:
     return cache_folder() / f"models--{repo.replace('/', '--')}"
 
 
-def cached_folder(repo: str) -> Path | None:
-    """Where a download lies, finished or not."""
+def _snapshot_named_in(file: Path, repo_folder: Path) -> Path | None:
     try:
-        revision = (_repo_folder(repo) / "refs/main").read_text().strip()
+        return repo_folder / "snapshots" / file.read_text().strip()
     except (OSError, ValueError):
         return None
-    return _repo_folder(repo) / "snapshots" / revision
+
+
+def cached_folder(repo: str) -> Path | None:
+    """Where the latest download lies, finished or not."""
+    root = _repo_folder(repo)
+    ours = sorted(root.glob(".storycast-*.commit"), key=os.path.getmtime, reverse=True)
+    named = (_snapshot_named_in(file, root) for file in (*ours, root / "refs/main"))
+    return next((folder for folder in named if folder and folder.is_dir()), None)
 
 
 def names_folder(name: str) -> bool:
     return name.startswith(("/", ".", "~")) or name.count("/") > 1 or os.path.isdir(name)
 
 
-def _size(folder: Path) -> int:
-    total = 0
-    for path in folder.glob("blobs/*"):
-        with suppress(OSError):  # A finished download is renamed.
-            total += path.stat().st_size
-    return total
+def _write(path: Path, text: str) -> None:
+    with suppress(OSError):  # A read-only cache may hold everything already.
+        path.parent.mkdir(parents=True, exist_ok=True)
+        unfinished = path.with_name(f".storycast-{os.getpid()}")
+        unfinished.write_text(text)
+        unfinished.replace(path)
 
 
-def _missing_bytes(repo: str, allow: Sequence[str], ignore: Sequence[str]) -> int:
-    """0 if the hub does not tell. The download itself then says what is wrong."""
-    from huggingface_hub import snapshot_download
+class _Listing:
+    """The files of one download, and its commit.
 
-    with suppress(Exception):
-        files = snapshot_download(
-            repo, allow_patterns=[*allow], ignore_patterns=[*ignore], dry_run=True
-        )
-        return sum(file.file_size or 0 for file in files if file.will_download)
-    return 0
-
-
-@contextmanager
-def _reporting_growth(repo: str, total: int, progress: Progress) -> Iterator[None]:
-    """Report only when bytes arrive, so that a stuck download meets its deadline.
-
-    The page draws its bar from the words "N of M MB".
+    The hub's cache cannot tell a finished download from an interrupted one. Its `refs/main` is
+    moved by any later download from the repository, whichever program makes it.
     """
-    done = threading.Event()
-    first = _size(_repo_folder(repo))
 
-    def watch() -> None:
-        last = first
-        while not done.wait(0.5):
-            if (size := _size(_repo_folder(repo))) != last:
-                last, arrived = size, max(size - first, 0)
-                of = f" of {max(total, arrived) / 1e6:.0f}" if total else ""
-                progress(f"downloading {repo}: {arrived / 1e6:.0f}{of} MB")
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.commit = path.with_suffix(".commit")
 
-    thread = threading.Thread(target=watch, daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        done.set()
-        thread.join(5)
+    def files(self) -> list[str]:
+        return self.path.read_text().splitlines()
+
+    def finished(self) -> Path | None:
+        """The snapshot that holds every file. A list may be older than the notes of commits."""
+        root = self.path.parent
+        noted = (_snapshot_named_in(file, root) for file in (self.commit, root / "refs/main"))
+        with suppress(OSError, ValueError):
+            files = self.files()
+            for folder in (*noted, *sorted(root.glob("snapshots/*"))):
+                if folder and folder.is_dir() and all((folder / file).exists() for file in files):
+                    return folder
+        return None
 
 
 def _download_failure(repo: str, error: BaseException) -> Fault:
-    if isinstance(error, OSError) and error.filename:
+    if isinstance(error, Stalled):
+        reason = f"nothing arrived for {STALL_S:g} s. Check the network"
+    elif isinstance(error, OSError) and error.filename:
         reason = f"{error.filename}: {error.strerror}. Point HF_HOME at a writable folder with room"
     else:
         response = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
@@ -105,12 +106,85 @@ def _matches(file: str, patterns: Sequence[str]) -> bool:
     return any(fnmatchcase(file, pattern) for pattern in patterns)
 
 
+def _left_by_others(repo: str, allow: Sequence[str], ignore: Sequence[str]) -> Path | None:
+    """What another program put in the cache, unless something says that it is incomplete."""
+    from huggingface_hub import snapshot_download
+
+    with suppress(OSError, ValueError):
+        return Path(
+            snapshot_download(
+                repo, allow_patterns=[*allow], ignore_patterns=[*ignore], local_files_only=True
+            )
+        )
+    return None
+
+
+def _download(
+    repo: str, commit: str, offered: set[str], listing: _Listing, files: list[str], tell: Progress
+) -> Path:
+    root = _repo_folder(repo)
+    folder = root / "snapshots" / commit
+    # A model may be fetched in several parts, which must lie in one folder. So earlier downloads
+    # come along to a new commit, which costs only a link for each unchanged file.
+    earlier = [
+        each
+        for each in map(_Listing, root.glob(".storycast-*.list"))
+        if each.finished() and offered.issuperset(each.files())
+    ]
+    wanted = sorted({*files, *(file for each in earlier for file in each.files())})
+    _write(listing.path, "\n".join(files))
+    Download(repo, root, commit, wanted).run(tell)
+    folder.mkdir(parents=True, exist_ok=True)
+    for note in (*(each.commit for each in (*earlier, listing)), root / "refs/main"):
+        _write(note, commit)
+    return folder
+
+
+def _from_hub(repo: str, allow: Sequence[str], ignore: Sequence[str], progress: Progress) -> Path:
+    root = _repo_folder(repo)
+    sweep(root)
+    wanted = hashlib.sha256(repr((tuple(allow), tuple(ignore))).encode()).hexdigest()[:16]
+    listing = _Listing(root / f".storycast-{wanted}.list")
+    if folder := listing.finished():
+        return folder
+
+    from huggingface_hub import model_info
+
+    try:
+        info = model_info(repo, timeout=30)
+    except Exception as error:  # The hub client raises its HTTP library's errors as well.
+        if not listing.path.exists() and (folder := _left_by_others(repo, allow, ignore)):
+            return folder
+        raise _download_failure(repo, error) from error
+    offered = [each.rfilename for each in info.siblings or ()]
+    files = [each for each in offered if _matches(each, allow) and not _matches(each, ignore)]
+    try:
+        return _download(repo, info.sha or "", set(offered), listing, files, progress)
+    except Exception as error:
+        raise _download_failure(repo, error) from error
+
+
+@contextmanager
+def without_checksums() -> Iterator[None]:
+    """For a caller that only looks for the files, or checks them in its own way."""
+    token = _checking.set(False)
+    try:
+        yield
+    finally:
+        _checking.reset(token)
+
+
+def _damage(path: Path) -> Fault:
+    detail = f"{path} is damaged. Delete {path.resolve()}, then run `storycast fetch`"
+    return Fault("damaged_file", detail, Cause.UNAVAILABLE)
+
+
 def find_model(
     name: str, allow: Sequence[str], progress: Progress, ignore: Sequence[str] = ()
 ) -> Path:
     """Return the folder of a model, downloading the files that match `allow` if need be.
 
-    A download that once finished is used with no network request.
+    A download that once finished is used with no network request, if its checksums match.
     """
     local = Path(name).expanduser()
     if local.is_dir():
@@ -121,67 +195,20 @@ def find_model(
             f"the folder {local} does not exist; correct `model`",
             Cause.UNAVAILABLE,
         )
-
-    from huggingface_hub import model_info, snapshot_download
-
-    def snapshot(offline: bool) -> Path:
-        return Path(
-            snapshot_download(
-                name, allow_patterns=[*allow], ignore_patterns=[*ignore], local_files_only=offline
-            )
-        )
-
-    # The hub's cache cannot tell a finished download from an interrupted one, so we keep the list.
-    wanted = hashlib.sha256(repr((tuple(allow), tuple(ignore))).encode()).hexdigest()[:16]
-    listing = _repo_folder(name) / f".storycast-{wanted}.list"
-    cached = None
-    with suppress(OSError, ValueError):
-        folder = snapshot(offline=True)
-        if not listing.exists():
-            cached = folder
-        elif all((folder / file).exists() for file in listing.read_text().splitlines()):
-            return folder
-    try:
-        offered = [each.rfilename for each in model_info(name, timeout=30).siblings or ()]
-    except Exception as error:  # The hub client raises its HTTP library's errors as well.
-        if cached:  # Another program put it there, and nothing says that it is incomplete.
-            return cached
-        raise _download_failure(name, error) from error
-    try:
-        files = [each for each in offered if _matches(each, allow) and not _matches(each, ignore)]
-        with suppress(OSError):  # A read-only cache may hold everything already.
-            listing.parent.mkdir(parents=True, exist_ok=True)
-            unfinished = listing.with_suffix(f".{os.getpid()}")
-            unfinished.write_text("\n".join(files))
-            unfinished.replace(listing)
-        with _reporting_growth(name, _missing_bytes(name, allow, ignore), progress):
-            return snapshot(offline=False)
-    except Exception as error:
-        raise _download_failure(name, error) from error
-
-
-def is_damaged(path: Path) -> bool:
-    """The cache names each file by its SHA-256, or by its git hash if it is small."""
-    expected = path.resolve().name
-    if not path.is_symlink() or len(expected) not in (40, 64):
-        return False
-    try:
-        with path.open("rb") as file:
-            header = f"blob {path.stat().st_size}\0".encode()
-            digest = hashlib.sha256() if len(expected) == 64 else hashlib.sha1(header)
-            return hashlib.file_digest(file, lambda: digest).hexdigest() != expected
-    except OSError:
-        return True
+    folder = _from_hub(name, allow, ignore, progress)
+    # The hub's cache may be read-only.
+    records = [_repo_folder(name) / ".storycast-checked", tuning.cache_folder().parent / "checked"]
+    for path in sorted(folder.rglob("*")) if _checking.get() else ():
+        file = path.relative_to(folder).as_posix()
+        if _matches(file, allow) and not _matches(file, ignore) and not is_intact(path, records):
+            raise _damage(path)
+    return folder
 
 
 def load_failure(name: str, folder: Path, error: Exception) -> Fault:
     """Explain why a model did not load, naming a damaged file if there is one."""
     for path in sorted(folder.rglob("*")):
         if is_damaged(path):
-            return Fault(
-                "damaged_file",
-                f"{path} is damaged. Delete {path.resolve()}, then run `storycast fetch`",
-                Cause.UNAVAILABLE,
-            )
+            return _damage(path)
     reason = f"{type(error).__name__}: {error}"[:300]
     return Fault("load_failed", f"{name} did not load from {folder}: {reason}", Cause.UNAVAILABLE)
