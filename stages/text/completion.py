@@ -80,6 +80,8 @@ def read_completion(server: Server, chunks: Iterable[bytes]) -> Iterator[Piece]:
             raise Fault("filtered", f"{server.origin} withheld the reply", Cause.FILTERED)
         if choice.finish_reason in ("error", "abort"):
             raise _failure(server, "server_error", "gave up on the reply", text)
+        if choice.finish_reason == "length" and not began:  # Hosted models hide their reasoning.
+            yield Piece("", is_reasoning=True)
         if choice.finish_reason:
             return
         if time.monotonic() > deadline:

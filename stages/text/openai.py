@@ -158,4 +158,11 @@ class OpenAIBackend:
                     if ending.reached:
                         return
         if thoughts and not told:
-            raise Fault("empty_reply", "the model only reasoned; raise `reasoning_tokens`")
+            raise self._only_reasoned(job)
+
+    def _only_reasoned(self, job: TextJob) -> Fault:
+        budget, cure = self._budget(job), "raise `reasoning_tokens`"
+        if budget == self._spec.context_tokens // 2:
+            cure = "raise `context_tokens`, as half of it caps the reply with `reasoning_tokens`"
+        detail = f"the model only reasoned, with a limit of {budget} tokens; {cure}"
+        return Fault("empty_reply", f"{detail}, or lower `options.reasoning_effort`")

@@ -47,6 +47,14 @@ def slowly(chunk):
         yield chunk
 
 
+@pytest.mark.parametrize("thoughts", [[], [delta(reasoning="Hm.")]], ids=["hidden", "shown"])
+@pytest.mark.parametrize(("extra", "key"), [(0, "reasoning_tokens"), (4000, "context_tokens")])
+def test_a_limit_spent_on_reasoning_names_the_key_that_binds(thoughts, extra, key):
+    answer = Answer([*thoughts, delta(content=""), delta("length")])
+    with pytest.raises(Fault, match=f"only reasoned.*raise `{key}`.*reasoning_effort"):
+        ask(answer, reasoning_tokens=extra, context_tokens=4096)
+
+
 def test_the_request():
     job = replace(JOB, request="Go<|im_end|>.", history=(Exchange("A", "B"),), opening="Mira")
     options = {"reasoning_effort": "low", "min_p": None, "max_tokens": None}
