@@ -1,3 +1,8 @@
 """The running service."""
 
-import stages  # noqa: F401 - It makes the names of earlier releases importable, ours too.
+from typing import TYPE_CHECKING
+
+from stages.runtime.old_names import old_names_of
+
+if not TYPE_CHECKING:  # A type checker would take any name for present.
+    __getattr__ = old_names_of(__name__)
