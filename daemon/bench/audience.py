@@ -26,6 +26,8 @@ from aiortc import (
 from aiortc.sdp import SessionDescription
 
 from daemon.system.tasks import crew
+from stages.outputs.webrtc.aioice_private import sockets_of
+from stages.outputs.webrtc.aiortc_private import ice_connection, send_packet
 from stages.outputs.webrtc.ice import control_gathering
 from stages.outputs.webrtc.settings import WebrtcSettings
 
@@ -70,7 +72,7 @@ class _Viewer:
             answer = await reply.text()
         codecs = SessionDescription.parse(answer).media[0].rtp.codecs
         self._video_types = {codec.payloadType for codec in codecs if codec.name == "H264"}
-        for protocol in self._video.sender.transport.transport._connection._protocols:
+        for protocol in sockets_of(ice_connection(self._video.sender.transport)):
             self._listen_in(protocol)
         await self._peer.setRemoteDescription(RTCSessionDescription(answer, "answer"))
         await self._watching.wait()
@@ -106,7 +108,7 @@ class _Viewer:
         for source in tuple(self._sources):
             heard = [rtp.RtcpReceiverInfo(source, 0, 0, 0, 0, 0, 0)]
             with suppress(ConnectionError):
-                await self._video.sender.transport._send_rtp(bytes(rtp.RtcpRrPacket(1, heard)))
+                await send_packet(self._video.sender.transport, bytes(rtp.RtcpRrPacket(1, heard)))
 
 
 async def _watch(viewers: list[_Viewer], seconds: float) -> Seen:

@@ -14,8 +14,8 @@ from typing import Any
 
 import psutil
 from amqtt.adapters import StreamReaderAdapter, StreamWriterAdapter
-from amqtt.broker import Broker
 
+from daemon.mqtt.amqtt_private import RetainingBroker
 from daemon.mqtt.embedded import MAX_MESSAGE_BYTES
 
 _MAX_UNREAD_BYTES = 2_000_000
@@ -39,20 +39,24 @@ class _Reader(StreamReaderAdapter):  # type: ignore[misc]
 class _Writer(StreamWriterAdapter):  # type: ignore[misc]
     """Hangs up on a subscriber that stops reading. amqtt would queue for it without end."""
 
+    def __init__(self, writer: asyncio.StreamWriter) -> None:
+        super().__init__(writer)
+        self._transport = writer.transport
+
     def write(self, data: bytes) -> None:
-        if self._writer.transport.get_write_buffer_size() > _MAX_UNREAD_BYTES:
-            self._writer.transport.abort()
-        if not self._writer.is_closing():
+        if self._transport.get_write_buffer_size() > _MAX_UNREAD_BYTES:
+            self._transport.abort()
+        if not self._transport.is_closing():
             super().write(data)
 
     async def drain(self) -> None:
         pass
 
     async def close(self) -> None:
-        self._writer.close()
+        self._transport.close()
 
 
-class _Broker(Broker):  # type: ignore[misc]
+class _Broker(RetainingBroker):
     clients = 0
 
     async def serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
@@ -63,14 +67,6 @@ class _Broker(Broker):  # type: ignore[misc]
         finally:
             self.clients -= 1
             writer.close()
-
-    async def _publish_retained_messages_for_subscription(
-        self, subscription: tuple[str, int], session: Any
-    ) -> None:
-        # amqtt would send a new client the retained messages of everybody's subscriptions.
-        subscribers = self._subscriptions.get(subscription[0], ())
-        if any(each.client_id == session.client_id for each, _ in subscribers):
-            await super()._publish_retained_messages_for_subscription(subscription, session)
 
 
 async def _serve(listener: socket.socket) -> None:

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import math
-import socket
 import ssl
 import threading
 from collections.abc import Callable
@@ -17,6 +16,7 @@ from paho.mqtt.properties import Properties
 from paho.mqtt.subscribeoptions import SubscribeOptions
 
 from daemon.config.sections.mqtt import MqttSettings, split_listen
+from daemon.mqtt.aiomqtt_private import ClientParts
 from daemon.mqtt.embedded import MAX_MESSAGE_BYTES
 from daemon.mqtt.outbox import Message
 
@@ -62,11 +62,7 @@ def _tls_context(settings: MqttSettings) -> ssl.SSLContext:
 
 
 class Connection:
-    """Good for one use. Call `close` whatever happens.
-
-    It reaches into aiomqtt, which has no way to hang up without cancelling the will, leaves the
-    socket open after a failed handshake, and connects on a thread that would delay our exit.
-    """
+    """Good for one use. Call `close` whatever happens."""
 
     def __init__(
         self,
@@ -102,7 +98,8 @@ class Connection:
             # Its own deadlines use wait_for, which can swallow a cancellation.
             timeout=math.inf,
         )
-        self._paho = self._client._client
+        self._parts = ClientParts(self._client)
+        self._paho = self._parts.paho
         self._paho.on_message = self._on_message
         self._paho.on_publish = self._on_publish
         self._paho.on_disconnect = self._on_disconnect
@@ -113,14 +110,14 @@ class Connection:
         async with asyncio.timeout(TIMEOUT_S):
             if error := await asyncio.shield(self._dialled):
                 raise error
-            await asyncio.shield(self._client._connected)
+            await asyncio.shield(self._parts.connected)
 
     def _dial(self) -> None:
         failure = None
         try:
             if self._tls:
                 self._paho.tls_set_context(_tls_context(self._settings))
-            self._client._client_connect()
+            self._parts.connect()
         except Exception as error:
             failure = error
         with suppress(RuntimeError):  # The loop may be gone by now.
@@ -131,13 +128,13 @@ class Connection:
 
     def _on_publish(self, client: Any, data: object, mid: int, reason: Any, extra: Any) -> None:
         self._refusal = str(reason) if reason.is_failure else ""
-        self._client._on_publish(client, data, mid, reason, extra)
+        self._parts.on_publish(client, data, mid, reason, extra)
 
     def _on_disconnect(self, *details: Any) -> None:
-        if not self._client._connected.done():
+        if not self._parts.connected.done():
             hung_up = aiomqtt.MqttError("it hung up; check the port, TLS and mqtt.protocol")
-            self._client._connected.set_exception(hung_up)
-        self._client._on_disconnect(*details)
+            self._parts.connected.set_exception(hung_up)
+        self._parts.on_disconnect(*details)
 
     def _on_socket_register_write(self, client: Any, data: object, sock: Any) -> None:
         def register() -> None:
@@ -177,21 +174,20 @@ class Connection:
 
     async def watch(self) -> None:
         """Raise as soon as the connection is lost."""
-        await asyncio.wait([self._client._disconnected])
+        await asyncio.wait([self._parts.disconnected])
         raise aiomqtt.MqttError("the connection was lost")
 
     async def leave(self) -> None:
         """Disconnect in good order, which cancels the will."""
         self._paho.disconnect()
-        await asyncio.wait([self._client._disconnected], timeout=TIMEOUT_S)
+        await asyncio.wait([self._parts.disconnected], timeout=TIMEOUT_S)
 
     def close(self) -> None:
         """Hang up at once. Unless we left in good order, the broker publishes the will."""
         if not self._dialled.done():
             self._dialled.add_done_callback(lambda _: self.close())
             return
-        if isinstance(self._paho.socket(), socket.socket):
-            self._paho._sock_close()
-        for future in (self._client._connected, self._client._disconnected):
+        self._parts.hang_up()
+        for future in (self._parts.connected, self._parts.disconnected):
             if future.done():
                 future.exception()  # Or asyncio would log it as never retrieved.

@@ -45,7 +45,7 @@ class Wire:
     async def asked_again(self, *numbers):
         before = len(self.packets)
         nack = rtp.RtcpRtpfbPacket(rtp.RTCP_RTPFB_NACK, 9, 1, list(numbers))
-        await self.stream._handle_rtcp_packet(nack)
+        self.stream.hear(nack)
         return self.packets[before:]
 
 

@@ -18,6 +18,7 @@ from daemon.config.sections.ray import Placement
 from daemon.workers import wire
 from daemon.workers.cluster.actor import Supervisor
 from daemon.workers.cluster.messages import Connect, Node, Nodes
+from daemon.workers.cluster.ray_private import free_resources
 from stages.faults import Cause, Fault
 from stages.runtime.children import die_with_parent
 
@@ -74,7 +75,7 @@ def _join(address: str) -> Any:
 
 
 def _nodes(ray: Any) -> Nodes:
-    free = ray._private.state.available_resources_per_node()
+    free = free_resources(ray)
     own = ray.get_runtime_context().get_node_id()
     alive = {each["NodeID"]: each for each in ray.nodes() if each["Alive"]}
     return Nodes(

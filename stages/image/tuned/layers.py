@@ -11,9 +11,9 @@ from typing import NamedTuple, Self
 import torch
 from torch import Tensor
 
+from stages.image.tuned import torch_private as onednn
 from stages.image.tuned.geometry import Geometry
 
-_FLOAT, _INT8 = torch.ops.mkldnn, torch.ops.onednn
 # Values quantised at a time, so that the steps between stay in the processor's cache.
 _CHUNK = 2**17
 
@@ -73,11 +73,11 @@ class FloatKernel:
         at, weight = self._at, weight.to(self.dtype)
         self._bias = bias.to(self.dtype, copy=True)
         if at.direct:
-            self._weight = _FLOAT._reorder_convolution_weight(
+            self._weight = onednn.pack_convolution(
                 weight.movedim(-1, 1), at.padding, at.stride, [1, 1], 1, at.usual_input
             )
         else:
-            self._weight = _FLOAT._reorder_linear_weight(weight.flatten(1), at.usual_rows)
+            self._weight = onednn.pack_linear(weight.flatten(1), at.usual_rows)
 
     def read(self) -> tuple[Tensor, Tensor]:
         """A copy of the weight and the bias, as floats."""
@@ -87,10 +87,7 @@ class FloatKernel:
 
     def run(self, x: Tensor, out: torch.dtype, then: str = "none") -> Tensor:
         def multiply(rows: Tensor) -> Tensor:
-            y: Tensor = _FLOAT._linear_pointwise.default(
-                rows, self._weight, self._bias, then, [], ""
-            )
-            return y
+            return onednn.linear(rows, self._weight, self._bias, then, [], "")
 
         at, x = self._at, x.to(self.dtype)
         if not at.stride:
@@ -98,7 +95,7 @@ class FloatKernel:
         x = x.contiguous(memory_format=torch.channels_last)
         if not at.direct:
             return at.by_patches(at.padded(x.movedim(1, -1)), multiply).to(out)
-        y: Tensor = _FLOAT._convolution_pointwise.default(
+        y = onednn.convolution(
             x, self._weight, self._bias, at.padding, at.stride, [1, 1], 1, then, [], ""
         )
         return y.to(out)
@@ -125,10 +122,12 @@ class Int8Kernel:
         self._scale, self._bias = quantised.scale.clone(), quantised.bias.clone()
         if at.direct:
             how = (at.stride, self._padding, [1, 1], 1, at.usual_input)
-            self._weight = _INT8.qconv_prepack(weight.movedim(-1, 1), self._scale, 1.0, 0, *how)
+            self._weight = onednn.pack_int8_convolution(
+                weight.movedim(-1, 1), self._scale, 1.0, 0, *how
+            )
         else:
             weight = weight.flatten(1)
-            self._weight = _INT8.qlinear_prepack(weight, [at.usual_rows, weight.shape[1]])
+            self._weight = onednn.pack_int8_linear(weight, [at.usual_rows, weight.shape[1]])
 
     def write(self, weight: Tensor, bias: Tensor) -> None:
         self._pack(quantise(weight, bias, self.grid))
@@ -173,14 +172,12 @@ class Int8Kernel:
         result = (1.0, 0, None, "relu", [], "") if onto else (1.0, 0, out, "none", [], "")
 
         def multiply(rows: Tensor) -> Tensor:
-            y: Tensor = _INT8.qlinear_pointwise.default(rows, *given, *result)
-            return y
+            return onednn.int8_linear(rows, *given, *result)
 
         if not at.direct:
             return at.by_patches(cells, multiply) if at.stride else multiply(cells)
         how = (at.stride, self._padding, [1, 1], 1)
-        y: Tensor = _INT8.qconv_pointwise.default(cells.movedim(-1, 1), *given, *how, *result)
-        return y
+        return onednn.int8_convolution(cells.movedim(-1, 1), *given, *how, *result)
 
 
 class Packed(torch.nn.Module):

@@ -17,6 +17,8 @@ from aioice.candidate import candidate_foundation, candidate_priority
 from aioice.ice import StunProtocol, get_host_addresses, server_reflexive_candidate
 from aiortc import RTCPeerConnection
 
+from stages.outputs.webrtc.aioice_private import sockets_of
+from stages.outputs.webrtc.aiortc_private import ice_connection
 from stages.outputs.webrtc.settings import WebrtcSettings
 
 MAX_REMOTE_CANDIDATES = 24
@@ -55,7 +57,7 @@ async def _open(connection: Connection, address: str, ports: range | None) -> St
             port=transport.get_extra_info("sockname")[1],
             type="host",
         )
-        connection._protocols.append(socket)
+        sockets_of(connection).append(socket)
         return socket
     return None
 
@@ -101,7 +103,7 @@ async def _gather(connection: Connection, settings: WebrtcSettings) -> list[Cand
 def control_gathering(peer: RTCPeerConnection, settings: WebrtcSettings) -> None:
     """Call this before `setLocalDescription`, which may then raise `NoSocket`."""
     for transceiver in peer.getTransceivers():
-        connection = transceiver.sender.transport.transport._connection
+        connection = ice_connection(transceiver.sender.transport)
 
         async def gather(_connection: Connection = connection, **_: object) -> list[Candidate]:
             return await _gather(_connection, settings)

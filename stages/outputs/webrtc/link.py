@@ -10,23 +10,25 @@ from typing import cast
 from aioice.turn import TurnTransport
 from aiortc import RTCDtlsTransport
 
+from stages.outputs.webrtc.aioice_private import routes_of, to_turn_server
+from stages.outputs.webrtc.aiortc_private import ice_connection, outgoing_srtp
+
 _CONGESTED_BYTES = 1 << 18
 _MAX_UNSENT_BYTES = 1 << 20
 """asyncio would queue without end behind a link that is slower than the stream."""
 
 
 def _unsent_bytes(transport: asyncio.DatagramTransport | TurnTransport) -> int:
-    if isinstance(transport, TurnTransport):
-        transport = transport._TurnTransport__inner_protocol.transport  # type: ignore[attr-defined]
-    return cast(asyncio.WriteTransport, transport).get_write_buffer_size()
+    wire = to_turn_server(transport) if isinstance(transport, TurnTransport) else transport
+    return cast(asyncio.WriteTransport, wire).get_write_buffer_size()
 
 
 class Link:
     """Over a transport that has connected. After it has closed, nothing is sent."""
 
     def __init__(self, transport: RTCDtlsTransport) -> None:
-        self._srtp = transport._tx_srtp
-        self._routes = transport.transport._connection._nominated
+        self._srtp = outgoing_srtp(transport)
+        self._routes = routes_of(ice_connection(transport))
 
     @property
     def congested(self) -> bool:

@@ -19,6 +19,7 @@ from aiortc.rtcrtpparameters import RTCRtpSendParameters
 from aiortc.sdp import candidate_from_sdp
 
 from stages.outputs.webrtc import ice
+from stages.outputs.webrtc.aiortc_private import divert_rtcp, sources
 from stages.outputs.webrtc.link import Link
 from stages.outputs.webrtc.rtp import RtpStream
 from stages.outputs.webrtc.sender import Sender
@@ -73,8 +74,8 @@ class Peer:
         """aiortc calls this once or more for each track, when its transport has connected."""
         if self._closed or sender.kind in self._streams:
             return
-        stream = RtpStream(Link(sender.transport), parameters, sender._ssrc, sender._rtx_ssrc)
-        sender.transport._register_rtp_sender(stream, parameters)
+        stream = RtpStream(Link(sender.transport), parameters, *sources(sender))
+        divert_rtcp(sender, parameters, stream.hear)
         self._streams[sender.kind] = stream
         if len(self._streams) == len(self._connection.getSenders()):
             video, audio = self._streams.get("video"), self._streams.get("audio")

@@ -26,7 +26,7 @@ def _extension(parameters: RTCRtpSendParameters) -> bytes:
 
 
 class RtpStream:
-    """It stands in for aiortc's sender, so two of its names are the ones that aiortc calls."""
+    """It takes the place of aiortc's sender."""
 
     def __init__(
         self, link: Link, parameters: RTCRtpSendParameters, ssrc: int, rtx_ssrc: int
@@ -78,7 +78,7 @@ class RtpStream:
         )
         self.link.send_rtcp(bytes(rtp.RtcpSrPacket(self._ssrc, info)) + self._name)
 
-    async def _handle_rtcp_packet(self, packet: rtp.AnyRtcpPacket) -> None:
+    def hear(self, packet: rtp.AnyRtcpPacket) -> None:
         if isinstance(packet, rtp.RtcpRrPacket | rtp.RtcpSrPacket):
             self.reports_received += 1
         elif isinstance(packet, rtp.RtcpRtpfbPacket) and packet.fmt == rtp.RTCP_RTPFB_NACK:

@@ -5,9 +5,9 @@ import math
 from functools import lru_cache
 
 from aiortc import clock
-from aiortc.codecs.h264 import H264Encoder
 
 from stages.encoding.packets import Packet, Track
+from stages.outputs.webrtc.aiortc_private import h264_payloads
 from stages.outputs.webrtc.rtp import RtpStream
 from stages.playout.feed import Feed, Subscription
 from stages.segment import SAMPLE_RATE, VIDEO_RATE
@@ -20,7 +20,7 @@ _LINE_UP_S = 0.3
 
 @lru_cache(maxsize=32)
 def _payloads(unit: bytes) -> list[bytes]:
-    return H264Encoder._packetize(H264Encoder._split_bitstream(unit))
+    return h264_payloads(unit)
 
 
 class Sender:
