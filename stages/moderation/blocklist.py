@@ -1,8 +1,8 @@
 """Finds blocked words and phrases in assembled text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
-from stages.moderation.default_list import default_list
+from stages.moderation.default_list import LONGEST_PHRASE, default_list
 from stages.moderation.settings import ModerationSettings
 from stages.moderation.words import Words, entry_words, readings
 
@@ -10,15 +10,17 @@ _BEFORE_CHARACTERS = 1000
 
 
 class _Phrases:
-    def __init__(self, entries: Iterable[Words]) -> None:
-        self._entries = frozenset(entries)
+    def __init__(self, entries: Set[Words], unlisted_words: int = 0) -> None:
+        """`in` may know entries of up to `unlisted_words` words that iteration does not give."""
+        self._entries = entries
+        self._any_word = range(1, unlisted_words + 1)
         self._sizes: dict[str, set[int]] = {}
         for entry in self._entries:
-            self._sizes.setdefault(entry[0], set()).add(len(entry))
+            self._sizes.setdefault(entry[0], set(self._any_word)).add(len(entry))
 
     def spans(self, words: Words) -> Iterator[range]:
         for start, word in enumerate(words):
-            for size in self._sizes.get(word, ()):
+            for size in self._sizes.get(word, self._any_word):
                 if start + size <= len(words) and words[start : start + size] in self._entries:
                     yield range(start, start + size)
 
@@ -31,7 +33,7 @@ class Blocklist:
         self._lists = [(_Phrases(blocked), _Phrases(allowed - blocked))] if blocked else []
         if settings.default_blocklist:
             default, ordinary = default_list(settings.languages)
-            self._lists.append((_Phrases(default), _Phrases(allowed | ordinary)))
+            self._lists.append((_Phrases(default, LONGEST_PHRASE), _Phrases(allowed | ordinary)))
 
     def blocks(self, text: str) -> bool:
         return self.first_blocked([text]) is not None

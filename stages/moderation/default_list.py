@@ -1,11 +1,15 @@
 """The default blocklist: the lists of glin-profanity and badwords-py, less what stories need."""
 
-import json
-from functools import lru_cache
-from importlib.metadata import distribution
-from pathlib import Path
+from functools import cache, lru_cache
+from typing import Self
+
+from badwords import ProfanityFilter
+from glin_profanity import Filter
 
 from stages.moderation.words import Words, entry_words
+
+LONGEST_PHRASE = 4
+"""The words in the longest entry of badwords-py, which can be asked but not listed."""
 
 _LISTS = {
     "ar": "arabic", "cs": "czech", "da": "danish", "de": "german", "en": "english",
@@ -45,17 +49,8 @@ _ORDINARY = {
 }
 
 
-def _package_file(package: str, file: str) -> str:
-    # The packages are not imported: they may load optional models, and torch with them.
-    return Path(str(distribution(package).locate_file(file))).read_text("utf-8")
-
-
 def _read(name: str) -> set[Words]:
-    file = f"glin_profanity/data/dictionaries/{name}.json"
-    words = json.loads(_package_file("glin-profanity", file))["words"]
-    if name == "english":
-        # The first list lacks many common obscenities; the second has no Chinese, Hindi or Arabic.
-        words += _package_file("badwords-py", "badwords/resource/words/en.txt").splitlines()
+    words = Filter({"languages": [name]}).words
     # One Chinese character is part of too many harmless words.
     return {entry_words(word) for word in words if len(word) > 1 or not word.isalpha()} - {()}
 
@@ -66,6 +61,56 @@ def _inflected(entry: Words) -> set[Words]:
         return {entry}
     stem = last.removesuffix("e")
     return {(*first, form) for form in (last, f"{last}s", f"{stem}ed", f"{stem}ing")}
+
+
+def _stems(entry: Words) -> set[Words]:
+    """The entries that this could be a form of."""
+    *first, last = entry
+    cut = {last.removesuffix(ending) for ending in ("", "s", "ed", "d", "ing")}
+    stems = {(*first, stem) for stem in (*cut, f"{last.removesuffix('ing')}e") if stem}
+    return {stem for stem in stems if entry in _inflected(stem)}
+
+
+@cache
+def _badwords() -> ProfanityFilter:
+    english = ProfanityFilter()
+    # Disguises are undone before it is asked. Its own ways would refuse harmless words.
+    english.init(
+        ["en"],
+        processing_normalize_text=False,
+        processing_aggressive_normalize=False,
+        processing_transliterate=False,
+        processing_replace_homoglyphs=False,
+    )
+    return english
+
+
+@lru_cache(maxsize=4096)
+def _in_badwords(entry: Words) -> frozenset[Words]:
+    """Its entries of which this is a form."""
+    if not all(word.isascii() and word.isalnum() for word in entry):
+        return frozenset()
+    listed = _badwords().contains_word
+    return frozenset(s for s in _stems(entry) if listed(" ".join(s)) or listed("-".join(s)))
+
+
+class _Blocked(frozenset[Words]):
+    """Holds the entries of glin-profanity, which lacks many common English obscenities.
+
+    `in` also finds those of badwords-py.
+    """
+
+    _ordinary: frozenset[Words]
+
+    def __new__(cls, entries: set[Words], ordinary: frozenset[Words] = frozenset()) -> Self:
+        blocked = super().__new__(cls, entries)
+        blocked._ordinary = ordinary
+        return blocked
+
+    def __contains__(self, entry: object) -> bool:
+        if not isinstance(entry, tuple) or not entry or entry in self._ordinary:
+            return False
+        return super().__contains__(entry) or not _in_badwords(entry) <= self._ordinary
 
 
 def listed_language(code: str) -> str:
@@ -83,4 +128,4 @@ def default_list(languages: tuple[str, ...]) -> tuple[frozenset[Words], frozense
     blocked = {form for entry in _read("english") - ordinary for form in _inflected(entry)}
     for language in languages:
         blocked |= _read(_LISTS[language])
-    return frozenset(blocked - ordinary), ordinary
+    return _Blocked(blocked - ordinary, ordinary), ordinary

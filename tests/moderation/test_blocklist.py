@@ -8,7 +8,9 @@ from pydantic import ValidationError
 
 from stages.chunking.sentences import SentenceCutter
 from stages.moderation.blocklist import Blocklist
+from stages.moderation.default_list import default_list
 from stages.moderation.settings import ModerationSettings
+from stages.moderation.words import entry_words
 
 
 def blocklist(*entries, language="en", **settings):
@@ -107,6 +109,19 @@ def test_ordinary_story_words_pass(language, text):
 
 def test_the_users_own_entry_beats_the_built_in_exceptions():
     assert blocklist("hoe").blocks("She took the hoe.")
+
+
+def test_no_english_entry_of_either_package_is_lost():
+    """Their files are read here only as a witness to what their interfaces give."""
+    file = distribution("badwords-py").locate_file("badwords/resource/words/en.txt")
+    words = {*file.read_text("utf-8").splitlines(), *listed("english")}
+    gate, (_, ordinary) = blocklist(), default_list(("en",))
+    meant = [word for word in words if entry_words(word) not in ordinary]
+    assert len(meant) >= 700
+    assert [word for word in meant if not gate.blocks(f"So {word}, then.")] == []
+    plain = [word for word in meant if word.isalpha() and not word.endswith("s")]
+    forms = [form for w in plain for form in (f"{w}s", f"{w.removesuffix('e')}ing")]
+    assert all(gate.blocks(form) for form in forms if entry_words(form) not in ordinary)
 
 
 def test_a_language_adds_its_own_list():
