@@ -45,11 +45,11 @@ def run(args: argparse.Namespace) -> int:
 def _read(name: str) -> str:
     try:
         if name != "-":
-            return read_text(Path(name), _LIMIT_BYTES)
+            return read_text(Path(name), _LIMIT_BYTES, prose=True)
         data = sys.stdin.buffer.read(_LIMIT_BYTES + 1)
         if len(data) > _LIMIT_BYTES:
             raise UsageError(f"standard input: larger than the limit of {_LIMIT_BYTES:,} bytes")
-        return decode_text(data, "standard input")
+        return decode_text(data, "standard input", prose=True)
     except TextFileError as error:
         raise UsageError(str(error)) from None
 

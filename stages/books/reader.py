@@ -138,7 +138,7 @@ class Reader:
         if self._file_stamp() and not self._path.is_file():
             # Opening a pipe would wait for ever.
             raise TextFileError(f"{self._path}: not a plain file; name a text or Markdown file")
-        blocks = blocks_of(read_text(self._path, LIMIT_BYTES))
+        blocks = blocks_of(read_text(self._path, LIMIT_BYTES, prose=True))
         if not any(self._cut(block) for block in blocks if not block.heading):
             raise TextFileError(f"{self._path}: there is no text to read; add a paragraph")
         return blocks

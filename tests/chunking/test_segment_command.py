@@ -33,7 +33,7 @@ def test_segments_of_standard_input(monkeypatch, capsys):
 def test_a_bad_file_is_named(tmp_path, capsys, size, reason):
     path = tmp_path / "story.txt"
     if size:
-        path.write_bytes(b"caf\xe9 " + b"a" * size)
+        path.write_bytes(b"\x81\x98\xff\x01" + b"a" * size)
     assert main(["segment", str(path)]) == 2
     error = capsys.readouterr().err
     assert str(path) in error and reason in error
