@@ -130,7 +130,7 @@ channels:
         ("a: 1\n---\nb: 2", ":3: a second document"),
         ("mqtt:\n\tprefix: a", ":2: .*not tabs"),
         ("mqtt: {prefix: 'a\n\n", "from line 1"),
-        ("\ndrills: \x07", r":2: .*U\+0007"),
+        ("# The channel that plays in the reading room.\ndrills: \x07", r":2: .*U\+0007"),
         ("drills: !!python/name:os.getcwd", "tags are not supported"),
         ("[a]: 1", "a key must be a word"),
         ("moderation: {blocklist: dragon}", "expected a list"),
