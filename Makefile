@@ -28,6 +28,7 @@ test-models: .venv/.installed-test
 lint: .venv/.installed-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 
 # Records what is installed. The CPU and GPU builds of torch share one pin.

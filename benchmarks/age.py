@@ -10,8 +10,8 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.observer import MIB, hardware
-from tests.e2e.running import Daemon
-from tests.network import free_port, leave_the_network
+from rigs.network import free_port, leave_the_network
+from rigs.running import Daemon
 
 STAND_INS = (
     "models.text=[{backend: 'benchmarks.stand_ins:Babbler'}]",

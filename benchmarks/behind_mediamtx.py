@@ -17,9 +17,9 @@ import psutil
 
 from benchmarks.observer import hardware
 from daemon.bench.audience import audience
-from tests.e2e.running import Daemon
-from tests.mediamtx import SHIPPED_WEBRTC, shipped_mediamtx
-from tests.network import leave_the_network
+from rigs.mediamtx import SHIPPED_WEBRTC, shipped_mediamtx
+from rigs.network import leave_the_network
+from rigs.running import Daemon
 
 COUNTS = (1, 50)
 

@@ -13,7 +13,7 @@ from daemon.bench.audience import LOOPBACK, audience
 from daemon.bench.trial import Trial, trial
 from daemon.bench.usage import Reading, cores_per_channel, read
 from daemon.config.schema import Config
-from tests.network import leave_the_network
+from rigs.network import leave_the_network
 
 MODELS = {
     "text": [

@@ -10,8 +10,8 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.observer import Observer, metric
-from tests.e2e.running import Daemon
-from tests.network import leave_the_network
+from rigs.network import leave_the_network
+from rigs.running import Daemon
 
 
 async def measure(daemon: Daemon, segments: int) -> None:

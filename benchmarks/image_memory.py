@@ -15,10 +15,11 @@ import psutil
 
 from daemon.workers.process import launch_process
 from daemon.workers.protocol import Listener, Load, Reload, Run, Verify
+from rigs.network import ROOT
 from stages.faults import Cause, Fault
 from stages.image.protocol import ImageJob, ImageSpec
-from tests.image.pipelines import TRAINED
 
+TRAINED = ROOT / "tests/models/tiny-diffusion"
 SCENES = [
     f"{terrain} at {hour}"
     for terrain, hour in product(("sea", "forest", "desert"), ("noon", "sunset", "night"))

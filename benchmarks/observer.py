@@ -11,9 +11,9 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from daemon.cli.bench import processor
 from daemon.system.tasks import crew
-from tests.e2e.judge import flaws
-from tests.e2e.running import Daemon
-from tests.webrtc.player import Player
+from rigs.judge import flaws
+from rigs.player import Player
+from rigs.running import Daemon
 
 MIB = 2**20
 

@@ -9,8 +9,8 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.observer import Observer, metric
-from tests.e2e.running import Daemon
-from tests.network import leave_the_network
+from rigs.network import leave_the_network
+from rigs.running import Daemon
 
 LOAD = "models.image=[{backend: 'daemon.bench.sdxs_load:SdxsLoad'}]"
 

@@ -10,8 +10,8 @@ from itertools import cycle
 from pathlib import Path
 
 from benchmarks.observer import Observer
-from tests.e2e.running import Daemon
-from tests.network import leave_the_network
+from rigs.network import leave_the_network
+from rigs.running import Daemon
 
 SECOND_CHANNEL = "channels={main: {}, second: {premise: Odile runs a night ferry with her cat.}}"
 WARM_UP_S, WINDOW_S = 600, 300

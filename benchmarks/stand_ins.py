@@ -6,9 +6,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from rigs.network import ROOT
+from rigs.sounds import syllables
 from stages.speech.protocol import Waveform
-from tests.network import ROOT
-from tests.speech.sounds import syllables
 
 _RATE = 48_000
 

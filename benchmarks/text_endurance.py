@@ -12,8 +12,8 @@ from statistics import median
 
 import psutil
 
-from tests.text.endurance import SETTINGS, generations
-from tests.text.tiny import ARCHITECTURES, TUNABLE_SPREAD, build, save_tiny, tuned
+from rigs.text_endurance import SETTINGS, generations
+from rigs.tiny_text import ARCHITECTURES, TUNABLE_SPREAD, build, save_tiny, tuned
 
 
 def main():

@@ -4,7 +4,7 @@ import os
 
 from hypothesis import settings
 
-from tests.network import leave_the_network
+from rigs.network import leave_the_network
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 leave_the_network()

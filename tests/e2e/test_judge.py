@@ -3,9 +3,9 @@ import io
 import numpy as np
 from PIL import Image
 
+from rigs.judge import picture_flaw, sound_flaw, text_flaw
 from stages.encoding.ogg import ogg_opus
 from stages.segment import Speech
-from tests.e2e.judge import picture_flaw, sound_flaw, text_flaw
 
 
 def jpeg(pixels):

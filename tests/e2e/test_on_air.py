@@ -6,8 +6,8 @@ import signal
 
 import pytest
 
+from rigs.judge import flaws
 from tests.browser import open_browser
-from tests.e2e.judge import flaws
 from tests.e2e.running import Daemon, gone
 from tests.mosquitto import Mosquitto, Subscriber
 from tests.waiting import until

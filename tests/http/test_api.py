@@ -13,12 +13,12 @@ from daemon.config.sections.http import HttpSettings
 from daemon.http import connections as door
 from daemon.http import limits, server
 from daemon.system.errors import Failure
+from rigs.player import SDP, an_offer, watching
 from stages.faults import Rejected
 from stages.outputs.protocol import OutputStatus
 from stages.outputs.webrtc import fallback
 from tests.http.station import BEARER, TOKEN, serving
 from tests.waiting import until
-from tests.webrtc.player import SDP, an_offer, watching
 
 SKIP = {"action": "skip"}
 SUGGEST = {"action": "suggest", "text": "a storm"}

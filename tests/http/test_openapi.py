@@ -10,13 +10,13 @@ from daemon.config.sections.http import HttpSettings
 from daemon.http.connections import ConnectionLimit
 from daemon.http.guards import Guards
 from daemon.http.server import application
+from rigs.player import an_offer
 from stages.faults import Rejected
 from stages.outputs.protocol import OutputStatus
 from tests.http import schemas
 from tests.http.schemas import DOCUMENT, check_reply, operations
 from tests.http.station import BEARER, TOKEN, Station, serving
 from tests.recording.studio import on_air
-from tests.webrtc.player import an_offer
 
 
 def test_the_schemas_are_those_of_the_classes():

@@ -5,8 +5,8 @@ import pytest
 from PIL import Image
 
 from daemon.cli import main
+from rigs.sounds import noise, syllables, wav
 from tests.image.samples import encoded, landscape, to_image
-from tests.speech.sounds import noise, syllables, wav
 
 PIXELS = landscape(96, np.random.default_rng(0))
 

@@ -8,8 +8,8 @@ import sys
 import psutil
 import pytest
 
+from rigs.mediamtx import MediaMtx
 from stages.encoding.packets import Packet, Track
-from tests.mediamtx import MediaMtx
 from tests.network import ROOT
 from tests.playout.media import collect
 from tests.push.rig import KEY, flashing, reaches, senders, sending

@@ -8,9 +8,9 @@ import subprocess
 import av
 import pytest
 
+from rigs.mediamtx import MediaMtx
 from stages.runtime.backoff import Backoff
 from stages.segment import SAMPLE_RATE
-from tests.mediamtx import MediaMtx
 from tests.network import free_port
 from tests.playout.media import CUTS, running_playout
 from tests.push.rig import (

@@ -10,9 +10,9 @@ from pkgutil import resolve_name
 
 import pytest
 
+from rigs.network import ROOT
 from stages.released import MODULES, NAMES
 from stages.runtime.plugins import import_named
-from tests.network import ROOT
 
 
 def python(*words, **options):

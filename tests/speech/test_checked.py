@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rigs.sounds import RATE, noise, syllables, tone
 from stages.backend import Context
 from stages.faults import Cause
 from stages.segment import SAMPLE_RATE, Line, Word
@@ -13,7 +14,6 @@ from stages.speech.checked import Checked
 from stages.speech.pieces import MAX_CHARACTERS, speakable_pieces
 from stages.speech.protocol import SpeechJob, SpeechSpec, Waveform
 from tests.remote.servers import fault_of
-from tests.speech.sounds import RATE, noise, syllables, tone
 
 SENTENCE = "The fox came to the door."
 

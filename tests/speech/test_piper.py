@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from rigs.sounds import noise
 from stages.backend import Context
 from stages.faults import Cause
 from stages.runtime.canary import check_canary
@@ -19,7 +20,6 @@ from stages.speech.piper_damage import DAMAGE
 from stages.speech.piper_files import find_voice
 from stages.speech.protocol import SpeechJob, SpeechSpec
 from tests.remote.servers import fault_of
-from tests.speech.sounds import noise
 
 OWN, JOHN, CORI = "en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high"
 SPEC = SpeechSpec(backend="piper", model=OWN)

@@ -1,12 +1,12 @@
 import pytest
 
+from rigs.sounds import noise, syllables, wav
 from stages.backend import Context
 from stages.segment import Line
 from stages.speech.checked import PROBE, Checked
 from stages.speech.openai import OpenAiSpeech
 from stages.speech.protocol import SpeechJob, SpeechSpec
 from tests.remote.servers import Reply, fault_of, serving
-from tests.speech.sounds import noise, syllables, wav
 
 GOOD = wav(syllables(2, 24_000), 24_000)
 

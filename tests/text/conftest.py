@@ -6,7 +6,7 @@ import pytest
 @pytest.fixture(scope="session")
 def tiny(tmp_path_factory):
     """Gives the folder of a tiny model."""
-    from tests.text.tiny import save_tiny
+    from rigs.tiny_text import save_tiny
 
     @cache
     def folder(architecture="llama", **settings):

@@ -12,9 +12,9 @@ from pathlib import Path
 import gguf
 
 from daemon.bench.gguf_file import write_gguf
+from rigs.tiny_text import SMALL_MODEL
 from stages.text.local.loading import find_files
 from stages.text.protocol import TextSpec
-from tests.text.tiny import SMALL_MODEL
 
 
 def _add_tokenizer(writer, folder, config):

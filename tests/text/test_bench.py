@@ -6,10 +6,10 @@ from daemon.bench.text import measure
 from daemon.bench.text_peers import LlamaCpp
 from daemon.bench.text_speed import speed_rows
 from daemon.config.schema import Config
+from rigs.tiny_text import SMALL_MODEL, TUNABLE_SPREAD, tuned
 from stages.backend import Context
 from stages.text.local.tuned.prose import PARAGRAPHS
 from tests.text.scripted import says, serving
-from tests.text.tiny import SMALL_MODEL, TUNABLE_SPREAD, tuned
 
 
 def config(**spec):

@@ -6,12 +6,12 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rigs import text_endurance
+from rigs.tiny_text import ARCHITECTURES, TUNABLE_SPREAD, build, checked, job, tell, tuned, watch
 from stages.faults import Cause, Fault
 from stages.text.local.plain.cache import tensors
 from stages.text.local.tuned.pages import Pages
 from stages.text.protocol import Exchange, Sampling
-from tests.text import endurance
-from tests.text.tiny import ARCHITECTURES, TUNABLE_SPREAD, build, checked, job, tell, tuned, watch
 
 
 def after(turn, reply):
@@ -292,9 +292,9 @@ def test_ten_windows_with_a_rebuild_keep_premise_and_recent_text(tiny):
 
 
 def test_two_thousand_generations_do_bounded_work(tiny):
-    backend = build(tiny(layers=1), **endurance.SETTINGS)
+    backend = build(tiny(layers=1), **text_endurance.SETTINGS)
     passes, work, refused = watch(backend), [], []
-    for number, reply in enumerate(endurance.generations(backend, 2000)):
+    for number, reply in enumerate(text_endurance.generations(backend, 2000)):
         work.append(sum(map(len, passes)))
         passes.clear()
         if reply is None:

@@ -92,7 +92,7 @@ def test_garbage_is_named(text, name):
 def test_tokens_drawn_at_random_from_a_real_vocabulary_are_gibberish():
     from transformers import AutoTokenizer
 
-    from tests.text.tiny import SMALL_MODEL
+    from rigs.tiny_text import SMALL_MODEL
 
     tokenizer, caught = AutoTokenizer.from_pretrained(SMALL_MODEL), 0
     for seed in range(100):

@@ -8,6 +8,7 @@ import torch
 from safetensors.torch import load_file, save_file
 from transformers import AutoTokenizer
 
+from rigs.tiny_text import CHATML, DRILLS, SMALL_MODEL, build, checked, job, script, tell, watch
 from stages.backend import Context
 from stages.faults import Cause, Fault
 from stages.runtime.canary import check_canary
@@ -17,7 +18,6 @@ from stages.text.local.backend import TransformersBackend
 from stages.text.local.decoder import Decoder
 from stages.text.local.sampler import Sampler, check_logits, is_common_word
 from stages.text.protocol import Exchange, Sampling, TextJob, TextSpec
-from tests.text.tiny import CHATML, DRILLS, SMALL_MODEL, build, checked, job, script, tell, watch
 
 
 def prompt_of(backend, turn):

@@ -12,6 +12,7 @@ import numpy as np
 import psutil
 import pytest
 
+from rigs.tiny_text import DRILLS, SMALL_MODEL, TUNABLE_SPREAD, build, checked, job, tell, tuned
 from stages.backend import Context, Runtime
 from stages.faults import Cause, Fault
 from stages.runtime import tuning
@@ -21,7 +22,6 @@ from stages.text.local.backend import TransformersBackend
 from stages.text.local.tuned import convert, graph, trial
 from stages.text.local.tuned.layout import Layout
 from stages.text.protocol import TextSpec
-from tests.text.tiny import DRILLS, SMALL_MODEL, TUNABLE_SPREAD, build, checked, job, tell, tuned
 
 
 def checksum(folder):

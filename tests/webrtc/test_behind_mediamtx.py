@@ -9,9 +9,9 @@ import psutil
 import pytest
 
 from daemon.bench.audience import audience
-from tests.mediamtx import SHIPPED_HLS, SHIPPED_WEBRTC, shipped_mediamtx
+from rigs.mediamtx import SHIPPED_HLS, SHIPPED_WEBRTC, shipped_mediamtx
+from rigs.player import SDP, an_offer, watching
 from tests.waiting import until
-from tests.webrtc.player import SDP, an_offer, watching
 from tests.webrtc.test_whip import SECRET, publishing
 
 

@@ -6,13 +6,13 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer as Server
 
+from rigs.mediamtx import MediaMtx
 from stages.outputs.protocol import OutputContext
 from stages.outputs.registry import open_output
 from stages.outputs.webrtc import whip
 from stages.outputs.webrtc.settings import WebrtcSettings
 from stages.playout.feed import Feed
 from tests.http.station import playing
-from tests.mediamtx import MediaMtx
 from tests.playout.media import CUTS
 from tests.waiting import until
 from tests.webrtc.sync import assert_in_step, flashes, offsets_s

@@ -1,8 +1,8 @@
 """The jobs of a long run: changing system prompts, growing histories, some far too large."""
 
+from rigs.tiny_text import job, tell
 from stages.faults import Cause, Fault
 from stages.text.protocol import Exchange, Sampling
-from tests.text.tiny import job, tell
 
 SETTINGS = {"context_tokens": 256, "cache_tokens": 900, "cache_slots": 5}
 

@@ -13,8 +13,8 @@ from contextlib import asynccontextmanager, suppress
 
 import aiohttp
 
-from tests.network import ROOT, free_port
-from tests.waiting import until
+from rigs.network import ROOT, free_port
+from rigs.waiting import until
 
 SCHEMES = {"api": "http", "webrtc": "http", "hls": "http"}
 PROTOCOLS = ("rtsp", "rtmp", "srt", "hls", "webrtc")

@@ -1,0 +1,1 @@
+"""Long runs for developers. What a user measures is `storycast bench`, in `daemon/bench`."""
