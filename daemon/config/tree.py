@@ -98,6 +98,8 @@ Key = tuple[str | int, ...]
 
 
 class _Builder:
+    """Works on PyYAML's events, since its own composer has no limits and names no key."""
+
     def __init__(self, text: str, origin: Origin, problems: list[Problem]) -> None:
         hidden = _VARIABLE.sub("$\U000f0000\\1\U000f0001", text)
         self._events: Iterator[yaml.Event] = yaml.parse(hidden, yaml.SafeLoader)

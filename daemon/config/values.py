@@ -1,4 +1,8 @@
-"""Gives each piece of the tree the type that the schema wants there."""
+"""Gives each piece of the tree the type that the schema wants there.
+
+pydantic checks the values afterwards. It cannot convert them, because it does not know which were
+quoted or which folder a path was written in, and it would take `1` or `t` for true.
+"""
 
 import difflib
 import os
