@@ -8,12 +8,15 @@ PIP := $(BIN)/python -m pip install --quiet --no-compile --constraint constraint
 # The tests compile only what they import, and must be able to keep it.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run install test lint test-programs test-models pins
+.PHONY: run install quick test lint test-programs test-models pins
 
 run: install
 	@exec $(BIN)/storycast run $(ARGS)
 
 install: .venv/.compiled
+
+quick: .venv/.installed-test
+	$(BIN)/python -m pytest --quick --quiet --numprocesses 2 --dist loadfile
 
 test:
 	@$(MAKE) --no-print-directory --jobs 2 lint test-programs test-models

@@ -1,29 +1,33 @@
 #!/usr/bin/env bash
 # Installs the programs that the tests start: from Debian, and from conda-forge into .tools.
+# What cannot be installed is named, and its tests are skipped. With CI=true it is a failure.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+do_without() {
+    echo "Tests that need a missing program will be skipped. $1" >&2
+    [[ ${CI:-} != true ]] || exit 1
+}
+
+packages=(chromium coturn ffmpeg fonts-noto-core git iproute2 libsrt1.5-gnutls mosquitto nftables
+    openssl systemd)
 missing=()
-for package in chromium coturn ffmpeg fonts-noto-core iproute2 libsrt1.5-gnutls mosquitto nftables \
-    openssl systemd; do
+for package in "${packages[@]}"; do
     dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
 done
-if ((${#missing[@]})); then
-    if ! command -v apt-get >/dev/null; then
-        echo "Install these, then run .venv/bin/pytest: ${missing[*]}" >&2
-        exit 1
-    fi
-    as_root=(env DEBIAN_FRONTEND=noninteractive)
-    ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
-    "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" apt-get install -qq -y --no-install-recommends "${missing[@]}"
+as_root=(env DEBIAN_FRONTEND=noninteractive)
+((EUID == 0)) || as_root=(sudo --non-interactive "${as_root[@]}")
+
+if ! command -v apt-get >/dev/null; then
+    do_without "Install your system's equivalents of: ${packages[*]}"
+elif ((${#missing[@]})); then
+    { "${as_root[@]}" apt-get update -qq &&
+        "${as_root[@]}" apt-get install -qq -y --no-install-recommends "${missing[@]}"; } ||
+        do_without "As root, run: apt-get install ${missing[*]}"
 fi
 
-if [[ ! -x .tools/bin/mediamtx || ! -x .tools/bin/llama-server ]]; then
+if ! PATH=$PATH:.tools/bin type mediamtx llama-server >/dev/null 2>&1; then
     conda=$(command -v micromamba mamba conda | head -n 1) || true
-    if [[ -z $conda ]]; then
-        echo "The tests take MediaMTX and llama.cpp from conda-forge: install micromamba first." >&2
-        exit 1
-    fi
-    "$conda" create -q -y -p "$PWD/.tools" -c conda-forge mediamtx 'llama.cpp=*=cpu*'
+    { [[ -n $conda ]] && "$conda" create -q -y -p "$PWD/.tools" -c conda-forge mediamtx 'llama.cpp=*=cpu*'; } ||
+        do_without "Put mediamtx and llama-server on PATH, or install micromamba, which fetches them."
 fi

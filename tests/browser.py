@@ -8,6 +8,7 @@ async with open_browser() as browser:
     assert (await viewer.stats()).connections == 1  # It never had to reconnect.
 """
 
+import errno
 import shutil
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -151,7 +152,8 @@ async def open_browser(stock=False):
     """By default the page can play by WebRTC alone. A `stock` browser is left as it comes."""
     flags = FLAGS if stock else [*FLAGS, LOOPBACK_FLAG]
     program = shutil.which("chromium")
-    assert program, "chromium is not on PATH; `make test` installs it"
+    if not program:
+        raise FileNotFoundError(errno.ENOENT, "not on PATH", "chromium")
     async with async_playwright() as playwright:
         chromium = await playwright.chromium.launch(executable_path=program, args=flags)
         try:

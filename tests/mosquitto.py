@@ -1,7 +1,8 @@
 """A real Mosquitto on loopback, and a subscriber that records what it delivers."""
 
-import getpass
 import json
+import os
+import pwd
 import socket
 import subprocess
 import threading
@@ -21,7 +22,9 @@ class Mosquitto:
         self.log = folder / f"mosquitto-{self.port}.log"
         self.process = None
         self._config = folder / f"mosquitto-{self.port}.conf"
-        lines = [f"user {getpass.getuser()}", f"listener {self.port} 127.0.0.1", *settings]
+        # In a user namespace we are root, whatever $USER says.
+        user = pwd.getpwuid(os.geteuid()).pw_name
+        lines = [f"user {user}", f"listener {self.port} 127.0.0.1", *settings]
         lines.append(f"allow_anonymous {'false' if users else 'true'}")
         if users:
             passwords = folder / f"mosquitto-{self.port}.passwords"

@@ -11,7 +11,7 @@ def anchors(page):
 def test_every_link_in_the_manual_leads_somewhere():
     links = [
         (page, page.parent / file if file else page, anchor)
-        for page in (ROOT / "README.md", *ROOT.glob("docs/*.md"))
+        for page in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"))
         for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text())
     ]
     assert len(links) > 50

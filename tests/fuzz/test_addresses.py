@@ -23,6 +23,7 @@ from stages.outputs.registry import check_output
 from stages.outputs.webrtc.settings import WebrtcSettings
 from stages.runtime.remote import Server
 from tests.fuzz.inputs import SECRET, fuzz, near
+from tests.needs import require_libsrt
 
 OUTPUTS = [
     f"rtmps://me:{SECRET}@host:443/app/{SECRET}",
@@ -47,6 +48,7 @@ def valid(model, **values):
 @fuzz(60)
 @given(data=st.data())
 def test_outputs(seed, data):
+    require_libsrt(seed)
     check_output(seed)
     url = data.draw(near(seed))
     try:

@@ -10,7 +10,7 @@ from stages.outputs.hls.window import Window
 from stages.segment import SAMPLE_RATE
 from tests.browser import open_browser
 from tests.http.station import BEARER, TOKEN, serving
-from tests.recording.studio import decode, flashes, on_air
+from tests.recording.rig import decode, flashes, on_air
 from tests.waiting import until
 
 INDEX = "/main/hls/index.m3u8"
@@ -31,12 +31,12 @@ def durations(playlist):
 @pytest.mark.parametrize("ticks", [0, 2**24 * 90, 2**31 * 90, 2**32, 2**33])
 async def test_ffmpeg_plays_it_in_sync_across_each_wrap(ticks, tmp_path):
     start = max(0, ticks // 90_000 - 3) * SAMPLE_RATE
-    async with serving() as station, on_air("hls://", tmp_path / "main", start) as studio:
-        station.running_outputs = lambda channel: [studio.output]
-        await studio.play(10.5, flashes(11))
+    async with serving() as station, on_air("hls://", tmp_path / "main", start) as rig:
+        station.running_outputs = lambda channel: [rig.output]
+        await rig.play(10.5, flashes(11))
         url = station.url + INDEX
         played = await asyncio.to_thread(decode, url, "-live_start_index", "0", "-t", "6.5")
-        assert studio.output.status.state == "live"
+        assert rig.output.status.state == "live"
     played.assert_in_sync(6)
     assert played.flashes[5] - played.flashes[0] == pytest.approx(5, abs=0.04)
     assert not list(tmp_path.iterdir())
@@ -44,41 +44,41 @@ async def test_ffmpeg_plays_it_in_sync_across_each_wrap(ticks, tmp_path):
 
 async def test_the_window_rolls_and_numbers_go_on_after_a_restart(tmp_path, monkeypatch):
     monkeypatch.setattr(_output, "time", lambda: 1_800_000_000)
-    async with on_air("hls://", tmp_path) as studio:
-        await studio.play(1.1)
+    async with on_air("hls://", tmp_path) as rig:
+        await rig.play(1.1)
         for _ in range(24):  # As many segments as there can be.
-            studio.feed.request_keyframe()
-            await studio.play(1)
-        before = studio.output.playlist()
+            rig.feed.request_keyframe()
+            await rig.play(1)
+        before = rig.output.playlist()
         listed = numbers(before)
         assert listed == list(range(tag(before, "MEDIA-SEQUENCE"), listed[-1] + 1))
         assert len(listed) == 10 and listed[0] > 99_999
         assert sum(durations(before)) >= 3 * tag(before, "TARGETDURATION")
-        assert studio.output.segment(listed[0] - 10) and not studio.output.segment(listed[0] - 12)
+        assert rig.output.segment(listed[0] - 10) and not rig.output.segment(listed[0] - 12)
     monkeypatch.setattr(_output, "time", lambda: 1_800_000_025)
-    async with on_air("hls://", tmp_path) as studio:
-        await studio.play(2.5)
-        after = studio.output.playlist()
+    async with on_air("hls://", tmp_path) as rig:
+        await rig.play(2.5)
+        after = rig.output.playlist()
     assert numbers(after)[0] > listed[-1] and "#EXT-X-DISCONTINUITY\n" in after
     assert tag(after, "DISCONTINUITY-SEQUENCE") >= tag(before, "DISCONTINUITY-SEQUENCE")
 
 
 async def test_a_loss_is_a_discontinuity_and_what_follows_decodes(tmp_path):
-    async with on_air("hls://", tmp_path) as studio:
-        await studio.play(3.5, flashes(12))
-        await studio.play(1.5, lose=list(Track))
-        await studio.play(4.5)
-        _, before, after = studio.output.playlist().split("#EXT-X-DISCONTINUITY\n")
-        (tmp_path / "a.ts").write_bytes(b"".join(map(studio.output.segment, numbers(after))))
+    async with on_air("hls://", tmp_path) as rig:
+        await rig.play(3.5, flashes(12))
+        await rig.play(1.5, lose=list(Track))
+        await rig.play(4.5)
+        _, before, after = rig.output.playlist().split("#EXT-X-DISCONTINUITY\n")
+        (tmp_path / "a.ts").write_bytes(b"".join(map(rig.output.segment, numbers(after))))
     assert sum(durations(before)) == pytest.approx(3.5, abs=0.05)
     decode(tmp_path / "a.ts").assert_in_sync(4)
 
 
 async def test_no_segment_passes_the_target_duration_though_video_stalls(tmp_path):
-    async with on_air("hls://", tmp_path) as studio:
-        await studio.play(1)
-        await studio.play(7, lose=[Track.H264])
-        playlist = studio.output.playlist()
+    async with on_air("hls://", tmp_path) as rig:
+        await rig.play(1)
+        await rig.play(7, lose=[Track.H264])
+        playlist = rig.output.playlist()
     assert max(map(round, durations(playlist))) == tag(playlist, "TARGETDURATION")
 
 
@@ -98,7 +98,7 @@ async def test_routes_are_guarded_and_give_only_the_window(tmp_path, monkeypatch
     monkeypatch.setattr(_output, "TARGET_S", 0)
     async with (
         serving(token=TOKEN, public_watch=False) as station,
-        on_air("hls://", tmp_path) as studio,
+        on_air("hls://", tmp_path) as rig,
     ):
 
         async def get(path, headers=BEARER):
@@ -107,11 +107,11 @@ async def test_routes_are_guarded_and_give_only_the_window(tmp_path, monkeypatch
 
         status, body = await get(INDEX)
         assert status == 404 and b"add hls://" in body
-        station.running_outputs = lambda channel: [studio.output]
+        station.running_outputs = lambda channel: [rig.output]
         assert (await get(INDEX))[0] == 503
-        await studio.play(2.5)
+        await rig.play(2.5)
         (number,) = numbers((await get(INDEX))[1].decode())
-        assert await get(f"/main/hls/{number}.ts") == (200, studio.output.segment(number))
+        assert await get(f"/main/hls/{number}.ts") == (200, rig.output.segment(number))
         for path in (INDEX, f"/main/hls/{number}.ts", "/main/audio.mp3"):
             assert (await get(path, {}))[0] == 401
             assert (await get(path, {**BEARER, "Origin": "http://other.example"}))[0] == 403
@@ -124,20 +124,20 @@ async def test_a_player_that_has_everything_is_answered_with_the_next_segment(
     tmp_path, monkeypatch
 ):
     monkeypatch.setattr(_output, "TARGET_S", 120)
-    async with serving() as station, on_air("hls://", tmp_path) as studio:
-        station.running_outputs = lambda channel: [studio.output]
+    async with serving() as station, on_air("hls://", tmp_path) as rig:
+        station.running_outputs = lambda channel: [rig.output]
 
         async def listed(**headers):
             async with station.http.get(INDEX, headers=headers) as reply:
                 return numbers(await reply.text())
 
-        await studio.play(2.5)
+        await rig.play(2.5)
         (number,) = await listed()
         (await station.http.get(f"/main/hls/{number}.ts")).release()
         reload = asyncio.create_task(listed())
         assert await listed(**{"X-Forwarded-For": "127.0.0.2"}) == [number]
         await asyncio.sleep(0.2)
-        await studio.play(2)
+        await rig.play(2)
         assert await reload == [number, number + 1]
 
 
@@ -151,11 +151,11 @@ def test_check_refuses_anything_after_the_scheme(url):
 async def test_chromium_plays_it(tmp_path):
     async with (
         serving() as station,
-        on_air("hls://", tmp_path) as studio,
+        on_air("hls://", tmp_path) as rig,
         open_browser(stock=True) as browser,
     ):
-        station.running_outputs = lambda channel: [studio.output]
-        await studio.play(12.5, flashes(13))
+        station.running_outputs = lambda channel: [rig.output]
+        await rig.play(12.5, flashes(13))
         page = await browser.chromium.new_page()
         await page.goto(station.url + "/healthz")
         await page.evaluate(
@@ -167,7 +167,7 @@ async def test_chromium_plays_it(tmp_path):
         )
 
         async def past_a_segment_boundary():
-            await studio.play(0.2)
+            await rig.play(0.2)
             assert await page.evaluate("video.error?.message") is None
             return await page.evaluate(
                 """video.played.length && video.played.end(0) - video.played.start(0) > 2.5

@@ -10,8 +10,7 @@ from yarl import URL
 from daemon.api.commands import Refused, Suggest
 from daemon.api.status import Incident, ModelStatus
 from daemon.config.sections.http import HttpSettings
-from daemon.http import connections as door
-from daemon.http import limits, server
+from daemon.http import connections, limits, server
 from daemon.system.errors import Failure
 from rigs.player import SDP, an_offer, watching
 from stages.faults import Rejected
@@ -369,7 +368,7 @@ async def test_slow_and_idle_clients_are_sent_away(monkeypatch):
         writer.write(b"POST /main/command HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n")
         assert b" 408 " in await reader.readline()
         writer.close()
-        monkeypatch.setattr(door, "IDLE_S", 0.1)
+        monkeypatch.setattr(connections, "IDLE_S", 0.1)
         reader, writer = await connect(station)
         writer.write(b"GET / HT")
         assert await reader.read() == b""
@@ -387,8 +386,8 @@ async def test_a_malformed_request_is_refused_and_not_logged(caplog):
 
 
 async def test_at_the_cap_idle_connections_give_way_and_busy_ones_do_not(monkeypatch):
-    monkeypatch.setattr(door, "MAX_CONNECTIONS", 1)
-    monkeypatch.setattr(door, "IDLE_S", 600)
+    monkeypatch.setattr(connections, "MAX_CONNECTIONS", 1)
+    monkeypatch.setattr(connections, "IDLE_S", 600)
     monkeypatch.setattr(fallback, "_WAIT_S", 600)
     monkeypatch.setattr(server, "IDLE_S", 600)
     async with serving() as station, asyncio.timeout(60):
@@ -407,7 +406,7 @@ async def test_at_the_cap_idle_connections_give_way_and_busy_ones_do_not(monkeyp
 
 
 async def test_a_client_that_stops_reading_loses_its_place(monkeypatch, caplog):
-    monkeypatch.setattr(door, "MAX_CONNECTIONS", 1)
+    monkeypatch.setattr(connections, "MAX_CONNECTIONS", 1)
     monkeypatch.setattr(server, "UNREAD_S", 0.5)
 
     async def admitted():

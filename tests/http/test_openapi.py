@@ -16,7 +16,7 @@ from stages.outputs.protocol import OutputStatus
 from tests.http import schemas
 from tests.http.schemas import DOCUMENT, check_reply, operations
 from tests.http.station import BEARER, TOKEN, Station, serving
-from tests.recording.studio import on_air
+from tests.recording.rig import on_air
 
 
 def test_the_schemas_are_those_of_the_classes():
@@ -35,11 +35,11 @@ async def test_it_has_every_route_and_no_other():
 async def test_every_operation_answers_and_is_guarded_as_it_says(tmp_path):
     async with (
         serving(token=TOKEN, public_watch=False) as station,
-        on_air("hls://", tmp_path) as studio,
+        on_air("hls://", tmp_path) as rig,
     ):
-        await studio.play(3.5)
-        station.running_outputs = lambda channel: [studio.output]
-        segment = int(re.search(r"(\d+)\.ts", studio.output.playlist())[1])
+        await rig.play(3.5)
+        station.running_outputs = lambda channel: [rig.output]
+        segment = int(re.search(r"(\d+)\.ts", rig.output.playlist())[1])
         station.air("The fox came.", b"jpeg", story=segment)
         station.outputs = (OutputStatus("hls", "live"),)
         station.incident_log = [Incident("1", "", "text", "x", "repeat", "", "Once", "clone")]

@@ -25,7 +25,7 @@ from tests.playout.media import (
 WHITE, BLACK = flat_picture("white"), flat_picture("black")
 
 
-class Studio:
+class Rig:
     def __init__(self, *pictures, seconds=2, executor=None, text="", **settings):
         video = SMALL.model_copy(update=settings)
         self.programme = Programme(video.fps)
@@ -45,45 +45,45 @@ def levels(frames):
 
 
 def test_pictures_cross_fade_even_when_a_fade_is_cut_short():
-    studio = Studio(BLACK, WHITE, BLACK, WHITE, seconds=0.7)
-    light = levels(studio.watch(4))
+    rig = Rig(BLACK, WHITE, BLACK, WHITE, seconds=0.7)
+    light = levels(rig.watch(4))
     assert (light[0], light[-1]) == pytest.approx((16, 235), abs=1)
     assert np.abs(np.diff(light)).max() < 12
 
 
 def test_a_late_picture_fades_in_and_is_held_through_a_gap():
-    studio = Studio(BLACK, None, seconds=1)
-    assert levels(studio.watch(1.5)).max() < 18
-    studio.schedule.illustrate(1, WHITE)
-    light = levels(studio.watch(10))
+    rig = Rig(BLACK, None, seconds=1)
+    assert levels(rig.watch(1.5)).max() < 18
+    rig.schedule.illustrate(1, WHITE)
+    light = levels(rig.watch(10))
     assert 30 < light[15] < 220 and light[40:].min() > 233
 
 
 @pytest.mark.parametrize("jpeg", [b"", b"not a picture", textured_picture().jpeg[:2000]], ids=len)
 def test_a_corrupt_picture_holds_the_one_before(jpeg, caplog):
-    assert levels(Studio(WHITE, Picture(jpeg, "test"), seconds=1).watch(3)).min() > 233
+    assert levels(Rig(WHITE, Picture(jpeg, "test"), seconds=1).watch(3)).min() > 233
     assert len(caplog.records) == 1
 
 
 def test_the_card_shows_before_a_picture_and_in_gaps():
-    studio = Studio(text="", crossfade_s=0)
-    blank = studio.watch(0.1)[-1]
-    studio.programme.card = Card("storycast", "Loading")
-    card = studio.watch(0.1)[-1]
+    rig = Rig(text="", crossfade_s=0)
+    blank = rig.watch(0.1)[-1]
+    rig.programme.card = Card("storycast", "Loading")
+    card = rig.watch(0.1)[-1]
     assert blank[60:90].max() < 200 < card[60:90].max()
-    studio.schedule.add(segment_of(0, tone(1), None, "The fox came back."))
-    studio.schedule.add(segment_of(1, tone(1), WHITE))
-    frames = studio.watch(2.5)
+    rig.schedule.add(segment_of(0, tone(1), None, "The fox came back."))
+    rig.schedule.add(segment_of(1, tone(1), WHITE))
+    frames = rig.watch(2.5)
     assert (frames[15][:140] == card[:140]).all() and (frames[15][140:] != card[140:]).any()
     assert frames[45].min() > 233
     assert (frames[-1] == card).all()
-    studio.programme.card = None
-    assert studio.watch(0.1)[-1].min() > 233
+    rig.programme.card = None
+    assert rig.watch(0.1)[-1].min() > 233
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_the_drift_is_smooth(seed):
-    frames = Studio(textured_picture(seed)).watch(8)
+    frames = Rig(textured_picture(seed)).watch(8)
     whole_pixel = min(np.abs(np.diff(frames[0], axis=axis)).mean() for axis in (0, 1))
     assert np.abs(np.diff(frames, axis=0)).mean(axis=(1, 2)).max() < whole_pixel / 2
     assert np.abs(frames[-1] - frames[0]).mean() > 3 * whole_pixel
@@ -91,13 +91,13 @@ def test_the_drift_is_smooth(seed):
 
 def test_the_drift_can_be_switched_off_or_given_up():
     picture = textured_picture()
-    for frames in (Studio(picture, motion=False).watch(2), Studio(picture).watch(2, motion=False)):
+    for frames in (Rig(picture, motion=False).watch(2), Rig(picture).watch(2, motion=False)):
         assert (frames == frames[0]).all()
 
 
 def test_a_held_drift_stops_and_goes_on_without_a_jump():
-    unbroken, studio = Studio(textured_picture()).watch(4), Studio(textured_picture())
-    before, held, after = studio.watch(2), studio.watch(3, motion=False), studio.watch(2)
+    unbroken, rig = Rig(textured_picture()).watch(4), Rig(textured_picture())
+    before, held, after = rig.watch(2), rig.watch(3, motion=False), rig.watch(2)
     assert (held == before[-1]).all()
     assert (after == unbroken[60:]).all() and (after[-1] != before[-1]).any()
 
@@ -105,7 +105,7 @@ def test_a_held_drift_stops_and_goes_on_without_a_jump():
 @pytest.mark.parametrize("motion", [True, False])
 @pytest.mark.parametrize("side", [64, 1024])
 def test_a_square_picture_stays_square_over_a_dark_surround(side, motion):
-    frame = Studio(flat_picture("white", (side, side)), motion=motion).watch(0.1)[0]
+    frame = Rig(flat_picture("white", (side, side)), motion=motion).watch(0.1)[0]
     rows, columns = np.nonzero(frame > 230)
     assert np.ptp(rows) == np.ptp(columns) > SMALL.height * 0.7
     assert columns.mean() == pytest.approx(SMALL.width / 2, abs=2)
@@ -113,33 +113,33 @@ def test_a_square_picture_stays_square_over_a_dark_surround(side, motion):
 
 
 def test_the_title_notice_and_pause_mark_come_and_go():
-    studio = Studio()
-    studio.schedule.add(segment_of(0, tone(20), WHITE, title="The Fox", opens_story=True))
-    frames = studio.watch(6)
+    rig = Rig()
+    rig.schedule.add(segment_of(0, tone(20), WHITE, title="The Fox", opens_story=True))
+    frames = rig.watch(6)
     assert frames[90].mean() < 200 and frames[90].max() > 220 and frames[-1].min() > 233
-    studio.programme.announce("More dragons")
-    frames = studio.watch(5.2)
+    rig.programme.announce("More dragons")
+    frames = rig.watch(5.2)
     assert frames[60][:45, :160].min() < 100 and frames[-1].min() > 233
-    studio.schedule.pause()
-    assert studio.watch(0.1)[-1][:45, 240:].min() < 100
-    studio.schedule.resume()
-    assert studio.watch(0.1).min() > 233
+    rig.schedule.pause()
+    assert rig.watch(0.1)[-1][:45, 240:].min() < 100
+    rig.schedule.resume()
+    assert rig.watch(0.1).min() > 233
 
 
 def test_captions_can_be_switched_off():
-    assert Studio(WHITE, text="The fox.").watch(1).min() < 100
-    assert Studio(WHITE, text="The fox.", captions=False).watch(1).min() > 233
+    assert Rig(WHITE, text="The fox.").watch(1).min() < 100
+    assert Rig(WHITE, text="The fox.", captions=False).watch(1).min() > 233
 
 
 def test_drawing_never_waits_for_artwork():
     release = Event()
     with ThreadPoolExecutor(1) as executor:
         executor.submit(release.wait, 60)
-        studio = Studio(WHITE, executor=executor, text="The fox.")
-        assert levels(studio.watch(0.5)).max() < 40
+        rig = Rig(WHITE, executor=executor, text="The fox.")
+        assert levels(rig.watch(0.5)).max() < 40
         release.set()
         executor.submit(int).result(60)
-        assert levels(studio.watch(0.1)).min() > 200
+        assert levels(rig.watch(0.1)).min() > 200
 
 
 @pytest.mark.parametrize("size", [(160, 90), (162, 94), (360, 640), (1920, 90), (160, 1080)])
@@ -162,8 +162,8 @@ def test_odd_shapes_are_drawn_and_encoded(size, shape, caplog):
 
 @pytest.mark.parametrize("colour", [(200, 40, 40), (40, 180, 60), (30, 60, 210)])
 def test_colours_survive_the_encoder(colour):
-    studio = Studio(flat_picture(colour))
-    frame = studio.compositor.draw(studio.programme.step().moments[0])
+    rig = Rig(flat_picture(colour))
+    frame = rig.compositor.draw(rig.programme.step().moments[0])
     [(_, decoded)] = decode_video(H264Encoder(SMALL).encode(frame, 0, 0))
     assert (decoded.colorspace, decoded.color_range) == (1, 1)
     rgb = decoded.reformat(format="rgb24", src_colorspace="ITU709").to_ndarray()
@@ -174,4 +174,4 @@ def test_a_grey_or_cmyk_picture_is_shown():
     file = io.BytesIO()
     Image.new("CMYK", (32, 18)).save(file, "JPEG")
     for picture in (Picture(file.getvalue(), "test"), picture_of(Image.new("L", (32, 18), 255))):
-        assert Studio(picture).watch(0.1).min() > 233
+        assert Rig(picture).watch(0.1).min() > 233

@@ -11,6 +11,7 @@ import pytest
 from rigs.mediamtx import MediaMtx
 from stages.runtime.backoff import Backoff
 from stages.segment import SAMPLE_RATE
+from tests.needs import require_libsrt
 from tests.network import free_port
 from tests.playout.media import CUTS, running_playout
 from tests.push.rig import (
@@ -36,6 +37,7 @@ def quick_retries(monkeypatch):
 async def test_a_server_that_is_absent_then_up_then_restarted(
     scheme, tmp_path, caplog, capfd, monkeypatch
 ):
+    require_libsrt(scheme)
     caplog.set_level(logging.DEBUG)
     monkeypatch.setenv("STREAM_KEY", KEY)
     server = MediaMtx(tmp_path, *{"rtmp", scheme})
@@ -63,6 +65,8 @@ async def test_a_server_that_is_absent_then_up_then_restarted(
 
 
 async def test_srt_is_encrypted_and_crosses_the_wraps_of_its_clock(tmp_path, monkeypatch):
+    require_libsrt()
+
     async def crosses(playout, ticks):
         address = f"srt://127.0.0.1:{free_port(socket.SOCK_DGRAM)}?passphrase={KEY}"
         file = tmp_path / f"{ticks}.ts"
@@ -88,6 +92,7 @@ def whole_frames(stream):
 
 
 async def test_srt_says_when_the_passphrase_is_wrong(tmp_path):
+    require_libsrt()
     paths = {"all_others": {"srtPublishPassphrase": "another-secret"}}
     async with MediaMtx(tmp_path, "srt", paths=paths) as server, flashing() as playout:
         url = server.url("srt", f"?streamid=publish:story&passphrase={KEY}")

@@ -9,6 +9,7 @@ from stages.outputs.push.filler import Filler
 from stages.outputs.registry import check_output, open_output
 from stages.playout.feed import Feed
 from stages.segment import VIDEO_RATE
+from tests.needs import require_libsrt
 
 KEY = "dummy-key-7f3a9c"
 CONTEXT = OutputContext("main", Feed(), VideoSettings(), Path("unused"))
@@ -25,6 +26,7 @@ CONTEXT = OutputContext("main", Feed(), VideoSettings(), Path("unused"))
     ],
 )
 def test_an_output_is_named_without_its_secrets(url, name):
+    require_libsrt(url)
     check_output(url)
     assert open_output(url, CONTEXT).status.name == name
 

@@ -22,7 +22,7 @@ from stages.outputs.recording.cues import cues_of
 from stages.segment import SAMPLE_RATE, Aired, Word
 from tests.network import ROOT
 from tests.playout.media import segment_of, textured_picture, tone
-from tests.recording.studio import Studio, decode, flashes, on_air
+from tests.recording.rig import Rig, decode, flashes, on_air
 from tests.waiting import until
 
 
@@ -49,9 +49,9 @@ async def test_each_story_has_a_pair_in_sync_and_no_frame_is_lost(tmp_path, star
         *flashes(3, story=1, title="The Fox"),
         *flashes(3, 6, story=2, title="../Søren: 森?"),
     ]
-    async with on_air("record://", tmp_path, start_s * SAMPLE_RATE) as studio:
-        await studio.play(6, stories)
-        assert studio.output.status.state == "live"
+    async with on_air("record://", tmp_path, start_s * SAMPLE_RATE) as rig:
+        await rig.play(6, stories)
+        assert rig.output.status.state == "live"
     first, second = movies(tmp_path / "recordings")
     assert first.name.endswith("-1-the-fox.mp4") and second.name.endswith("-2-søren-森.mp4")
     assert len(list((tmp_path / "recordings").iterdir())) == 4
@@ -59,17 +59,17 @@ async def test_each_story_has_a_pair_in_sync_and_no_frame_is_lost(tmp_path, star
     for each in played:
         each.assert_in_sync(2)
     assert sum(len(each.flashes) for each in played) == 6
-    assert sum(each.frames for each in played) == studio.frames
+    assert sum(each.frames for each in played) == rig.frames
 
 
 async def test_a_story_is_cut_in_its_closing_pause_and_no_sound_is_lost(tmp_path):
-    async with on_air("record://", tmp_path) as studio:
-        await studio.play(5, [told(1, 3.1, closes_story=True), told(2, 1.9, "Next.")])
+    async with on_air("record://", tmp_path) as rig:
+        await rig.play(5, [told(1, 3.1, closes_story=True), told(2, 1.9, "Next.")])
     first, second = movies(tmp_path)
     assert 0 < cues(second)[0][0] <= 0.5
     heard = sum(np.sum(decode(each).sound ** 2) for each in (first, second))
-    async with on_air("record://", tmp_path / "uncut") as studio:
-        await studio.play(5, [told(1, 3.1), told(1, 1.9)])
+    async with on_air("record://", tmp_path / "uncut") as rig:
+        await rig.play(5, [told(1, 3.1), told(1, 1.9)])
     uncut = np.sum(decode(*movies(tmp_path / "uncut")).sound ** 2)
     assert heard == pytest.approx(uncut, rel=0.003)  # 15 ms.
 
@@ -77,10 +77,10 @@ async def test_a_story_is_cut_in_its_closing_pause_and_no_sound_is_lost(tmp_path
 async def test_cues_follow_the_words_stay_text_and_end_at_a_skip(tmp_path):
     text = "Mira wrote <b>hello</b> & left.\n\n00:01.000 --> 00:02.000 came next."
     words = (Word("Mira", 0.2, 0.5), Word("left", 0.7, 1), Word("next", 2.5, 2.8))
-    async with on_air("record://", tmp_path) as studio:
-        await studio.play(4, [told(1, 3, text, words), told(1, 9, "Skipped."), told(1, 1, "End.")])
-        studio.programme.schedule.skip()
-        await studio.play(1)
+    async with on_air("record://", tmp_path) as rig:
+        await rig.play(4, [told(1, 3, text, words), told(1, 9, "Skipped."), told(1, 1, "End.")])
+        rig.programme.schedule.skip()
+        await rig.play(1)
     (movie,) = movies(tmp_path)
     vtt = movie.with_suffix(".vtt").read_text()
     assert "&lt;b&gt;hello&lt;/b&gt; &amp; left." in vtt and vtt.count("-->") == 4
@@ -96,30 +96,30 @@ async def test_cues_wait_through_a_pause_and_end_at_a_skip_with_nothing_next(tmp
         for n, sentence in enumerate(said)
         for place, word in enumerate(sentence.split())
     )
-    async with on_air("record://", tmp_path) as studio:
-        schedule = studio.programme.schedule
-        await studio.play(0.5, [told(1, 6, " ".join(said), words)])
+    async with on_air("record://", tmp_path) as rig:
+        schedule = rig.programme.schedule
+        await rig.play(0.5, [told(1, 6, " ".join(said), words)])
         schedule.pause()
-        await studio.play(3)
+        await rig.play(3)
         schedule.resume()
-        await studio.play(2)
+        await rig.play(2)
         schedule.skip()
-        await studio.play(4)
+        await rig.play(4)
     first, second = cues(*movies(tmp_path))
     assert [first[2], second[2]] == said[:2]
     assert (*first[:2], *second[:2]) == pytest.approx((0, 4.5, 5, 5.5), abs=0.03)
 
 
 async def test_a_recorder_that_fails_leaves_no_file_open(tmp_path, monkeypatch):
-    studio = Studio("record://", tmp_path, 0)
-    task = asyncio.create_task(studio.output.run())
+    rig = Rig("record://", tmp_path, 0)
+    task = asyncio.create_task(rig.output.run())
     await asyncio.sleep(0)
-    await studio.play(3, flashes(9))
+    await rig.play(3, flashes(9))
     assert str(tmp_path) in str(psutil.Process().open_files())
     monkeypatch.setattr(_recorder.Take, "add_sound", lambda *given: 1 / 0)
 
     async def ended():
-        await studio.play(0.1, wait=False)
+        await rig.play(0.1, wait=False)
         return task.done()
 
     await until(ended, "the failure")
@@ -141,19 +141,19 @@ async def test_a_long_story_is_split_and_nothing_is_overwritten(tmp_path, monkey
     monkeypatch.setattr(_shelf, "datetime", SimpleNamespace(now=lambda zone: datetime(2030, 1, 2)))
     taken = tmp_path / "main-20300102-000000-1-story.vtt"
     taken.write_text("mine")
-    async with on_air(f"record://{tmp_path}", tmp_path / "unused") as studio:
-        await studio.play(5.5, [told(1, 5.5, "One long sentence.")])
+    async with on_air(f"record://{tmp_path}", tmp_path / "unused") as rig:
+        await rig.play(5.5, [told(1, 5.5, "One long sentence.")])
     parts = sorted(tmp_path.glob("*.mp4"))
     assert [part.stem[-2:] for part in parts] == ["-2", "-3", "-4"] and taken.read_text() == "mine"
-    assert sum(decode(part).frames for part in parts) == studio.frames
+    assert sum(decode(part).frames for part in parts) == rig.frames
     assert cues(parts[1]) == [(0, 2, "One long sentence.")]
 
 
 async def test_the_quota_takes_our_oldest_files_and_no_others(tmp_path, monkeypatch):
     quota = 120_000
     monkeypatch.setattr(_output, "_parse", lambda url: (None, quota))
-    async with on_air("record://", tmp_path) as studio:
-        await studio.play(1, [told(0, 1)])
+    async with on_air("record://", tmp_path) as rig:
+        await rig.play(1, [told(0, 1)])
     (oldest,) = movies(tmp_path)
     folder = oldest.parent
     shutil.copy(oldest, folder / f"{oldest.stem}-kept.mp4")
@@ -162,9 +162,9 @@ async def test_the_quota_takes_our_oldest_files_and_no_others(tmp_path, monkeypa
     (folder / "main-folder.mp4").mkdir()
     os.mkfifo(folder / "main-pipe.vtt")
     others = {*folder.iterdir()} - {oldest, oldest.with_suffix(".vtt")}
-    async with on_air("record://", tmp_path) as studio:
+    async with on_air("record://", tmp_path) as rig:
         for story in range(1, 11):
-            await studio.play(1.5, [told(story, 1.5)])
+            await rig.play(1.5, [told(story, 1.5)])
             assert sum(path.stat().st_size for path in {*folder.iterdir()} - others) <= quota
     ours = {*folder.iterdir()} - others
     kept = sorted(int(path.name.split("-")[3]) for path in ours if path.suffix == ".mp4")
@@ -178,15 +178,15 @@ async def test_a_full_disk_shows_in_the_status_and_recording_resumes(tmp_path, m
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         return os.write(descriptor, data[:-50])
 
-    async with on_air("record://", tmp_path) as studio:
-        await studio.play(3.4, flashes(18))
+    async with on_air("record://", tmp_path) as rig:
+        await rig.play(3.4, flashes(18))
         monkeypatch.setattr(_shelf, "os", SimpleNamespace(**{**vars(os), "write": full}))
-        await studio.play(6)
-        assert studio.output.status.state == "retrying"
-        assert "No space" in studio.output.status.detail
+        await rig.play(6)
+        assert rig.output.status.state == "retrying"
+        assert "No space" in rig.output.status.detail
         monkeypatch.undo()
-        await studio.play(8.6)
-        assert studio.output.status.state == "live"
+        await rig.play(8.6)
+        assert rig.output.status.state == "live"
     before, after = movies(tmp_path)
     decode(before).assert_in_sync(2)
     decode(after).assert_in_sync(2)
@@ -194,12 +194,12 @@ async def test_a_full_disk_shows_in_the_status_and_recording_resumes(tmp_path, m
 
 async def test_a_folder_that_cannot_be_made_is_tried_again(tmp_path):
     (tmp_path / "recordings").write_text("in the way")
-    async with on_air("record://", tmp_path) as studio:
-        await studio.play(1, flashes(8))
-        assert studio.output.status.state == "retrying"
+    async with on_air("record://", tmp_path) as rig:
+        await rig.play(1, flashes(8))
+        assert rig.output.status.state == "retrying"
         (tmp_path / "recordings").unlink()
-        await studio.play(7)
-        assert studio.output.status.state == "live"
+        await rig.play(7)
+        assert rig.output.status.state == "live"
 
 
 async def test_a_hanging_disk_holds_up_nothing_and_recording_resumes(tmp_path, monkeypatch):
@@ -212,14 +212,14 @@ async def test_a_hanging_disk_holds_up_nothing_and_recording_resumes(tmp_path, m
     monkeypatch.setattr(offload, "_MAX_WAITING", 400)
     monkeypatch.setattr(offload, "_STOP_S", 1)
     monkeypatch.setattr(_shelf, "os", SimpleNamespace(**{**vars(os), "write": hang}))
-    async with on_air("record://", tmp_path) as studio:
-        await studio.play(10, [*flashes(9, story=1), told(2, 9)], wait=False)
-        assert studio.output.status.detail == "the disk is not keeping up"
-        assert studio.output._offload._waiting.qsize() <= 400
+    async with on_air("record://", tmp_path) as rig:
+        await rig.play(10, [*flashes(9, story=1), told(2, 9)], wait=False)
+        assert rig.output.status.detail == "the disk is not keeping up"
+        assert rig.output._offload._waiting.qsize() <= 400
         mended.set()
-        await studio.caught_up()
-        await studio.play(3.5)
-        assert studio.output.status.state == "live"
+        await rig.caught_up()
+        await rig.play(3.5)
+        assert rig.output.status.state == "live"
         before, after = movies(tmp_path)
         mended.clear()  # Stopping does not wait for the disk either.
     decode(before).assert_in_sync(2)
@@ -229,11 +229,11 @@ async def test_a_hanging_disk_holds_up_nothing_and_recording_resumes(tmp_path, m
 
 KILLED = """
 import asyncio, pathlib, sys
-from tests.recording.studio import flashes, on_air
+from tests.recording.rig import flashes, on_air
 async def main():
-    async with on_air("record://", pathlib.Path(sys.argv[1])) as studio:
+    async with on_air("record://", pathlib.Path(sys.argv[1])) as rig:
         while True:
-            await studio.play(1, flashes(1, studio.frames, text="The fox came back."))
+            await rig.play(1, flashes(1, rig.frames, text="The fox came back."))
 asyncio.run(main())
 """
 

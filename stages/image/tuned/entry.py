@@ -5,7 +5,7 @@ from importlib.metadata import version
 from stages.image.diffusion_files import ModelFiles
 from stages.runtime.tuning import Entry
 
-# Raise it with any change to the layers, their plans or the gate.
+# Raise it with any change to the layers, their plans or the tolerance.
 _VERSION = 2
 
 

@@ -82,9 +82,9 @@ class Trial:
         conversions = convert(forms(), reference.template, seen, self._context.progress)
         del reference
 
-        gate = Tolerance(references)
+        tolerance = Tolerance(references)
         results = {
-            form.name: self._try(form.name, conversion, gate, references)
+            form.name: self._try(form.name, conversion, tolerance, references)
             for form, conversion in conversions.items()
         }
         refused = [f"{name}: {why}" for name, why in results.items() if isinstance(why, str)]
@@ -96,11 +96,11 @@ class Trial:
         speed = f"{gain:.2f} times as quick as the plain model"
         if gain < LEAST_GAIN:
             return Verdict(None, "; ".join([f"{best.name}: only {speed}", *refused]))
-        closeness = f"at most {best.levels:.2g} levels off float32 (limit {gate.limit:.2g})"
+        closeness = f"at most {best.levels:.2g} levels off float32 (limit {tolerance.limit:.2g})"
         facts = store.save(best.conversion, folder) | {
             "levels": best.levels,
-            "limit": gate.limit,
-            "variety": gate.variety,
+            "limit": tolerance.limit,
+            "variety": tolerance.variety,
             "plain_core_s": plain_s,
             "core_s": best.core_s,
         }
@@ -115,7 +115,7 @@ class Trial:
         return DiffusionModel(self._files, self._spec, context, conversion)
 
     def _try(
-        self, name: str, conversion: Conversion, gate: Tolerance, references: list[Floats]
+        self, name: str, conversion: Conversion, tolerance: Tolerance, references: list[Floats]
     ) -> _Passed | str:
         times, levels = [], []
         try:
@@ -123,7 +123,7 @@ class Trial:
             for job, reference in zip(TRIAL, references, strict=True):
                 self._context.progress(f"trying {name}")
                 picture, core_s = timed(model, job)
-                if objection := gate.objection(picture, reference):
+                if objection := tolerance.objection(picture, reference):
                     return objection
                 times.append(core_s)
                 levels.append(levels_apart(picture, reference))

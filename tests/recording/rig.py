@@ -29,7 +29,7 @@ def flashes(count, first_seq=0, **passage):
         yield segment_of(seq + 1, tone(0.3, 1000), flat_picture("white"), **passage)
 
 
-class Studio:
+class Rig:
     def __init__(self, url, folder, start_sample):
         self.feed = Feed()
         self.output = open_output(url, OutputContext("main", self.feed, TINY, folder))
@@ -64,11 +64,11 @@ class Studio:
 
 @asynccontextmanager
 async def on_air(url, folder, start_sample=0):
-    studio = Studio(url, folder, start_sample)
-    task = asyncio.create_task(studio.output.run())
+    rig = Rig(url, folder, start_sample)
+    task = asyncio.create_task(rig.output.run())
     await asyncio.sleep(0)
     try:
-        yield studio
+        yield rig
     finally:
         task.cancel()
         await asyncio.wait([task])
