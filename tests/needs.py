@@ -9,13 +9,15 @@ import pytest
 from rigs.network import ROOT
 
 QUICK = (
-    "channel/*",
     "chunking/*",
     "config/*",
     "healing/*",
     "released/*",
     "store/*",
     "story/*",
+    "channel/test_governor.py",
+    "channel/test_metrics.py",
+    "channel/test_overview.py",
     "http/test_drills.py",
     "http/test_trends.py",
     "image/test_checked.py",

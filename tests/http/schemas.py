@@ -54,6 +54,9 @@ def schemas():
     options = {"ref_template": "#/components/schemas/{model}", "schema_generator": Untitled}
     sent = TypeAdapter(SENT, config=ConfigDict(use_attribute_docstrings=True))
     found = sent.json_schema(**options)["$defs"]
+    # Clients that were generated from the file know it by this name.
+    found["Story"] = found.pop("StorySummary") | {"title": "Story"}
+    found = dict(sorted(found.items()))
     for schema in found.values():
         schema["required"] = [*schema["properties"]]  # A field with a default is sent too.
         for field in schema["properties"].values():
