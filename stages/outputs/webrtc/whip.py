@@ -12,6 +12,7 @@ from yarl import URL
 from stages.outputs.protocol import OutputContext, OutputStatus
 from stages.outputs.webrtc import ice
 from stages.outputs.webrtc.peer import BadDescription, Peer
+from stages.outputs.webrtc.whip_redirects import Endpoint
 from stages.outputs.webrtc.whip_url import parse_whip_url
 from stages.runtime.backoff import Backoff
 
@@ -26,6 +27,10 @@ _CURES = {
     403: "check the token or the user and password in the URL",
     404: "check the path, which often ends in /whip",
 }
+_REDIRECTED = (
+    "it had redirected to another site or to plain http, where credentials are not sent. "
+    "If you trust that address, put it in the URL"
+)
 
 _log = logging.getLogger(__name__)
 
@@ -50,10 +55,10 @@ def _reason(error: Exception) -> str:
 
 class WhipOutput:
     def __init__(self, url: str, context: OutputContext) -> None:
-        self._endpoint, self._credentials = parse_whip_url(url)
+        self._endpoint = Endpoint(*parse_whip_url(url))
         self._context = context
         # Not the path or the query: services put stream keys there.
-        self._name = f"whip+{self._endpoint.origin()}"
+        self._name = f"whip+{self._endpoint.url.origin()}"
         self._status = OutputStatus(self._name, "connecting")
         self._backoff = Backoff()
 
@@ -107,10 +112,15 @@ class WhipOutput:
                 await self._say_goodbye(http, session)
 
     async def _exchange(self, http: aiohttp.ClientSession, offer: str) -> tuple[str, URL | None]:
-        headers = {"Content-Type": "application/sdp", **self._credentials}
-        async with http.post(self._endpoint, data=offer.encode(), headers=headers) as response:
+        endpoint = self._endpoint
+        async with (
+            asyncio.timeout(_REQUEST_S),
+            endpoint.request(http, "POST", endpoint.url, offer.encode()) as response,
+        ):
             if response.status not in (200, 201):
                 cure = _CURES.get(response.status, "see its log")
+                if response.status in (401, 403) and endpoint.withholds_credentials(response.url):
+                    cure = _REDIRECTED
                 raise _Interrupted(f"the server answered {response.status}; {cure}")
             answer = b""
             async for piece in response.content.iter_chunked(_MAX_ANSWER_BYTES):
@@ -135,6 +145,5 @@ class WhipOutput:
 
     async def _say_goodbye(self, http: aiohttp.ClientSession, session: URL) -> None:
         with suppress(aiohttp.ClientError, OSError, ValueError):
-            headers = self._credentials if session.origin() == self._endpoint.origin() else {}
-            async with asyncio.timeout(_GOODBYE_S), http.delete(session, headers=headers):
+            async with asyncio.timeout(_GOODBYE_S), self._endpoint.request(http, "DELETE", session):
                 pass
