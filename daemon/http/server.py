@@ -3,6 +3,7 @@
 import asyncio
 import errno
 import logging
+import re
 import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -12,6 +13,7 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
+from daemon.api.commands import Refused
 from daemon.api.control import Control
 from daemon.config.sections.http import HttpSettings
 from daemon.http import api, console, live, page, streams, whep
@@ -26,6 +28,9 @@ UNREAD_S = 60.0
 # Room for 200 pages that open at once behind one address.
 REQUEST_BURST = 10_000
 REQUESTS_PER_S = 400
+_BACKLOG = 1024
+_PROBES = ("/healthz", "/readyz")
+_MEDIA = re.compile(r"/[^/]+/(hls/|media/|live\.mp4|audio\.mp3)")
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
@@ -50,6 +55,12 @@ def _routes(control: Control, guards: Guards, viewers: Viewers) -> list[web.Rout
     ]
 
 
+def _is_audience(request: web.Request, guards: Guards) -> bool:
+    """By its looks: a token is not checked here. Whoever plays the stream is audience."""
+    anonymous = guards.settings.token is not None and "Authorization" not in request.headers
+    return request.path not in _PROBES and (anonymous or bool(_MEDIA.match(request.path)))
+
+
 def application(
     control: Control, viewers: Viewers, guards: Guards, door: ConnectionLimit
 ) -> web.Application:
@@ -57,9 +68,15 @@ def application(
 
     @web.middleware
     async def admit(request: web.Request, handler: Handler) -> web.StreamResponse:
-        door.serving(request)
-        requests.spend(sender(request))
+        audience = _is_audience(request, guards)
+        door.serving(request, audience)
+        # Counted apart, as players and the operator may share an address.
+        requests.spend(f"{sender(request)} {audience}")
         guards.require_own_host(request)
+        limited = door.crowded and request.path not in _PROBES
+        if limited and (audience or not guards.is_operator(request)):
+            most = door.audience_cap
+            raise Refused(f"the server is full: it serves {most} requests at once", 503)
         return await handler(request)
 
     async def prepare(request: web.Request, response: web.StreamResponse) -> None:
@@ -76,6 +93,13 @@ def _drop_stalled_readers(listener: asyncio.Server) -> None:
     if hasattr(socket, "TCP_USER_TIMEOUT"):
         for each in listener.sockets:
             each.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, round(UNREAD_S * 1000))
+
+
+def _lengthen_queue(listener: asyncio.Server) -> None:
+    """asyncio's `backlog` is also how many it accepts at once, each with a descriptor."""
+    for each in listener.sockets:
+        with each.dup() as same:
+            same.listen(_BACKLOG)
 
 
 def _listen_failure(settings: HttpSettings, error: OSError) -> Failure:
@@ -104,12 +128,16 @@ async def serve(control: Control, viewers: Viewers, settings: HttpSettings) -> A
         server = cast(web.Server, runner.server)
         try:
             listener = await asyncio.get_running_loop().create_server(
-                lambda: door.admit(server), settings.host, settings.port
+                lambda: door.admit(server),
+                settings.host,
+                settings.port,
+                backlog=door.accepts_per_turn,
             )
         except OSError as error:
             raise _listen_failure(settings, error) from None
         try:
             _drop_stalled_readers(listener)
+            _lengthen_queue(listener)
             yield settings.local_url(listener.sockets[0].getsockname()[1])
         finally:
             listener.close()

@@ -1,5 +1,6 @@
 """HLS for players, and MP3 for speakers."""
 
+import asyncio
 import socket
 from contextlib import suppress
 
@@ -8,6 +9,7 @@ from aiohttp import web
 from daemon.api.commands import Refused
 from daemon.api.control import Control
 from daemon.http.api import find_channel
+from daemon.http.connections import connection_cap
 from daemon.http.guards import Guards, sender
 from daemon.http.limits import Rate
 from daemon.http.live import attend
@@ -22,6 +24,8 @@ _SEND_BUFFER = 32_768
 def routes(control: Control, guards: Guards, viewers: Viewers) -> list[web.RouteDef]:
     starts = Rate("streams", burst=250, per_s=5)
     streams = AudioStreams()
+    # Players that wait must leave connections for those that fetch.
+    waiting = asyncio.Semaphore(connection_cap() // 4)
 
     def find_hls(request: web.Request) -> HlsOutput:
         guards.require_allowed_site(request)
@@ -33,7 +37,9 @@ def routes(control: Control, guards: Guards, viewers: Viewers) -> list[web.Route
 
     async def playlist(request: web.Request) -> web.Response:
         hls = find_hls(request)
-        await hls.wait_for_news(sender(request))
+        if not waiting.locked():
+            async with waiting:
+                await hls.wait_for_news(sender(request))
         if (text := hls.playlist()) is None:
             raise Refused("the first HLS segment is not ready; try again in a moment", 503)
         return web.Response(body=text.encode(), content_type="application/vnd.apple.mpegurl")

@@ -9,6 +9,8 @@ import threading
 from datetime import UTC, datetime
 from typing import Any, TextIO
 
+from daemon.observe.repeats import SummingHandler
+
 FORMAT_VARIABLE = "STORYCAST_LOG_FORMAT"
 """How the daemon passes `log_format` on to its children."""
 
@@ -73,7 +75,7 @@ def _log_thread_crash(crash: threading.ExceptHookArgs) -> None:
 def start_logging(stream: TextIO | None = None) -> None:
     """`stream` is standard error unless given."""
     journal = is_journal(stream.fileno() if stream else 2)
-    handler = logging.StreamHandler(stream or sys.stderr)
+    handler = SummingHandler(stream or sys.stderr)
     handler.setFormatter(_Formatter(journal, in_json()))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     for package in ("daemon", "stages"):
