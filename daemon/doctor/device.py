@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from daemon.doctor.child import ChildFailed, in_child
@@ -23,24 +23,39 @@ class Torch:
     gpus: tuple[tuple[str, int], ...] = ()
     """Each one's name, and its memory in bytes."""
     mps: bool = False
+    unusable: dict[str, str] = field(default_factory=dict)
+    """Devices that are listed but cannot compute, each with the reason."""
+
+    @property
+    def working_gpus(self) -> list[int]:
+        return [n for n in range(len(self.gpus)) if f"cuda:{n}" not in self.unusable]
 
 
 def _try_torch() -> Torch:
     import torch
 
-    cuda = range(torch.cuda.device_count() if torch.cuda.is_available() else 0)
-    mps = torch.backends.mps.is_available()
-    # A card that this build has no kernels for is listed, and fails only when it is used.
-    for device in ("cpu", *(f"cuda:{n}" for n in cuda), *(["mps"] if mps else [])):
-        ones = torch.ones(8, 8, device=device)
-        if (ones @ ones).sum().item() != 512:
-            raise ArithmeticError(f"{device} multiplies wrongly")
-    cards = map(torch.cuda.get_device_properties, cuda)
+    from stages.runtime.devices import Unusable, accelerators, try_device
+
+    try_device("cpu")
+    listed, unusable = accelerators(), {}
+    for device in listed:
+        try:
+            try_device(device)
+        except Unusable as error:
+            unusable[device] = str(error)
+
+    def describe(device: str) -> tuple[str, int]:
+        if device in unusable:  # With an old driver, even asking for its name fails.
+            return device, 0
+        card = torch.cuda.get_device_properties(device)
+        return card.name, card.total_memory
+
     return Torch(
         str(torch.__version__),
         bool(torch.version.cuda or torch.version.hip),
-        tuple((card.name, card.total_memory) for card in cards),
-        mps,
+        tuple(describe(device) for device in listed if device != "mps"),
+        "mps" in listed and "mps" not in unusable,
+        unusable,
     )
 
 
@@ -68,8 +83,9 @@ def has_nvidia_card(root: Path = Path("/")) -> bool:
 def gpu_index(entry: Entry, torch: Torch) -> int | None:
     """Which CUDA device an entry asks for or is given."""
     name, _, index = entry.spec.device.partition(":")
-    on_cuda = name == "cuda" or (name == "auto" and torch.gpus)
-    return int(index or 0) if entry.uses_torch and on_cuda else None
+    if entry.uses_torch and name == "auto":
+        return next(iter(torch.working_gpus), None)
+    return int(index or 0) if entry.uses_torch and name == "cuda" else None
 
 
 def _idle_card(torch: Torch) -> Finding:
@@ -89,15 +105,23 @@ def _idle_card(torch: Torch) -> Finding:
 
 
 def check_device(entries: Sequence[Entry], torch: Torch, has_card: bool) -> Iterator[Finding]:
-    devices = [f"cuda:{n} ({name}, {size(memory)})" for n, (name, memory) in enumerate(torch.gpus)]
+    devices = [
+        f"cuda:{n} ({torch.gpus[n][0]}, {size(torch.gpus[n][1])})" for n in torch.working_gpus
+    ]
     devices += ["mps", "cpu"] if torch.mps else ["cpu"]
     yield Finding("device", "ok", f"torch {torch.version} runs on {', '.join(devices)}")
     users = [each for each in entries if each.uses_torch and each.spec.device != "cpu"]
     if has_card and users and not torch.gpus:
         yield _idle_card(torch)
+    for device, reason in torch.unusable.items() if users else ():
+        detail = f"torch cannot compute on {device}, so `device: auto` passes it over: {reason}"
+        cure = (
+            "Update the driver, or install the build of torch that pytorch.org names for the card"
+        )
+        yield Finding("device", "warn", detail, cure)
     for entry in users:
         index = gpu_index(entry, torch)
-        no_cuda = index is not None and index >= len(torch.gpus)
+        no_cuda = index is not None and index not in torch.working_gpus
         if no_cuda or (entry.spec.device == "mps" and not torch.mps):
-            detail = f"{entry.key} asks for {entry.spec.device}, which torch does not find here"
+            detail = f"{entry.key} asks for {entry.spec.device}, which torch cannot use here"
             yield Finding("device", "fail", detail, f"Set {entry.key}.device to auto")

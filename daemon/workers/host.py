@@ -36,8 +36,10 @@ from stages.backend import (
     Tuned,
 )
 from stages.faults import Cause, Fault
-from stages.runtime.canary import check_canary
+from stages.runtime.canary import TOLERANCE, check_canary, tolerance_for
 from stages.runtime.plugins import import_named
+
+_CANARY_REPEATS = 2
 
 
 class Host:
@@ -48,6 +50,7 @@ class Host:
         self._backend: Any = None
         self._checked: Any = None
         self._recorded: Floats | None = None
+        self._tolerance = TOLERANCE
         self._before_job: Callable[[], None] | None = None
 
     def answer(self, request: Request) -> Done | Fault:
@@ -116,7 +119,9 @@ class Host:
         self._wrap()
         # The first record stands for the life of the process: a reload must match it too.
         if self._recorded is None and isinstance(self._backend, Canaried):
-            self._recorded = np.array(self._backend.canary(), dtype=np.float32)
+            self._recorded = self._canary()
+            repeats = [self._canary() for _ in range(_CANARY_REPEATS)]
+            self._tolerance = tolerance_for(self._recorded, repeats)
         self._context.progress(f"checking {spec.model or spec.backend}")
 
     def _reload(self) -> None:
@@ -132,9 +137,12 @@ class Host:
             self._build()
         trim_heap()
 
+    def _canary(self) -> Floats:
+        return np.array(self._backend.canary(), dtype=np.float32)
+
     def _check_canary(self) -> None:
         if self._recorded is not None:
-            check_canary(np.asarray(self._backend.canary(), dtype=np.float32), self._recorded)
+            check_canary(self._canary(), self._recorded, self._tolerance)
 
     def _verify(self) -> None:
         self._check_canary()

@@ -30,6 +30,14 @@ class Limits:
     def loaded(self, resident_bytes: int) -> None:
         self.memory_bytes = self.memory_bytes or resident_bytes * 3 // 2 + 1024 * _MIB
 
+    def memory_during(self, request: Request | None) -> int | None:
+        """The default limit follows the size after loading, when a GPU has the weights.
+
+        They pass through memory again at a reload. A limit from the config held for the first load.
+        """
+        lifted = isinstance(request, Load | Reload) and not self._spec.memory_limit_mb
+        return None if lifted else self.memory_bytes
+
     def finished(self, request: Request, longest_gap_s: float) -> None:
         if isinstance(request, Run | RunBatch):
             self._longest_gaps.append(longest_gap_s)

@@ -44,6 +44,7 @@ class ProcessWorker:
         self._limits = limits
         self._listener = listener
         self._answer: asyncio.Future[Done | Fault] | None = None
+        self._request: Request | None = None
         self._heard_at = 0.0
         self._longest_gap_s = 0.0
         self._tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._watch())]
@@ -64,7 +65,7 @@ class ProcessWorker:
             raise self.death
         loop = asyncio.get_running_loop()
         answer: asyncio.Future[Done | Fault] = loop.create_future()
-        self._answer = answer
+        self._answer, self._request = answer, request
         began = loop.time()
         self._mark_heard()
         self._longest_gap_s = 0.0
@@ -95,6 +96,7 @@ class ProcessWorker:
             self._listener.died()
 
     def _settle(self, answer: Done | Fault) -> None:
+        self._request = None
         if self._answer and not self._answer.done():
             self._answer.set_result(answer)
 
@@ -129,7 +131,8 @@ class ProcessWorker:
                 frozen_s = frozen_s + _WATCH_S if process.status() == psutil.STATUS_STOPPED else 0
                 if frozen_s >= _FROZEN_S:
                     self._die(Fault("frozen", "a signal has stopped the worker", Cause.PROCESS))
-                limit, resident = self._limits.memory_bytes, process.memory_info().rss
+                limit = self._limits.memory_during(self._request)
+                resident = process.memory_info().rss
                 if limit and resident > limit:
                     detail = (
                         f"the worker grew to {resident >> 20} MB, past its limit of {limit >> 20};"

@@ -1,16 +1,45 @@
 """Chooses where a torch model runs, and in which number format. Import it in workers only."""
 
+import logging
+
 import torch
 
 from stages.backend import Context, ModelSpec
+
+_log = logging.getLogger(__name__)
+
+
+class Unusable(Exception):
+    """Torch lists the device, but cannot compute on it."""
+
+
+def accelerators() -> list[str]:
+    """Those that torch lists. That includes cards whose driver or kernels do not fit it."""
+    cards = range(torch.cuda.device_count() if torch.cuda.is_available() else 0)
+    return [*(f"cuda:{n}" for n in cards), *(["mps"] if torch.backends.mps.is_available() else [])]
+
+
+def try_device(device: str) -> None:
+    try:
+        ones = torch.ones(8, 8, device=device)
+        total = (ones @ ones).sum().item()
+    except Exception as error:  # Torch's errors at a device's first use share no narrower base.
+        raise Unusable(f"{error}".partition("\n")[0][:200]) from error
+    if total != 512:
+        raise Unusable("it multiplies wrongly")
 
 
 def pick_device(spec: ModelSpec) -> torch.device:
     if spec.device != "auto":
         return torch.device(spec.device)
-    if torch.cuda.is_available():
-        return torch.device("cuda")
-    return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
+    for device in accelerators():
+        try:
+            try_device(device)
+        except Unusable as error:
+            _log.warning("%s is passed over: %s. Run `storycast doctor`", device, error)
+        else:
+            return torch.device(device)
+    return torch.device("cpu")
 
 
 def has_bfloat16(device: torch.device) -> bool:

@@ -275,7 +275,8 @@ def test_a_model_s_own_safety_checker_stays_on_when_tuned(tmp_path):
 
 def test_tuning_for_a_gpu_leaves_no_verdict_that_would_bind_the_cpu(monkeypatch):
     assert "on the CPU" in Diffusion.tune(changed(device="cuda"), Context()).detail
-    monkeypatch.setattr("torch.cuda.is_available", lambda: True)
+    monkeypatch.setattr("stages.runtime.devices.accelerators", lambda: ["cuda:0"])
+    monkeypatch.setattr("stages.runtime.devices.try_device", lambda device: None)
     assert "on the CPU" in Diffusion.tune(changed(device="auto"), Context()).detail
     assert Diffusion.verdict(SPEC) is None
 

@@ -58,3 +58,12 @@ class Convertible(Scripted):
     @staticmethod
     def tune(spec, context):
         return Verdict("quick", f"at niceness {os.nice(0)}")
+
+
+class Staging(Scripted):
+    """Like a model on a GPU, it holds its weights in memory only while it loads them."""
+
+    def reload(self):
+        weights = np.ones(300 * 2**20, np.uint8)
+        time.sleep(1.2)
+        del weights
