@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 _NOT_FROM_FORKING = (
     *("worker_killed", "frozen", "memory_limit"),
-    *("model_missing", "damaged_file", "spawn_failed"),
+    *("model_missing", "damaged_file", "senseless", "spawn_failed"),
 )
 
 

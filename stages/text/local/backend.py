@@ -20,6 +20,7 @@ from stages.text.local.engine import is_out_of_memory
 from stages.text.local.loading import find_files, model_name
 from stages.text.local.prompt import Prompter
 from stages.text.local.sampler import Sampler, check_logits, is_common_word
+from stages.text.local.sense import check_sense, wants_sense
 from stages.text.local.snapshot import Snapshot
 from stages.text.local.tuned.recipe import entry_for, obstacle
 from stages.text.protocol import TextJob, TextSpec
@@ -66,6 +67,10 @@ class TransformersBackend:
         self._spelling = cache(Decoder(self._tokenizer).peek)
         self._canary = tuple(self._tokenizer.encode(_CANARY)[:_CANARY_TOKENS])
         self.reclone()
+        # Not at a reload, which has to match the canary instead.
+        if wants_sense(spec):
+            with _device_faults():
+                check_sense(model_name(spec), self._template, self._clone.engine)
 
     @staticmethod
     def fetch(spec: TextSpec, progress: Progress) -> None:

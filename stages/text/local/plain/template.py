@@ -17,7 +17,14 @@ from stages.text.local.engine import DRIFT, Limits, WeightFault
 from stages.text.local.loading import model_name
 from stages.text.local.plain import attention
 from stages.text.local.plain.engine import TorchEngine
+from stages.text.local.sense import senseless, wants_sense
 from stages.text.protocol import TextSpec
+
+
+def _zeroed_matrices(model: torch.nn.Module) -> list[str]:
+    """Training leaves none. The first row settles it for a healthy one, so little is read."""
+    matrices = ((name, each) for name, each in model.named_parameters() if each.ndim > 1)
+    return [name for name, each in matrices if not (each[:1].any() or each.any())]
 
 
 class TorchTemplate:
@@ -55,6 +62,8 @@ class TorchTemplate:
                 "set `model` to a complete causal language model",
                 Cause.UNAVAILABLE,
             )
+        if wants_sense(spec) and (zeroed := _zeroed_matrices(model)):
+            raise senseless(name, f"{zeroed[0]} is all zeros")
         self.model = model.eval().requires_grad_(False)
         self.runtime = Runtime(f"torch {str(model.dtype).removeprefix('torch.')}")
         config, ends = model.config.get_text_config(), model.generation_config.eos_token_id
