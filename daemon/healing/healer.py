@@ -1,5 +1,6 @@
 """Chooses the remedy for a broken model. It does no I/O and reads no clock."""
 
+import random
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,19 +20,30 @@ class Remedy(StrEnum):
     REFERENCE = "reference"
     NEXT_BACKEND = "next_backend"
     SET_ASIDE = "set_aside"
+    REMOVED = "removed"
 
 
-_LADDER = tuple(remedy for remedy in Remedy if remedy is not Remedy.SET_ASIDE)
+TOO_SLOW = "too_slow"
+NOT_THE_MODEL = (Cause.INPUT, Cause.FILTERED)
+
+_LADDER = tuple(each for each in Remedy if each not in (Remedy.SET_ASIDE, Remedy.REMOVED))
 # A fault that comes a third time within this many jobs was not cured by its last remedy.
 _RELAPSE_JOBS = 12
 # With another backend at hand, a server is not waited for longer than this.
 _PATIENCE_S = 5.0
+_RETRIES = 3
+_RETRIES_WITHOUT_FALLBACK = 10
+# Only a lasting return is forgiven, or a flapping backend would be tried every few seconds.
+_LASTING_JOBS = 50
+_SLOWNESS = ("stall", TOO_SLOW)
 
 
 @dataclass(frozen=True)
 class Attempt:
     remedy: Remedy
     delay_s: float = 0.0
+    brief: bool = False
+    """Only a request has failed, and so far nothing says that the model is out."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +80,38 @@ class Healer:
         self._switched_at_job = 0
         self._cures: deque[_Cure] = deque(maxlen=8)
         self._down_backoff = Backoff(1, 30)
-        self._return_backoff = Backoff(5, 300)
+        self._return_backoffs = [Backoff(5, 900) for _ in specs]
+        self._benched_until = [0.0] * len(specs)
+        self._has_loaded = False
+        self._retries = 0
+        self._set_aside_in_a_row = 0
+        self._slow: set[int] = set()
+        """Those left for slowness. If the ladder comes round to one again, it is put up with."""
+        # Uneven waits cannot fall in step with a server that comes and goes.
+        self._chance = random.Random(0)
+
+    @property
+    def has_alternative(self) -> bool:
+        return self._backends > 1 and not self.down
+
+    @property
+    def wants_speed(self) -> bool:
+        """Whether the present backend should give way if it is slow."""
+        return self.backend < self._backends - 1 and not (self.down or self.backend in self._slow)
+
+    @property
+    def patient(self) -> bool:
+        """Whether to wait out a silent server. Ever rarer, since the others wait meanwhile."""
+        return self.backend in self._slow and (self._given_up // self._backends).bit_count() == 1
+
+    def better_backends(self) -> list[int]:
+        slow = self.backend in self._slow and not self.down
+        others = range(self._backends if slow else self.backend)
+        return [each for each in others if each != self.backend]
+
+    def welcome_at(self, backend: int) -> float:
+        """When a backend that was left may take over from a working one again."""
+        return max(self._benched_until[backend], self._not_before[backend])
 
     def safe_precision(self, backend: int) -> bool:
         return backend in self._safe
@@ -79,6 +122,7 @@ class Healer:
 
     def loaded(self, worker: Abilities) -> None:
         """The present backend has a new worker."""
+        self._has_loaded = True
         self._runtimes[self.backend] = worker.runtime
         if worker.runtime and worker.runtime.tuned:
             self._demoted.discard(self.backend)
@@ -95,7 +139,13 @@ class Healer:
         """`worker` is `None` if there is no live one."""
         self._numeric |= fault.cause is Cause.NUMERIC
         self._not_before[self.backend] = now + fault.retry_after_s
-        if self._tried is None:
+        if fault.cause is Cause.UNAVAILABLE:
+            self.doubted = False
+        if fault.name in _SLOWNESS and self.backend < self._backends - 1:
+            self._slow.add(self.backend)
+        if worker and self._may_retry(fault):
+            return self._retry(fault)
+        if self._tried in (None, Remedy.RETRY):
             self._fault = fault.name
             self._tried = self._failed_cure(fault.name)
         above = _LADDER[_LADDER.index(self._tried) + 1 :] if self._tried else _LADDER
@@ -109,7 +159,23 @@ class Healer:
             self._prepare_restart()
         if remedy is Remedy.REFERENCE:
             self._demoted.add(self.backend)
-        return Attempt(remedy, max(fault.retry_after_s, 1.0) if remedy is Remedy.RETRY else 0.0)
+        return Attempt(remedy)
+
+    def _may_retry(self, fault: Fault) -> bool:
+        if fault.cause is not Cause.UNAVAILABLE or self._tried not in (None, Remedy.RETRY):
+            return False
+        alone = self._backends == 1
+        if fault.name in _SLOWNESS:
+            return alone and not self._retries
+        most = _RETRIES_WITHOUT_FALLBACK if alone and not self.down else _RETRIES
+        return self._retries < most and (alone or fault.retry_after_s <= _PATIENCE_S)
+
+    def _retry(self, fault: Fault) -> Attempt:
+        pause_s = min(0.25 * 2**self._retries, 2.0) * self._chance.uniform(0.8, 1.1)
+        self._tried = Remedy.RETRY
+        self._retries += 1
+        brief = fault.retry_after_s <= _PATIENCE_S and fault.name not in _SLOWNESS
+        return Attempt(Remedy.RETRY, max(pause_s, fault.retry_after_s), brief and not self.down)
 
     def _prepare_restart(self) -> None:
         runtime = self._runtimes.get(self.backend)
@@ -130,9 +196,6 @@ class Healer:
 
     def _may_help(self, remedy: Remedy, fault: Fault, worker: Abilities | None) -> bool:
         if fault.cause is Cause.UNAVAILABLE:
-            if remedy is Remedy.RETRY:
-                soon = fault.retry_after_s <= _PATIENCE_S and fault.name != "stall"
-                return worker is not None and (soon or self._backends == 1)
             # A reload can fail for what the old model left behind, such as device memory.
             return remedy is Remedy.RESTART and self._tried is Remedy.RELOAD
         if remedy is Remedy.REFERENCE:
@@ -150,30 +213,51 @@ class Healer:
         return recent[-1] if len(recent) >= 2 else None
 
     def leave_backend(self, now: float) -> Attempt:
+        if self._has_loaded and not self.down:
+            # It passed its checks and failed its work, so its checks alone must not bring it back.
+            self._benched_until[self.backend] = now + self._return_backoffs[self.backend].next_s()
         self._given_up += 1
         self._switch((self.backend + 1) % self._backends)
         self.down = self._given_up >= self._backends
         lap_done = self._given_up % self._backends == 0
-        delay_s = self._down_backoff.next_s() if lap_done else 0.0
+        delay_s = self._down_backoff.next_s() * self._chance.uniform(0.8, 1.1) if lap_done else 0.0
         return Attempt(Remedy.NEXT_BACKEND, max(delay_s, self._not_before[self.backend] - now))
 
     def reject_backend(self, now: float) -> Attempt:
         self.doubted = True
         return self.leave_backend(now)
 
+    def job_set_aside(self, fault: Fault, worker: Abilities, now: float) -> Attempt | None:
+        """Jobs that fail one after another accuse the backend, even if it passes its checks."""
+        self._set_aside_in_a_row += fault.cause not in NOT_THE_MODEL
+        vouched_for = worker.has_canary and fault.cause is Cause.OUTPUT
+        if fault.cause in NOT_THE_MODEL or self._set_aside_in_a_row < (5 if vouched_for else 2):
+            self.blame_job()
+            return None
+        self._set_aside_in_a_row = 0
+        return self.reject_backend(now)
+
     def _switch(self, backend: int) -> None:
         self.backend = backend
         self._switched_at_job = self._jobs
+        self._has_loaded = False
+        self._retries = 0
         self._tried = None
         self._numeric = False
         self._cures.clear()
 
     def returned_to(self, backend: int) -> None:
         self._switch(backend)
+        self._slow.discard(backend)
+
+    def kept_up(self) -> None:
+        """The present backend is as fast as the voice."""
+        self._slow.discard(self.backend)
 
     def blame_job(self) -> None:
         """The trouble lay with a job that has been set aside, so it counts for nothing."""
         self._tried = None
+        self._retries = 0
 
     def forget_cures(self) -> None:
         """The trouble lay with the size of the work, which is now smaller."""
@@ -181,8 +265,10 @@ class Healer:
 
     def cured(self) -> None:
         """The last remedy has done its work, as far as anyone can tell yet."""
-        if self._tried:
+        # A server that answers when it is asked again needs nothing stronger, however often.
+        if self._tried and self._tried is not Remedy.RETRY:
             self._cures.append(_Cure(self._fault, self._tried, self._jobs))
+        self._retries = 0
         self._tried = None
         self._numeric = False
 
@@ -191,12 +277,11 @@ class Healer:
         self.cured()
         self._jobs += 1
         self.down = self.doubted = False
-        self._given_up = 0
+        self._given_up = self._set_aside_in_a_row = 0
         self._down_backoff.reset()
-        # Only a lasting return counts, or a flapping backend would be tried every few seconds.
-        if self.backend == 0 and self._jobs - self._switched_at_job > _RELAPSE_JOBS:
-            self._return_backoff.reset()
+        if self._jobs - self._switched_at_job > _LASTING_JOBS:
+            self._return_backoffs[self.backend].reset()
 
     def return_delay_s(self, now: float) -> float:
-        """How long to wait before the better backends are probed again."""
-        return max(self._return_backoff.next_s(), self._not_before[0] - now)
+        """How long until the preferred backend may be probed again."""
+        return max(self.welcome_at(0) - now, 0.0)

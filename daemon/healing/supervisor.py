@@ -1,32 +1,27 @@
-"""Keeps one healthy worker for a model: applies the healer's remedies, and swaps in successors."""
+"""Keeps one healthy worker for a model. It alone tells the healer what happens, and obeys it."""
 
 import asyncio
 import logging
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from daemon.api.status import Kind, ModelState, ModelStatus
+from daemon.api.status import Kind, ModelStatus
+from daemon.healing.condition import Condition, Phase, fallback_detail, name_of
 from daemon.healing.healer import Attempt, Healer, Remedy
 from daemon.healing.incidents import Case, Incidents
-from daemon.healing.successors import Search, Successor
-from daemon.healing.tuner import Tuner
+from daemon.healing.lineup import Lineup
+from daemon.healing.pace import PaceWatch
+from daemon.healing.upgrades import Upgrades, as_healed
 from daemon.system.tasks import Wakeup
-from daemon.workers.protocol import Launcher, Listener, Load, Reclone, Reload, Verify, Worker
+from daemon.workers.protocol import Done, Launcher, Load, Reclone, Reload, Verify, Worker
 from stages.backend import ModelSpec
 from stages.faults import Fault
-from stages.runtime.backoff import Backoff
 
 log = logging.getLogger(__name__)
-
-# The voice waits for text and speech, so a silent server must give way well within the buffer.
-_STALL_WITH_FALLBACK_S = 20.0
 
 
 def _now() -> float:
     return asyncio.get_running_loop().time()
-
-
-def _name(spec: ModelSpec) -> str:
-    return f"{spec.backend} ({spec.model})" if spec.model else spec.backend
 
 
 class Supervisor:
@@ -43,82 +38,54 @@ class Supervisor:
         self.healer = Healer(specs)
         self.worker: Worker | None = None
         self._kind = kind
-        self._specs = self._wanted = tuple(specs)
-        self._launch = launch
         self._incidents = incidents
         self._wake = wake
         self._reconfigured = Wakeup()
-        self._search = Search(wake)
-        self._tuning = Search(wake)
-        self._tuner = Tuner(launch, wake)
-        self._rebuilds = 0
-        self._ever_loaded = False
-        self._ready = False
-        self._progress = "starting"
-        self._trouble = ""
-        self._preferred_trouble = ""
+        self._lineup = Lineup(kind, specs, launch, wake)
+        self._upgrades = Upgrades(self._lineup, launch, wake)
+        self._condition = Condition()
+        self._pace = PaceWatch(kind, incidents)
 
     @property
     def spec(self) -> ModelSpec:
-        return self._specs[self.healer.backend]
+        return self._lineup.specs[self.healer.backend]
 
     @property
     def ready(self) -> bool:
-        return self._ready and self.worker is not None and not self.worker.death
-
-    @property
-    def _down(self) -> bool:
-        """The healer goes on saying so until a job succeeds, and for that it must be given one."""
-        return self.healer.down and (self.healer.doubted or not self.ready)
+        alive = self.worker is not None and not self.worker.death
+        return alive and self._condition.phase is Phase.READY
 
     @property
     def standing(self) -> tuple[bool, bool, int]:
         """Lower is better."""
-        return not self.ready, self._down, self.healer.backend
+        down = self.healer.down and (not self.ready or self._condition.on_trial)
+        return not self.ready, down, self.healer.backend
+
+    @property
+    def has_fallback(self) -> bool:
+        return self.healer.has_alternative
 
     def status(self) -> ModelStatus:
-        state: ModelState
-        if self.healer.down and self.healer.doubted:
-            state, detail = "down", f"its replies cannot be used; still trying. {self._trouble}"
-        elif self._ready and self.healer.backend:
-            state, detail = "fallback", self._fallback_detail()
-        elif self._ready:
-            swapping = (
-                f"the new config's model is not ready: {self._preferred_trouble or 'loading'}"
-            )
-            state, detail = "healthy", swapping if self._wanted != self._specs else ""
-        elif self.healer.down:
-            state, detail = "down", f"no backend works; still trying. {self._trouble}"
-        elif self._ever_loaded:
-            state, detail = "rebuilding", self._trouble
-        else:
-            state, detail = "loading", self._progress
+        state, detail = self._condition.describe(self.healer, self._lineup)
         pid = self.worker.pid if self.worker else None
         runtime = self.worker.abilities.runtime if self.worker else None
-        tuning = self._tuner.detail if self._tuning.goal else ""
+        tuning = self._upgrades.tuning_detail
         return ModelStatus(
-            *(state, self.spec.backend, pid, self._rebuilds, self.spec.model, detail),
+            *(state, self.spec.backend, pid, self._condition.rebuilds, self.spec.model),
+            detail or (self._pace.fault.detail if self._pace.fault else ""),
             runtime=runtime.name if runtime else "",
             tuning=tuning or (runtime.detail if runtime and not runtime.tuned else ""),
         )
 
-    def _fallback_detail(self) -> str:
-        return (
-            f"the {_name(self.spec)} fallback is in use instead of {self._specs[0].backend}: "
-            f"{self._preferred_trouble or 'that is still loading'}"
-        )
-
     def reconfigure(self, specs: Sequence[ModelSpec]) -> None:
-        if tuple(specs) != self._wanted:
-            self._wanted = tuple(specs)
-            self._preferred_trouble = ""
+        if tuple(specs) != self._lineup.wanted:
+            self._lineup.wanted, self._lineup.preferred_trouble = tuple(specs), ""
             self._reconfigured.ring()
             self._wake()
 
     async def close(self) -> None:
-        await self._search.end()
-        await self._tuning.end()
-        await self._stop_worker()
+        await self._upgrades.end()
+        await self._replace_worker(None)
 
     async def tend(self) -> Worker:
         """Return a worker that is fit for a job, however long that takes."""
@@ -127,16 +94,35 @@ class Supervisor:
                 await self._first_load()
             elif self.worker.death:
                 await self.repair(self.worker.death)
-            elif not (await self._follow_config() or await self._follow_tuning()):
+            elif self._pace.fault and self.healer.wants_speed:
+                await self.repair(self._pace.fault)
+            elif not await self._upgrade(self.worker):
+                self._pace.report(self.spec.backend)
                 return self.worker
 
-    async def _first_load(self) -> None:
+    async def run(self, worker: Worker, job: object) -> Done:
+        """Do one job. Raise `Fault` if it fails, or drags on while another backend is at hand."""
+        if on_trial := self._condition.on_trial:
+            self._condition.hold_trial()
         try:
-            await self._start_worker()
-        except Fault as fault:
-            await self.repair(fault)
-        else:
-            self._mark_ready()
+            done = await self._pace.run(worker, self.spec, job, self.healer.wants_speed)
+        finally:
+            if on_trial:
+                self._condition.begin_trial()
+        if self._pace.keeps_up:
+            self.healer.kept_up()
+        return done
+
+    def job_succeeded(self) -> None:
+        self.healer.worked()
+        self._condition.end_trial()
+
+    def job_set_aside(self, worker: Worker, fault: Fault) -> Attempt | None:
+        """Return the step for `heal`, if so many jobs have failed that the backend is to blame."""
+        return self.healer.job_set_aside(fault, worker.abilities, _now())
+
+    def batches_shrunk(self) -> None:
+        self.healer.forget_cures()
 
     async def repair(
         self, fault: Fault, first: Attempt | None = None, failed_input: str = ""
@@ -148,179 +134,140 @@ class Supervisor:
         self.healer.cured()
         case.close()
 
-    async def heal(self, fault: Fault, case: Case, step: Attempt | None = None) -> None:
-        """Climb the ladder until a worker passes its checks."""
-        self._ready = False
+    async def heal(
+        self,
+        fault: Fault,
+        case: Case,
+        step: Attempt | None = None,
+        job_waits: Callable[[], bool] = lambda: False,
+    ) -> None:
+        """Climb the ladder until a worker passes its checks.
+
+        While `job_waits`, that job stands in for a server's probe, which could otherwise take
+        every good answer of a server that fails by turns.
+        """
+        condition, rebuilt, last = self._condition, False, None
         self._wake()
-        rebuilt = False
         while True:
             self._note(fault)
             alive = self.worker.abilities if self.worker and not self.worker.death else None
             step = step or self.healer.choose(fault, alive, _now())
+            condition.phase = Phase.PAUSING if step.brief and not rebuilt else Phase.REPAIRING
             case.trying(step.remedy)
             rebuilt |= step.remedy is not Remedy.RETRY
             try:
-                await self._apply(step)
+                proven = await self._apply(step, job_waits)
                 break
             except Fault as again:
-                if again.detail != fault.detail:
+                if again.detail not in (fault.detail, last):
                     log.warning("%s model (%s): %s", self._kind, self.spec.backend, again)
-                fault, step = again, None
-        self._rebuilds += rebuilt and self._ever_loaded
-        self._mark_ready()
+                fault, step, last = again, None, fault.detail
+        condition.rebuilds += rebuilt and condition.ever_loaded
+        if proven:
+            self._mark_ready()
+        else:
+            if condition.phase is Phase.REPAIRING:
+                condition.begin_trial()
+            condition.phase, condition.ever_loaded = Phase.READY, True
 
     def _note(self, fault: Fault) -> None:
-        self._trouble = fault.detail
-        if self.healer.backend == 0 and self._wanted == self._specs:
-            self._preferred_trouble = fault.detail
+        self._condition.trouble = fault.detail
+        if self.healer.backend == 0 and not self._lineup.swapping:
+            self._lineup.preferred_trouble = fault.detail
 
     def _mark_ready(self) -> None:
-        self._ready = self._ever_loaded = True
-        if self.healer.backend:
-            log.warning("%s model: %s", self._kind, self._fallback_detail())
+        self._condition.phase, self._condition.ever_loaded = Phase.READY, True
+        if self.healer.down and self.healer.doubted:
+            self._condition.begin_trial()
+        else:
+            self._condition.end_trial()
+        if backend := self.healer.backend:
+            log.warning("%s model: %s", self._kind, fallback_detail(self._lineup, backend))
         else:
             runtime = self.worker.abilities.runtime if self.worker else None
             on = f" on {runtime.name}" if runtime else ""
-            log.info("%s model: %s is ready%s", self._kind, _name(self.spec), on)
+            log.info("%s model: %s is ready%s", self._kind, name_of(self.spec), on)
 
-    async def _apply(self, step: Attempt) -> None:
-        in_place = step.remedy in (Remedy.RETRY, Remedy.CLONE, Remedy.RELOAD)
-        if self.worker and in_place:
+    async def _apply(self, step: Attempt, job_waits: Callable[[], bool]) -> bool:
+        """Say whether the worker has passed its checks, or is left for a job to prove."""
+        if self.worker and step.remedy in (Remedy.RETRY, Remedy.CLONE, Remedy.RELOAD):
             if step.remedy is Remedy.RETRY:
-                tried = self._wanted
+                tried = self._lineup.wanted
                 if await self._try_new_config():
-                    return
+                    return True
                 await self._reconfigured.wait(step.delay_s)
-                if self._wanted != tried and await self._try_new_config():
-                    return
+                if self._lineup.wanted != tried and await self._try_new_config():
+                    return True
+                if job_waits():
+                    return False
             else:
                 await self.worker.call(Reclone() if step.remedy is Remedy.CLONE else Reload())
             await self.worker.call(Verify())
-            return
-        await self._stop_worker()
+            return True
+        await self._replace_worker(None)
         if step.remedy is Remedy.NEXT_BACKEND:
-            await self._search.end()
-            await self._tuning.end()
+            await self._upgrades.end()
             if step.delay_s:
                 await self._reconfigured.wait(step.delay_s)
             if self.healer.down and await self._try_new_config():
-                return
-        await self._start_worker()
+                return True
+        probe = not (self.spec.url and self.healer.down and job_waits())
+        await self._start_worker(probe)
+        return probe
+
+    async def _first_load(self) -> None:
+        try:
+            await self._start_worker()
+        except Fault as fault:
+            await self.repair(fault)
+        else:
+            self._mark_ready()
+
+    async def _start_worker(self, probe: bool = True) -> None:
+        healer, lineup = self.healer, self._lineup
+        load = lineup.request(lineup.specs, healer.backend, healer.patient)
+        load = replace(as_healed(load, healer, healer.backend), probe=probe)
+        await self._replace_worker(await lineup.load(load, self._condition.show_progress))
 
     async def _try_new_config(self) -> bool:
-        """With the old backend away, any new one will do. If none works, the old list stays."""
-        wanted = self._wanted
-        for backend in range(len(wanted) if wanted != self._specs else 0):
-            try:
-                worker = await self._load(wanted, backend, self._show_progress)
-            except Fault as fault:
-                self._note_preferred(wanted, backend, fault)
-            else:
-                self._adopt(wanted, backend)
-                await self._install(worker)
-                await self._search.end()
-                return True
-        return False
+        """If none of the new list works, the old list stays."""
+        if successor := await self._lineup.load_any_wanted(self._condition.show_progress):
+            self.healer = Healer(self._lineup.specs, self._lineup.specs.index(successor.spec))
+            await self._replace_worker(successor.worker)
+            await self._upgrades.end()
+        return successor is not None
 
-    def _show_progress(self, message: str) -> None:
-        self._progress = message
-
-    async def _start_worker(self) -> None:
-        await self._install(await self._load(self._specs, self.healer.backend, self._show_progress))
-
-    async def _install(self, worker: Worker) -> None:
+    async def _replace_worker(self, worker: Worker | None) -> None:
         old, self.worker = self.worker, worker
-        self.healer.loaded(worker.abilities)
+        if worker:
+            self.healer.loaded(worker.abilities)
+            self._pace.reset()
         if old:
             await old.stop()
 
-    async def _load(
-        self, specs: tuple[ModelSpec, ...], backend: int, progress: Callable[[str], None]
-    ) -> Worker:
-        spec = specs[backend]
-        if spec.url and not spec.stall_s and self._kind != "image" and backend < len(specs) - 1:
-            spec = spec.model_copy(update={"stall_s": _STALL_WITH_FALLBACK_S})
-        healer = self.healer if specs == self._specs else Healer(specs)
-        load = Load(self._kind, spec, healer.safe_precision(backend), healer.demoted(backend))
-        return await self._launch(load, Listener(progress, self._wake))
+    def _adopt_wanted(self, spec: ModelSpec) -> None:
+        specs = self._lineup.specs = self._lineup.wanted
+        self.healer = Healer(specs, specs.index(spec))
 
-    def _note_preferred(self, specs: tuple[ModelSpec, ...], backend: int, fault: Fault) -> None:
-        if backend == 0 and fault.detail != self._preferred_trouble:
-            self._preferred_trouble = fault.detail
-            log.warning("%s model (%s): %s", self._kind, specs[0].backend, fault)
-
-    async def _stop_worker(self) -> None:
-        worker, self.worker = self.worker, None
-        if worker:
-            await worker.stop()
-
-    def _adopt(self, specs: tuple[ModelSpec, ...], backend: int) -> None:
-        self._specs = specs
-        self.healer = Healer(specs, backend)
-
-    async def _follow_tuning(self) -> bool:
-        """Move towards the tuned form of the present backend. Say whether anything was awaited."""
-        assert self.worker
-        runtime = self.worker.abilities.runtime
-        demoted = self.healer.demoted(self.healer.backend)
-        wanted = runtime and not runtime.tuned and (runtime.untried or demoted)
-        goal = (self.spec, demoted) if wanted else None
-        if self._tuning.goal not in (None, goal):
-            await self._tuning.end()
-            return True
-        if successor := self._tuning.take():
-            await self._install(successor.worker)
-            self._mark_ready()
-            return True
-        if goal and self._tuning.goal is None:
-            find = self._tuner.restore if demoted else self._tuner.convert
-            self._tuning.start(goal, find(Load(self._kind, self.spec)))
-        return False
-
-    async def _follow_config(self) -> bool:
-        """Move towards the best backend that is wanted. Say whether anything had to be awaited."""
-        assert self.worker
-        if self._search.goal not in (None, self._wanted):
-            await self._search.end()
-            return True
-        if successor := self._search.take():
-            await self._promote(successor)
-            return True
-        if self._wanted != self._specs and self.spec in self._wanted:
+    async def _upgrade(self, worker: Worker) -> bool:
+        """Move towards the best backend that is wanted. Say whether the worker has changed."""
+        if self._lineup.swapping and self.spec in self._lineup.wanted:
             old = self.healer
-            self._adopt(self._wanted, self._wanted.index(self.spec))
+            self._adopt_wanted(self.spec)
             self.healer.inherit(old)
-            self.healer.loaded(self.worker.abilities)
-        if self._search.goal is None and (self._wanted != self._specs or self.healer.backend):
-            self._search.start(self._wanted, self._find_successor())
-        return False
-
-    async def _promote(self, successor: Successor) -> None:
-        backend = self._wanted.index(successor.spec)
-        if self._wanted != self._specs:
-            self._adopt(self._wanted, backend)
+            self.healer.loaded(worker.abilities)
+        if successor := await self._upgrades.other_backend(self.healer):
+            if self._lineup.swapping:
+                self._adopt_wanted(successor.spec)
+            else:
+                self.healer.returned_to(self._lineup.specs.index(successor.spec))
         else:
-            self.healer.returned_to(backend)
-        await self._install(successor.worker)
+            load, demoted = Load(self._kind, self.spec), self.healer.demoted(self.healer.backend)
+            wanted = self._lineup.wanted
+            successor = await self._upgrades.tuned_form(load, worker.abilities.runtime, demoted)
+            if successor is None:
+                # Either may have happened while a search was being ended.
+                return worker.death is not None or self._lineup.wanted != wanted
+        await self._replace_worker(successor.worker)
         self._mark_ready()
-
-    async def _find_successor(self) -> Successor:
-        """Load better backends beside the working one, until one of them passes its checks."""
-        wanted = self._wanted
-        swapping = wanted != self._specs
-        # A mistyped first choice must not trade a working one for its fallback.
-        candidates = range(min(self.healer.backend + swapping, len(wanted)))
-        swap_backoff = Backoff(5, 300)
-        if self._preferred_trouble and not swapping:
-            await asyncio.sleep(self.healer.return_delay_s(_now()))
-        while True:
-            retry_after_s = 0.0
-            for backend in candidates:
-                try:
-                    worker = await self._load(wanted, backend, lambda message: None)
-                    return Successor(worker, wanted[backend])
-                except Fault as fault:
-                    retry_after_s = max(retry_after_s, fault.retry_after_s)
-                    self._note_preferred(wanted, backend, fault)
-            delay_s = swap_backoff.next_s() if swapping else self.healer.return_delay_s(_now())
-            await asyncio.sleep(max(delay_s, retry_after_s))
+        return True

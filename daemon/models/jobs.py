@@ -3,6 +3,7 @@
 import asyncio
 import dataclasses
 import json
+import random
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -18,6 +19,9 @@ _MAX_FAILURES = 8
 # Each failure counts as this much buffer, so that a failing channel lets the others go first.
 _PENALTY_S = 10.0
 _MAX_INPUT_CHARS = 4000
+# A job that a server left unanswered keeps its turn this long, or another would take each answer.
+_TRIES_IN_ONE_TURN = 8
+_MAX_LOST_TURNS = 6
 
 
 class SetAside(Exception):
@@ -50,6 +54,10 @@ class Ticket:
     _in_repair: list[Case] = field(default_factory=list)
     _kills: int = 0
     _unlucky: int = 0
+    _unanswered: int = 0
+    _probe_gap: int = 2
+    _probed_at: int = 0
+    _accusations: int = 0
 
     @property
     def slot(self) -> str:
@@ -86,7 +94,8 @@ class Ticket:
             case.close()
 
     def rank(self) -> float:
-        return self.buffer_s() + _PENALTY_S * self.failures
+        lost_turns = min(self._unanswered // _TRIES_IN_ONE_TURN, _MAX_LOST_TURNS)
+        return self.buffer_s() + _PENALTY_S * (self.failures + self._accusations + lost_turns)
 
     def attempt(self) -> Any:
         """The job to run now. The same seed would only repeat an unlucky result."""
@@ -108,6 +117,28 @@ class Ticket:
             or self._unlucky >= _MAX_UNLUCKY
             or self.failures >= _MAX_FAILURES
         )
+
+    @property
+    def on_last_seed(self) -> bool:
+        return self._unlucky >= _MAX_UNLUCKY - 1
+
+    def unanswered(self) -> bool:
+        """Count a try that a server failed. Say whether it is time for a probe."""
+        self.alone = True
+        self._unanswered += 1
+        return self._unanswered - self._probed_at >= self._probe_gap
+
+    def probed(self, passed: bool) -> bool:
+        """Say whether the server has shown that it chokes on this job alone.
+
+        The gaps between probes vary, so that they cannot fall in step with a server's good turns.
+        """
+        self._probed_at = self._unanswered
+        self._accusations = self._accusations + 1 if passed else 0
+        self._probe_gap = (
+            self._probe_gap + 1 if passed else random.Random(self._unanswered).randint(3, 8)
+        )
+        return self._accusations >= _MAX_UNLUCKY
 
     def describe(self, share: int = 1) -> str:
         fields = dataclasses.asdict(self.attempt())

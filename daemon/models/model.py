@@ -39,6 +39,7 @@ class Model:
         replicas: int = 1,
     ) -> None:
         self._kind = kind
+        self._incidents = incidents
         self._wakeup = Wakeup()
         self._replicas = [
             Replica(kind, specs, _for_replica(launch, number), incidents, self._wakeup.ring)
@@ -55,16 +56,16 @@ class Model:
     @property
     def held_up_elsewhere(self) -> bool:
         """Jobs wait for a repair or for a server, and more CPU here would not help them."""
-        keeper = self._leader().keeper
-        return bool(self._tickets) and not (keeper.ready and keeper.spec.url is None)
+        supervisor = self._leader().supervisor
+        return bool(self._tickets) and not (supervisor.ready and supervisor.spec.url is None)
 
     def _leader(self) -> Replica:
         """The replica in the best state."""
-        return min(self._replicas, key=lambda each: each.keeper.standing)
+        return min(self._replicas, key=lambda each: each.supervisor.standing)
 
     def status(self) -> ModelStatus:
         leader = self._leader()
-        statuses = {replica: replica.keeper.status() for replica in self._replicas}
+        statuses = {replica: replica.supervisor.status() for replica in self._replicas}
         shown = statuses[leader]
         behind = [each for each in statuses.values() if each.state != shown.state]
         return replace(
@@ -79,7 +80,7 @@ class Model:
     def reconfigure(self, specs: Sequence[ModelSpec]) -> None:
         """The working backend stays until its successor is healthy."""
         for replica in self._replicas:
-            replica.keeper.reconfigure(specs)
+            replica.supervisor.reconfigure(specs)
 
     def rebuild(self) -> None:
         for replica in self._replicas:
@@ -88,8 +89,12 @@ class Model:
 
     def dismiss_waiting(self) -> None:
         """For a model that has been stopped while its channels go on."""
+        reason = f"the {self._kind} model was removed"
+        self._incidents.model_removed(self._kind)
         for ticket in self._tickets:
-            ticket.resolve(SetAside(f"the {self._kind} model was removed"))
+            ticket.resolve(SetAside(reason))
+        while self._drills:
+            resolve(self._drills.popleft()[1], Fault("removed", reason, Cause.INPUT))
 
     async def drill(self, fault: str) -> None:
         """Damage the worker between two jobs. Raise `Fault` if it cannot be done."""
@@ -131,11 +136,11 @@ class Model:
     async def _serve(self, replica: Replica) -> None:
         try:
             while True:
-                worker = await replica.keeper.tend()
+                worker = await replica.supervisor.tend()
                 if replica.rebuild_asked:
                     replica.rebuild_asked = False
                     fault = Fault("requested", "a rebuild command was given")
-                    await replica.keeper.repair(fault, Attempt(Remedy.RELOAD))
+                    await replica.supervisor.repair(fault, Attempt(Remedy.RELOAD))
                 elif self._drills and replica is self._leader():
                     await self._damage(worker, *self._drills.popleft())
                 elif tickets := self._next_for(replica, replica.batch_size(worker)):
@@ -147,11 +152,12 @@ class Model:
                     await self._wakeup.wait()
                     replica.idle = False
         finally:
-            await replica.keeper.close()
+            await replica.supervisor.close()
 
     def _serves(self, replica: Replica) -> bool:
         """A replica on a fallback stands by while another has a better backend."""
-        return replica.keeper.ready and replica.keeper.standing == self._leader().keeper.standing
+        supervisor = replica.supervisor
+        return supervisor.ready and supervisor.standing == self._leader().supervisor.standing
 
     def _next_for(self, replica: Replica, most: int) -> list[Ticket]:
         def is_free(ticket: Ticket) -> bool:

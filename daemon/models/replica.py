@@ -5,19 +5,26 @@ import logging
 from collections.abc import Callable, Sequence
 
 from daemon.api.status import Kind
-from daemon.healing.healer import Remedy
+from daemon.healing.healer import NOT_THE_MODEL, TOO_SLOW, Remedy
 from daemon.healing.incidents import Case, Incidents
 from daemon.healing.supervisor import Supervisor
 from daemon.models.jobs import SetAside, Ticket
-from daemon.workers.protocol import Launcher, Run, RunBatch, Verify, Worker
+from daemon.workers.protocol import Launcher, RunBatch, Verify, Worker
 from stages.backend import ModelSpec
 from stages.faults import Cause, Fault
 
 log = logging.getLogger(__name__)
 
-_NOT_THE_MODEL = (Cause.INPUT, Cause.FILTERED)
-_BUSY = ("rate_limited", "server_busy", "stall")
 _SMALL_BATCHES_S = 3600.0
+
+
+async def _probe(worker: Worker) -> Fault | None:
+    """Return the fault, if the worker fails its checks."""
+    try:
+        await worker.call(Verify())
+    except Fault as fault:
+        return fault
+    return None
 
 
 class Replica:
@@ -31,16 +38,20 @@ class Replica:
         incidents: Incidents,
         wake: Callable[[], None],
     ) -> None:
-        self.keeper = Supervisor(kind, specs, launch, incidents, wake)
+        self.supervisor = Supervisor(kind, specs, launch, incidents, wake)
         self.idle = False
         self.rebuild_asked = False
         self._kind = kind
         self._incidents = incidents
         self._wake = wake
-        self._set_aside_in_a_row = 0
         self._batches_lost_in_a_row = 0
         self._small_batch = 1
         self._small_until = 0.0
+
+    @property
+    def keeper(self) -> Supervisor:
+        """The released name of `supervisor`."""
+        return self.supervisor
 
     def batch_size(self, worker: Worker) -> int:
         most = worker.abilities.batch_size
@@ -55,7 +66,7 @@ class Replica:
             return
         (ticket,) = tickets
         try:
-            done = await worker.call(Run(ticket.attempt()))
+            done = await self.supervisor.run(worker, ticket.attempt())
         except Fault as fault:
             await self._recover(worker, ticket, fault)
             return
@@ -72,7 +83,7 @@ class Replica:
                 self._note_lost_batch(len(tickets))
             self._release_alone(tickets)
             inputs = "\n".join(each.describe(share=len(tickets)) for each in tickets)
-            await self.keeper.repair(fault, failed_input=inputs)
+            await self.supervisor.repair(fault, failed_input=inputs)
             return
         assert isinstance(done.value, list)
         if len(tickets) == self.batch_size(worker):
@@ -93,7 +104,7 @@ class Replica:
         if self._batches_lost_in_a_row >= 2:
             self._small_batch = size // 2
             self._small_until = asyncio.get_running_loop().time() + _SMALL_BATCHES_S
-            self.keeper.healer.forget_cures()
+            self.supervisor.batches_shrunk()
             log.warning(
                 "%s model: batches of %d keep killing the worker; taking %d at a time for an hour",
                 *(self._kind, size, self._small_batch),
@@ -114,8 +125,7 @@ class Replica:
             # A mistake in one channel's `accept` is that channel's to deal with.
             result = error
         else:
-            self.keeper.healer.worked()
-            self._set_aside_in_a_row = 0
+            self.supervisor.job_succeeded()
         ticket.resolve(result)
         return None
 
@@ -129,55 +139,56 @@ class Replica:
                 log.info("%s model: %s; input: %s", self._kind, fault, ticket.describe())
                 ticket.resolve(SetAside(str(fault)))
             return
-        backend = self.keeper.spec.backend
+        backend = self.supervisor.spec.backend
         with ticket.incident(
             fault, lambda: self._incidents.open(self._kind, backend, fault, ticket.describe())
         ) as case:
             await self._treat(worker, ticket, fault, case)
 
     async def _treat(self, worker: Worker, ticket: Ticket, fault: Fault, case: Case) -> None:
-        broken = await self._diagnose(worker, ticket, fault)
-        step = None
-        if ticket.failed(broken or fault, model_is_well=broken is None):
+        if fault.cause is Cause.UNAVAILABLE:
+            broken, hopeless = await self._diagnose_outage(worker, ticket, fault)
+        else:
+            broken = await self._diagnose(worker, ticket, fault)
+            hopeless = ticket.failed(broken or fault, model_is_well=broken is None)
+        rejection = None
+        if hopeless:
             log.error(
                 "%s model: job set aside (%s); input: %s", self._kind, fault, ticket.describe()
             )
             case.trying(Remedy.SET_ASIDE)
             ticket.resolve(SetAside(str(fault)))
-            if self._every_job_fails(worker, fault):
-                step = self.keeper.healer.reject_backend(asyncio.get_running_loop().time())
-                broken = broken or fault
-            else:
-                self.keeper.healer.blame_job()
+            rejection = self.supervisor.job_set_aside(worker, fault)
         elif broken is None:
             case.trying(Remedy.RETRY)
         # Another replica may do the job while this one is repaired.
         ticket.claimed = False
         self._wake()
-        if broken:
-            await self.keeper.heal(broken, case, step)
+        if rejection:
+            # A probe says nothing about a server that passes it and fails its jobs.
+            await self.supervisor.heal(broken or fault, case, rejection, lambda: True)
+        elif broken:
+            await self.supervisor.heal(
+                broken, case, job_waits=lambda: not (ticket.claimed or ticket.future.done())
+            )
 
     async def _diagnose(self, worker: Worker, ticket: Ticket, fault: Fault) -> Fault | None:
         """Return what is wrong with the model, or `None` if the job alone was at fault."""
-        if fault.cause in _NOT_THE_MODEL:
+        if fault.cause in NOT_THE_MODEL:
             return None
-        # A server that was just found well, and fails the same job again, may choke on that job.
-        chokes = fault.cause is Cause.UNAVAILABLE and ticket.failures and fault.name not in _BUSY
-        if fault.cause is not Cause.OUTPUT and not chokes:
+        if fault.cause is not Cause.OUTPUT:
             return fault
-        try:
-            await worker.call(Verify())
-        except Fault as evidence:
-            return evidence
-        return None
+        # A probe may take a server's one good answer. That is worth it only to save the job.
+        if self.supervisor.spec.url and not (ticket.on_last_seed and self.supervisor.has_fallback):
+            return None
+        return await _probe(worker)
 
-    def _every_job_fails(self, worker: Worker, fault: Fault) -> bool:
-        """Jobs that fail one after another accuse the backend, even if it passes its checks."""
-        if fault.cause in _NOT_THE_MODEL:
-            return False
-        self._set_aside_in_a_row += 1
-        vouched_for = worker.abilities.has_canary and fault.cause is Cause.OUTPUT
-        if self._set_aside_in_a_row < (5 if vouched_for else 2):
-            return False
-        self._set_aside_in_a_row = 0
-        return True
+    async def _diagnose_outage(
+        self, worker: Worker, ticket: Ticket, fault: Fault
+    ) -> tuple[Fault | None, bool]:
+        """Return what is wrong with the server, and whether it chokes on this job alone."""
+        explained = fault.retry_after_s or fault.name == TOO_SLOW
+        if not ticket.unanswered() or explained or self.supervisor.has_fallback:
+            return fault, False
+        evidence = await _probe(worker)
+        return evidence, ticket.probed(passed=evidence is None)

@@ -64,6 +64,7 @@ const headline = ({ model, fault }) => `${capital(model)}: ${spaced(fault)}`;
 const outcome = ({ remedy, repair_s: repairS, interrupted }) => {
   if (interrupted) return "ended by a restart";
   if (repairS === null) return "open";
+  if (remedy === "removed") return "ended by the model's removal";
   return `${remedy === "set_aside" ? "set aside" : "repaired"} in ${seconds(repairS)}`;
 };
 

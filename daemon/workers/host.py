@@ -78,7 +78,8 @@ class Host:
                 return Done(self._tune())
             case Load():
                 self._build()
-                self._verify()
+                if request.probe:
+                    self._verify()
                 return Done(self._abilities())
             case Verify():
                 self._verify()

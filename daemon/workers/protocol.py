@@ -21,6 +21,8 @@ class Load:
     """Only convert the model and try it, at the lowest priority. The worker is then stopped."""
     replica: int = 0
     """Which of a model's replicas asks."""
+    probe: bool = True
+    """Off when a waiting job will show whether a server works."""
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,9 @@ _MAX_CHARACTERS = 20_000
 _GAP_S = 0.15
 _SWALLOWED_LETTERS = 4
 _REJECTED_S = 4
+_TRIES_FOR_A_PIECE = 4
+_KEPT_JOBS = 4
+_PASSING_FAULTS = ("server_error", "server_busy", "connection_lost", "bad_reply")
 
 
 def _silence(seconds: float) -> bytes:
@@ -50,6 +53,8 @@ class Checked:
     def __init__(self, backend: SpeechBackend, spec: ModelSpec, context: Context) -> None:
         self._backend = backend
         self._context = context
+        self._remote = spec.url is not None
+        self._unfinished: dict[SpeechJob, list[Waveform | None]] = {}
 
     def run(self, job: SpeechJob) -> Speech:
         if (length := sum(len(line.text) for line in job.lines)) > _MAX_CHARACTERS:
@@ -69,11 +74,33 @@ class Checked:
         return Speech(bytes(pcm) + _silence(job.pause_s), tuple(words))
 
     def _waveforms(self, job: SpeechJob) -> Iterator[Waveform]:
-        for line in job.lines:
-            for text in speakable_pieces(line.text):
-                if waveform := self._speak(text, line.voice, job.speed):
-                    yield waveform
+        """A job takes several requests, and a server that fails by turns would never answer all.
+
+        So what it has spoken is kept for the job's next try.
+        """
+        pieces = [(text, line.voice) for line in job.lines for text in speakable_pieces(line.text)]
+        spoken = self._unfinished.pop(job, [])
+        try:
+            for text, voice in pieces[len(spoken) :]:
+                tries = _TRIES_FOR_A_PIECE if self._remote and spoken else 1
+                spoken.append(self._insist(text, voice, job.speed, tries))
                 self._context.progress("spoke a piece")
+        except Fault:
+            if self._remote and spoken:
+                self._unfinished[job] = spoken
+                if len(self._unfinished) > _KEPT_JOBS:
+                    del self._unfinished[next(iter(self._unfinished))]
+            raise
+        return filter(None, spoken)
+
+    def _insist(self, text: str, voice: str | None, speed: float, tries: int) -> Waveform | None:
+        for _ in range(tries - 1):
+            try:
+                return self._speak(text, voice, speed)
+            except Fault as fault:
+                if fault.name not in _PASSING_FAULTS or fault.retry_after_s:
+                    raise
+        return self._speak(text, voice, speed)
 
     def _speak(self, text: str, voice: str | None, speed: float) -> Waveform | None:
         try:

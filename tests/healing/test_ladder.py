@@ -168,10 +168,10 @@ async def test_the_fallback_serves_until_the_preferred_backend_is_well():
         assert "the server is away" in model.status().detail
         await asyncio.sleep(3600)
         gaps = [round(later - earlier, 3) for earlier, later in pairwise(first.launches[1:])]
-        assert gaps == sorted(gaps)
-        assert 250 < gaps[-1] < 310
+        assert gaps[:4] == sorted(gaps[:4])
+        assert all(40 < gap < 60 for gap in gaps[4:])
         first.outage = None
-        await asyncio.sleep(310)
+        await asyncio.sleep(60)
         assert await model.submit(Job()) == ("a", "")
         assert (model.status().state, second.alive) == ("healthy", [])
 
