@@ -84,7 +84,7 @@ class Producer:
         """A passage that cannot be spoken still airs: as captions, with time to read them."""
         pause_s = _PAUSE_AFTER_STORY_S if passage.closes_story else _PAUSE_S
         if passage.lines:
-            job = SpeechJob(passage.lines, self.persona.speed, pause_s)
+            job = SpeechJob(passage.lines, self.persona.speed, pause_s, self.persona.language_tag)
             try:
                 speech: Speech = await self._models["speech"].submit(job, self._buffer_s)
                 return speech

@@ -13,6 +13,9 @@ from daemon.models.roster import wanted_models
 from daemon.workers.kinds import backend_class, threads_for
 from stages.backend import Context, ModelSpec
 from stages.faults import Fault
+from stages.speech.piper import DEFAULT_VOICE
+from stages.speech.piper_files import find_voice
+from stages.speech.piper_languages import needs_other_voice, voice_for
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,12 +37,24 @@ def _downloads(config: Config) -> Iterator[tuple[Kind, ModelSpec]]:
         yield "speech", preferred.model_copy(update={"model": voice})
 
 
+def _unvoiced_languages(config: Config) -> list[str]:
+    """Those for which Piper is to choose a voice."""
+    preferred = config.models.speech[0]
+    if preferred.backend != "piper":
+        return []
+    languages = {each.language_tag for each in config.channels.values() if each.voice is None}
+    return sorted(
+        tag for tag in languages if needs_other_voice(preferred.model or DEFAULT_VOICE, tag)
+    )
+
+
 def run(args: argparse.Namespace) -> int:
     prepare(args)
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     line = ProgressLine()
     failed = False
-    for kind, spec in _downloads(config_from(args)):
+    config = config_from(args)
+    for kind, spec in _downloads(config):
         try:
             backend = backend_class(kind, spec.backend)
             if fetch := getattr(backend, "fetch", None):
@@ -55,5 +70,12 @@ def run(args: argparse.Namespace) -> int:
             failed = True
         except (OSError, MemoryError, RuntimeError) as error:
             line.say(f"{kind}: {spec.model} could not be prepared: {type(error).__name__}: {error}")
+            failed = True
+    for language in _unvoiced_languages(config):
+        try:
+            find_voice(voice := voice_for(language, line.update), line.update)
+            line.say(f"speech: {voice} is ready")
+        except Fault as fault:
+            line.say(f"speech: {fault.detail}")
             failed = True
     return int(failed)

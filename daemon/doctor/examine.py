@@ -13,6 +13,7 @@ from daemon.doctor.entries import Entry, entries, voices
 from daemon.doctor.extras import check_extras
 from daemon.doctor.finding import Finding
 from daemon.doctor.folders import Use, check_caches, check_room, check_state
+from daemon.doctor.languages import check_languages
 from daemon.doctor.memory import cgroup_limit, check_gpu_memory, check_memory, needs
 from daemon.doctor.model_files import Files
 from daemon.doctor.models import ask_files, check_model
@@ -73,6 +74,7 @@ def examine(config: Config, folders: Sequence[str], thorough: bool) -> Iterator[
         for entry, files in models:
             on_mps = torch.mps and entry.spec.device != "cpu"
             yield from check_model(entry, files, gpu_index(entry, torch) is None and not on_mps)
+        yield from check_languages(config)
         yield from servers
         if config.ray:
             yield check_ray(config.ray)

@@ -17,7 +17,7 @@ def _install(package: str) -> str:
 
 
 def _without_font(channel: ChannelSettings) -> str:
-    letters = _LETTERS.get(channel.language[:2].lower(), "") + channel.premise
+    letters = _LETTERS.get(channel.language_tag.partition("-")[0], "") + channel.premise
     return "".join(
         each
         for each in dict.fromkeys(letters)

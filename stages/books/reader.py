@@ -144,7 +144,7 @@ class Reader:
         return blocks
 
     def _cut(self, block: Block) -> list[str]:
-        found = split_sentences(block.text, self._persona.language, self._persona.abbreviations)
+        found = split_sentences(block.text, self._persona.language_tag, self._persona.abbreviations)
         if block.heading:
             return [join_sentences(found)[:_TITLE_CHARACTERS]] if found else []
         return [sentence for sentence in found if any(map(str.isalnum, sentence))]

@@ -78,7 +78,12 @@ class Checked:
 
         So what it has spoken is kept for the job's next try.
         """
-        pieces = [(text, line.voice) for line in job.lines for text in speakable_pieces(line.text)]
+        choose = getattr(self._backend, "voice_for", lambda language: None)
+        pieces = [
+            (text, line.voice or choose(job.language))
+            for line in job.lines
+            for text in speakable_pieces(line.text)
+        ]
         spoken = self._unfinished.pop(job, [])
         try:
             for text, voice in pieces[len(spoken) :]:

@@ -10,6 +10,7 @@ from stages.faults import Fault
 from stages.runtime.canary import check_canary
 from stages.runtime.hub import Progress
 from stages.speech.piper_files import find_voice
+from stages.speech.piper_languages import needs_other_voice, voice_for
 from stages.speech.protocol import Waveform
 
 if TYPE_CHECKING:
@@ -41,10 +42,22 @@ class Piper:
         self._extras: dict[str, Voice] = {}  # The least recently used comes first.
         self._unchecked: set[str] = set()
         self._retry_at: dict[str, float] = {}
+        self._chosen: dict[str, str | None] = {}
 
     @staticmethod
     def fetch(spec: ModelSpec, progress: Progress) -> None:
         find_voice(spec.model or DEFAULT_VOICE, progress)
+
+    def voice_for(self, language: str) -> str | None:
+        """`None` is the spec's own voice, which also speaks while no other can be had."""
+        if language not in self._chosen and self._may_try(language):
+            try:
+                other = needs_other_voice(self._name, language)
+                chosen = voice_for(language, self._context.progress) if other else None
+                self._chosen[language] = chosen
+            except Fault as fault:
+                self._note_missing(language, fault)
+        return self._chosen.get(language)
 
     def speak(self, text: str, voice: str | None, speed: float) -> Waveform:
         extra = self._extra(voice) if voice and voice != self._name else None
@@ -95,14 +108,20 @@ class Piper:
         return voice
 
     def _try_loading(self, name: str) -> "Voice | None":
-        if name in self._retry_at and time.monotonic() < self._retry_at[name]:
+        if not self._may_try(name):
             return None
         try:
             return _load(name, self._context)
         except Fault as fault:
-            if name not in self._retry_at:
-                log.warning("%s speaks in place of %r: %s", self._name, name, fault.detail)
-            self._retry_at[name] = time.monotonic() + _RETRY_MISSING_S
-            if len(self._retry_at) > _MAX_MISSING:
-                del self._retry_at[next(iter(self._retry_at))]
+            self._note_missing(name, fault)
             return None
+
+    def _may_try(self, name: str) -> bool:
+        return name not in self._retry_at or time.monotonic() >= self._retry_at[name]
+
+    def _note_missing(self, name: str, fault: Fault) -> None:
+        if name not in self._retry_at:
+            log.warning("%s speaks in place of %r: %s", self._name, name, fault.detail)
+        self._retry_at[name] = time.monotonic() + _RETRY_MISSING_S
+        if len(self._retry_at) > _MAX_MISSING:
+            del self._retry_at[next(iter(self._retry_at))]

@@ -6,22 +6,22 @@ from pathlib import Path
 from stages.faults import Cause, Fault
 from stages.runtime.hub import Progress, find_model
 
-_REPO = "rhasspy/piper-voices"
-_NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
+REPO = "rhasspy/piper-voices"
+NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
 
 
 def find_voice(name: str, progress: Progress) -> Path:
     """Return the .onnx file. Its settings lie beside it, with .json added to the name."""
     if name.lower().endswith(".onnx"):
         path, advice = Path(name).expanduser(), "correct the path"
-    elif match := _NAME.fullmatch(name):
+    elif match := NAME.fullmatch(name):
         locale, language, speaker, quality = match.groups()
         file = f"{language}/{locale}/{speaker}/{quality}/{name}.onnx"
         try:
-            path = find_model(_REPO, [file, f"{file}.json"], progress) / file
+            path = find_model(REPO, [file, f"{file}.json"], progress) / file
         except Fault as fault:
             raise Fault(fault.name, f"voice {name}: {fault.detail}", fault.cause) from fault
-        advice = f"check that {_REPO} has a voice of this name, then run `storycast fetch`"
+        advice = f"check that {REPO} has a voice of this name, then run `storycast fetch`"
     else:
         detail = (
             f"{name!r} is no Piper voice; give a name such as en_US-john-medium, or a .onnx file"

@@ -23,6 +23,8 @@ class SpeechJob:
     speed: float = 1.0
     pause_s: float = 0.35
     """Silence added at the end."""
+    language: str = "en"
+    """A standard tag. A backend with `voice_for(language)` chooses for lines that name no voice."""
 
 
 @dataclass(frozen=True)

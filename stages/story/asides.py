@@ -4,14 +4,16 @@ import random
 
 import regex
 
-from stages.story.phrases import noun_phrases
+from stages.story.retelling import retell
 from stages.story.state import LiveFact, Step, Story
-from stages.story.words import COMMON, capital, mentions, word_set, words
+from stages.story.words import capital, word_set, words
 
 _CHANGED_GAP_TURNS = 8
 _UNCHANGED_GAP_TURNS = 30
 _ANY_FACT_GAP_TURNS = 3
-_ASKING = word_set("add bring give happen maybe please put start story suggest tell want")
+_PLACEHOLDERS = word_set(
+    "unavailable unknown undefined uninitialized none null nil nan inf na notavailable nodata error"
+)
 
 
 def _quoted(text: str) -> str:
@@ -20,23 +22,17 @@ def _quoted(text: str) -> str:
 
 
 def suggestion_step(text: str, story: Story, rng: random.Random) -> Step:
-    """A small model overlooks a request, so the idea's subject goes into its mouth too."""
-    cast = [story.hero, story.friend]
-    subjects = [
-        regex.sub(r"^(?:my|your|his|her|its|their) ", "the ", phrase)
-        for phrase in noun_phrases(text)
-        if not mentions(phrase, cast) and phrase.split()[-1] not in _ASKING
-    ]
-    lead = rng.choice(("Just then,", "All at once,", "At that moment,"))
-    if subjects and text.lower().startswith(subjects[0].lower()):
-        opening = f"{lead} {subjects[0]}"
-    elif subjects:
-        opening = f"{lead} {story.hero} {rng.choice(('saw', 'noticed'))} {subjects[0]}"
-    else:
-        skip = COMMON | _ASKING | set(words(" ".join(cast)))
-        topic = [word for word in words(text) if word not in skip][-2:]
-        opening = f"{lead} there was a surprise: {' '.join(topic)}"[:120] if topic else lead
+    """A small model overlooks a request, so the idea is told for it, and it writes what follows."""
+    opening = rng.choice(("Just then,", "All at once,", "At that moment,"))
+    if event := retell(text, story.hero, story.friend):
+        opening += f" {event}. {capital(story.hero)}"
     return Step(what=f"This happens in the story: {_quoted(text)}", opening=opening)
+
+
+def is_placeholder(value: str) -> bool:
+    """What a sensor sends while it has no reading: `unavailable`, `NaN`, `--`."""
+    said = "".join(words(value))
+    return said in _PLACEHOLDERS or not (said or regex.search(r"\p{So}", value))
 
 
 def due_fact(facts: dict[str, LiveFact], turn: int) -> str | None:
@@ -44,6 +40,7 @@ def due_fact(facts: dict[str, LiveFact], turn: int) -> str | None:
     ages = {
         name: _UNCHANGED_GAP_TURNS if fact.told_at is None else turn - fact.told_at
         for name, fact in facts.items()
+        if not is_placeholder(fact.value)
     }
     if not ages or min(ages.values()) < _ANY_FACT_GAP_TURNS:
         return None

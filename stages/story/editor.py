@@ -41,6 +41,7 @@ _LECTURE = regex.compile(
     r"|\b(?:journey|adventure) (?:had|was) (?:only |just )+begun",
     regex.I,
 )
+_INNER_END = regex.compile(r"(?<=[.!?]) ")
 _GOES_ON = regex.compile(r"[\p{Ll},;]")
 _CLOSES_FIRST = regex.compile(r"""[^"“”]*[,.!?]["”](?!\S)""")
 _CLOSER = {'"': '"', "“": "”", "„": "“", "«": "»", "»": "«", "「": "」", "『": "』", "‘": "’"}
@@ -93,7 +94,7 @@ def edit(
     """Raise `Fault` unless the model itself wrote something new: its opening does not count."""
 
     def cut(text: str) -> list[str]:
-        return split_sentences(text, persona.language, persona.abbreviations)
+        return split_sentences(text, persona.language_tag, persona.abbreviations)
 
     reply = _with_opening(_LAYOUT.sub("", _PREAMBLE.sub("", reply)), opening)
     sentences = _whole(cut(reply))[:_MOST_SENTENCES]
@@ -110,7 +111,9 @@ def edit(
         completes = own != sentence
         if not _is_story(sentence, narration(sentence), set() if completes else asked):
             continue
-        found = runs(own)
+        # A quotation may hold several sentences, and the runs across their ends would count as new.
+        parts = [part for part in _INNER_END.split(own) if len(words(part)) >= 4] or [own]
+        found = [run for part in parts for run in runs(part)]
         old = sum(run in seen or memory.has(run) for run in found)
         if old < 0.6 * len(found):
             new += 1

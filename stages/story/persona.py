@@ -1,17 +1,27 @@
 """What makes one channel's stories its own."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
-from pydantic import Field, StringConstraints, field_validator
+from pydantic import ConfigDict, Field, StringConstraints, field_validator, model_validator
 
+from stages.runtime.languages import language_tag
 from stages.settings import Settings
+from stages.story.character_cards import read_card
+from stages.story.lore import Lore
 from stages.story.plots import Beat, Plot
 
 _Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
 
 
+def _name_or_card(schema: dict[str, Any]) -> None:
+    schema |= {"if": {"not": {"required": ["card"]}}, "then": {"required": schema.pop("required")}}
+
+
 class Character(Settings):
     """One of the cast."""
+
+    model_config = ConfigDict(json_schema_extra=_name_or_card)
 
     name: _Phrase
     """As the story says it in mid-sentence: `Mira`, `the fox`."""
@@ -21,6 +31,18 @@ class Character(Settings):
     """For every picture of them: `a young woman in a yellow raincoat`."""
     voice: str | None = None
     """Speaks their dialogue. By default, the narrator does."""
+    card: Path | None = None
+    """A character card, JSON or PNG. It gives `name`, `who` and `lore` where they are not set."""
+    lore: tuple[Lore, ...] = Field(default=(), max_length=1024)
+    """What the model is told when the story touches on it, the most important first."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_card(cls, given: Any) -> Any:
+        if not isinstance(given, dict) or not isinstance(given.get("card"), str | Path):
+            return given
+        card = read_card(Path(given["card"]), str(given.get("name") or ""))
+        return {"name": card.name, "who": card.who, "lore": card.lore} | given
 
 
 class Persona(Settings):
@@ -71,11 +93,11 @@ class Persona(Settings):
     no_repeat_ngram: int = Field(default=6, ge=0, le=64)
     """Forbids a run of this many tokens that the story already holds. Zero is off."""
     language: str = "en"
-    """The language of the story, as a code such as `en` or `de`."""
+    """The language of the story, as a code such as `de` or `pt-BR`, or by its name."""
     abbreviations: tuple[str, ...] = Field(default=(), max_length=256)
     """Further words whose full stop ends no sentence, such as `Cmdr.`"""
     voice: str | None = None
-    """The narrator. By default, the speech backend's own voice."""
+    """The narrator. By default the speech backend's own voice, or one for the `language`."""
     speed: float = Field(default=1.0, ge=0.5, le=2)
     """The pace of speech."""
     style: str = Field(default="storybook illustration, soft light", max_length=300)
@@ -93,6 +115,18 @@ class Persona(Settings):
             if names.count(name) > 1:
                 raise ValueError(f"two characters are called {name!r}; rename one")
         return cast
+
+    @field_validator("language")
+    @classmethod
+    def _known(cls, language: str) -> str:
+        """It stays as it was written, since a saved story is recognised by it."""
+        language_tag(language)
+        return language
+
+    @property
+    def language_tag(self) -> str:
+        """`language` in its standard form: `German` is `de`."""
+        return language_tag(self.language)
 
     def voices(self) -> set[str]:
         """Every voice that is named."""

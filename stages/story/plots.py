@@ -11,6 +11,8 @@ from stages.settings import Settings
 from stages.story.words import at, capital
 
 SLOTS = ("hero", "friend", "visitor", "a_visitor", "thing", "a_thing", "home", "place", "far")
+WORK_SLOTS = ("work", "working", "verb", "job", "a_job", "case", "a_case")
+"""Only some premises fill these."""
 _SLOT = regex.compile(r"\{([^{}]*)\}")
 _CHOICE = regex.compile(r"\[([^\[\]]*)\]")
 _AT_PLACE = regex.compile(r"\b[Aa]t(?= \{(home|place|far)\})")
@@ -19,8 +21,8 @@ _SENTENCE_START = regex.compile(r'(?:^"?|[.!?] "?|[.!?]" (?=\{))\K\{[^{}]*\}')
 
 def _known_slots(template: str) -> str:
     for name in _SLOT.findall(template):
-        if name not in SLOTS:
-            raise ValueError(f"{{{name}}} is not a slot; use one of {', '.join(SLOTS)}")
+        if name not in (known := SLOTS + WORK_SLOTS):
+            raise ValueError(f"{{{name}}} is not a slot; use one of {', '.join(known)}")
     # A trailing space would be a token of its own, which derails a model.
     return template.strip()
 
@@ -46,6 +48,10 @@ class Plot(Settings):
     """From the event that starts the story to the one that settles it."""
     gentle: bool = True
     """False keeps it off a `gentle` channel."""
+
+
+def slots_in(template: str) -> set[str]:
+    return set(_SLOT.findall(template))
 
 
 def _preposition(written: str, place: str) -> str:

@@ -2,23 +2,12 @@
 
 import regex
 
+from stages.runtime.languages import language_name
 from stages.story.persona import Persona
 from stages.story.state import State
 from stages.story.words import COMMON, capital, indefinite, one_line, word_set
 from stages.story.world import World, is_english
 from stages.text.protocol import Sampling
-
-# A model follows the name of a language far better than its code.
-_LANGUAGES = dict(
-    pair.split(":")
-    for pair in word_set("""
-        ar:Arabic bg:Bulgarian ca:Catalan cs:Czech cy:Welsh da:Danish de:German el:Greek es:Spanish
-        fa:Persian fi:Finnish fr:French he:Hebrew hi:Hindi hu:Hungarian id:Indonesian is:Icelandic
-        it:Italian ja:Japanese ko:Korean nb:Norwegian nl:Dutch no:Norwegian pl:Polish pt:Portuguese
-        ro:Romanian ru:Russian sk:Slovak sl:Slovenian sr:Serbian sv:Swedish sw:Swahili th:Thai
-        tr:Turkish uk:Ukrainian vi:Vietnamese zh:Chinese
-    """)
-)
 
 # A small model cannot answer a question in a fixed form, but it can finish a sentence.
 INVENTIONS = {
@@ -34,9 +23,8 @@ TITLE_REQUEST = "Give this story a title of two to five words. Answer with the t
 def in_language(request: str, persona: Persona) -> str:
     if is_english(persona):
         return request
-    code = regex.split(r"[-_]", persona.language.lower())[0]
-    name = _LANGUAGES.get(code, f"the language with the code {persona.language}")
-    return f"{request} Write only in {name}."
+    # A model follows the name of a language far better than its code.
+    return f"{request} Write only in {language_name(persona.language_tag)}."
 
 
 def system_prompt(persona: Persona, world: World, state: State) -> str:

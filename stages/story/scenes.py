@@ -45,7 +45,8 @@ def _latest(text: str, table: dict[str, str], current: str) -> str:
 
 
 def _looks(story: Story, world: World) -> dict[str, str]:
-    return {story.visitor: story.visitor} | {one.name: one.look for one in world.cast}
+    guests = {name: name for name in (story.visitor, story.guest) if name}
+    return guests | {one.name: one.look for one in world.cast}
 
 
 def follow(text: str, story: Story, world: World) -> View:
@@ -54,6 +55,8 @@ def follow(text: str, story: Story, world: World) -> View:
     places = mentions(told, list(dict.fromkeys((*story.places, *world.places))))
     people = [*dict.fromkeys(name for _, _, name in mentions(told, [*_looks(story, world)]))]
     time, weather = _latest(told, _TIMES, view.time), _latest(told, _WEATHER, view.weather)
+    if not world.setting.allows(weather) and weather not in world.weather:
+        weather = view.weather
     return View(
         place=places[-1][2] if places else view.place,
         time=time,
@@ -66,7 +69,11 @@ def describe(text: str, story: Story, world: World, persona: Persona) -> str:
     view = story.view
     looks = _looks(story, world)
     people = [looks[name] for name in view.people if looks.get(name)]
-    setting = [at(view.place), persona.scenery, f"{view.weather} {view.time}"]
+    setting = [
+        f"{at(view.place)} {world.region}".strip(),
+        persona.scenery,
+        f"{view.weather} {view.time}",
+    ]
     if is_english(persona):
         things = [story.thing] if mentions(text, [story.thing]) else []
         said = " ".join([*people, *setting, *things, *view.people])

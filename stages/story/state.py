@@ -32,6 +32,8 @@ class Story(BaseModel):
     hero: str
     friend: str
     visitor: str
+    guest: str = ""
+    """Keeps a lone hero company, for this story only."""
     thing: str
     places: list[str]
     view: View
@@ -70,6 +72,8 @@ class State(BaseModel):
     premise: str = ""
     """A digest of the premise and language."""
     cast: list[str] = []
+    casting: int = 1
+    """The edition of the rules that made `cast`."""
     turn: int = 0
     current: Story | None = None
     invent: bool = False

@@ -1,10 +1,11 @@
 # Story ingredients that suit any world. A small model follows an opening far more closely than a
 # request, so each opening states the event, then stops where the model has something to invent.
 names: [Ada, Bram, Cleo, Dario, Edda, Felix, Greta, Hugo, Ines, Jonas, Kira, Leo, Nadia, Otto]
+womens_names: [Ada, Cleo, Edda, Greta, Ines, Kira, Nadia]   # the other names are men's
 colours: [yellow, red, green, blue, white, grey, orange, violet]
 clothes: [coat, jacket, scarf, hat]
 times: [morning, afternoon, evening, night]
-weather: [sunny, foggy, rainy, windy, snowy, cloudy, clear, stormy]
+weather: [sunny, foggy, rainy, windy, cloudy, clear, stormy]
 places: [the market, the old bridge, the tower, the garden, the workshop, the hilltop, the station,
          the library, the ruins, the river, the great hall, the cave]
 things: [a brass key, a torn map, a silver bell, a music box, a glass bottle, a red notebook,
@@ -16,6 +17,68 @@ visitors: [an old sailor, a young messenger, a tall stranger, a tired doctor, a 
            a lost child, an old woman, a proud merchant, a shy painter, a grumpy guard,
            a travelling musician, a retired captain, a clever tailor, a muddy gardener,
            a famous explorer, a quiet clockmaker, a cheerful mechanic, a worried teacher]
+
+# The first that a premise calls for and that has a list gives it. What any is `without` is left out.
+backdrops:
+  - signs: [space, spaceship, starship, spacecraft, galaxy, orbit, planet, asteroid, comet, astronaut,
+            lunar, martian, mars, venus, jupiter, saturn, pluto, europa, ganymede, moonbase, moon base,
+            moon colony, on the moon]
+    without: [sunny, foggy, rainy, windy, snowy, stormy, cloudy, moon, dog, river, garden, umbrella,
+              kite, forest, beach, windmill, farm]
+    home: the base
+    clothes: [spacesuit, jumpsuit]
+    times: [night]
+    weather: [starry, quiet]
+    places: [the airlock, the crater, the landing pad, the observatory, the greenhouse dome,
+             the radio mast, the cargo bay, the old mine]
+    things: [a star chart, a power cell, a dented helmet, a signal beacon, a glowing crystal,
+             a tiny drone, a black meteorite, a sealed canister, a magnetic boot, a packet of seeds]
+    visitors: [a stranded pilot, a dusty miner, a young cadet, an old astronomer, a shy alien,
+               a tired navigator, a lost tourist, a cheerful mechanic]
+  - signs: [underwater, undersea, seabed, sunken, reef, mermaid, atlantis, under the sea,
+            under the ocean, bottom of the sea, bottom of the ocean, sea floor, ocean floor, deep sea]
+    without: [sunny, foggy, rainy, windy, snowy, stormy, cloudy, oven, hot, dusty, lamp, river, kite,
+              umbrella]
+    home: the grotto
+    weather: [calm, murky, quiet]
+    places: [the kelp forest, the shipwreck, the coral garden, the trench, the sandbank, the sea cave]
+    things: [a black pearl, a spiral shell, a rusty anchor, a glass bottle, a gold ring, an old coin,
+             a locked chest, a coral comb]
+    visitors: [an old turtle, a nervous crab, a lost seahorse, a proud lobster, a shy eel,
+               a young dolphin, a grumpy pufferfish]
+  - signs: [desert, drought, sahara, dune, oasis, outback, arid, wasteland]
+    without: [foggy, rainy, snowy, stormy, river, umbrella, sailor, boat, muddy, coat]
+    weather: [hot, dusty, dry, clear]
+    places: [the old well, the dunes, the dry creek, the red rocks, the ruins, the canyon, the cave]
+  - signs: [arctic, antarctic, antarctica, polar, glacier, tundra, iceberg, siberia, frozen,
+            north pole, south pole]
+    without: [rainy, garden, gardener, umbrella, kite]
+    weather: [snowy, icy, windy, clear]
+    places: [the ice cave, the frozen bay, the supply hut, the ridge, the glacier, the old camp]
+  - signs: [winter, snow, christmas]
+    weather: [snowy, frosty, cloudy, clear]
+  - signs: [jungle, rainforest, tropical, amazon, savanna, savannah, caribbean]
+    without: [snowy, station, coat, scarf]
+    weather: [hot, humid, rainy, sunny]
+    places: [the waterfall, the river, the clearing, the ruins, the lagoon, the tallest tree]
+  - signs: [underground, subterranean, anthill]
+    without: [sunny, foggy, rainy, windy, snowy, stormy, cloudy, window, moon, kite, umbrella]
+    weather: [quiet, cool]
+    places: [the long tunnel, the storeroom, the deep chamber, the old shaft, the great hall]
+  - signs: [animal]
+    places: [the old oak, the pond, the meadow, the river, the hilltop, the hollow log, the cave]
+    visitors: [a sleepy badger, a young rabbit, a shy mouse, an old tortoise, a muddy duck,
+               a proud magpie, a worried squirrel, a grumpy toad, a clever crow]
+  - signs: [medieval, mediaeval, middle ages, roman, viking, pharaoh, gladiator, knight, samurai,
+            feudal, aztec, inca, babylon, byzantine, prehistoric, stone age, bronze age, iron age,
+            renaissance, tudor, ancient rome, ancient greece, ancient greek, ancient egypt,
+            ancient china, ancient india, ancient persia, ancient athens, ancient times]
+    without: [station, watch, machine, button, telescope, umbrella, mechanic, clockmaker, compass,
+              notebook, diary, alarm, label, paper, car, phone, camera, train, radio, computer,
+              photograph, museum, factory, scientist, reporter]
+    clothes: [tunic, cloak, robe]
+    things: [a bronze key, a sealed scroll, a clay jar, a silver cup, a gold ring, an oil lamp,
+             a wooden flute, a blue stone, an old coin, a painted mask, a bone comb, a leather purse]
 
 plots:
   - title: "[{thing}|Who Lost {thing}?|{hero} and {thing}]"
@@ -301,6 +364,7 @@ plots:
       - what: "The third try works."
         opening: "They tried it, and this time it worked. The"
   - title: "[The Secret of {place}|What {visitor} Knew|An Old Secret]"
+    gentle: false
     beats:
       - what: "{a_visitor} tells {hero} a secret."
         opening: '{a_visitor} slipped in and shut the door. "Can you keep a secret? Underneath {place} there is a'
@@ -315,6 +379,125 @@ plots:
       - what: "They agree to keep the secret."
         opening: 'They climbed back up and hid the steps. "We tell nobody," said {hero}. "If people knew, they would'
 
+# About what the premise says that the hero does. A lone hero skips the scenes with {friend}.
+work_plots:
+  - title: "[{case} at {place}|{case} and {thing}]"
+    beats:
+      - what: "{a_visitor} brings news of {a_case} at {place}."
+        opening: 'In ran {a_visitor}. "Come quickly! We have {a_case} at {place}, and only you can help. [It began when|All I know is that]'
+      - what: "{hero} asks {friend} to come along."
+        opening: '"{a_case}," {hero} told {friend}. "Come with me, and bring the'
+        pause: true
+      - what: "{hero} looks into {case} at {place}, and finds {a_thing}."
+        opening: "At {place}, {hero} searched for any trace of {case}. In a corner lay {a_thing}, [marked with|smelling of]"
+        pause: true
+      - what: "{hero} questions a witness about {case}."
+        opening: '"Tell me what you know about {case}," said {hero}. A witness stepped forward. "Last night I saw'
+      - what: "{thing} leads {hero} to {far}."
+        opening: "{hero} looked at {thing} again, and understood. It could only have come from {far}, because"
+      - what: "{hero} finds the one behind it, who confesses."
+        opening: 'At {far}, {hero} held up {thing}. "This is yours." The culprit turned pale. "Yes, it was me. I did it because'
+      - what: "{visitor} thanks {hero}."
+        opening: 'That was the end of {case}. "How did you know?" asked {visitor}. {hero} smiled. "The'
+  - title: "[The Wrong Suspect|{visitor} Is Blamed]"
+    beats:
+      - what: "{a_visitor} is blamed because of {a_case}, and begs for help."
+        opening: '{a_visitor} came to {hero} in tears. "There is talk of {a_case} at {place}, and everyone blames me! But I was'
+      - what: "{friend} doubts the story."
+        opening: '"Do you believe that?" asked {friend}. "I do," said {hero}, "because'
+        pause: true
+      - what: "{hero} goes to {place} to {verb} {case}."
+        opening: "To clear {visitor}, {hero} would have to {verb} {case}. At {place}, the first clue was a"
+        pause: true
+      - what: "{hero} sets a trap with {a_thing}."
+        opening: "{hero} left {a_thing} at {far} as bait, and hid. Before long,"
+      - what: "The true culprit is caught, and explains."
+        opening: '"So it was you," said {hero}, stepping out. The culprit sighed. "I only wanted to'
+      - what: "{visitor} is cleared."
+        opening: "By the next day everyone knew the truth about {case}. {visitor} brought {hero} a"
+  - title: "[{a_job} for {visitor}|{job} and {thing}]"
+    beats:
+      - what: "{a_visitor} asks {hero} to {verb} {a_job}."
+        opening: 'In came {a_visitor}. "Can you {verb} {a_job} by tomorrow? It is no ordinary one. [You see, it|The trouble is that]'
+      - what: "{hero} and {friend} talk about {job}."
+        opening: '"We have never had {a_job} like this," said {friend}. "[How will we|What if]'
+        pause: true
+      - what: "{hero} tries to {verb} {job}, and it goes wrong."
+        opening: "{hero} tried to {verb} {job} in the usual way, but"
+        pause: true
+      - what: "At {place}, {hero} gets an idea from {a_thing}."
+        opening: 'At {place}, {hero} came upon {a_thing}. "That is just what {job} needs! If I'
+      - what: "{hero} manages to {verb} {job}."
+        opening: "With {thing}, {hero} set about it once more. This time {job}"
+      - what: "{visitor} is delighted."
+        opening: '{visitor} came back and saw {job}. "You did it! Now I can'
+  - title: "[{visitor} Learns the Trade|A Lesson for {visitor}]"
+    beats:
+      - what: "{a_visitor} wants to learn to {work}."
+        opening: 'Along came {a_visitor}. "Please teach me to {work}," said {visitor}. "I have always'
+      - what: "{hero} explains how to {work}."
+        opening: '"The first rule of {working}," said {hero}, "is to'
+        pause: true
+      - what: "{visitor} tries, and makes a mess."
+        opening: "{visitor} had a try, and at once [dropped|mixed up|forgot] the"
+      - what: "{friend} cheers {visitor} up."
+        opening: '{friend} sat down beside {visitor}. "On my first day, I'
+        pause: true
+      - what: "{hero} is in trouble, and {visitor} remembers the lesson."
+        opening: "Later it was {hero} who got into trouble. {visitor} remembered the first rule, and quickly"
+      - what: "{hero} gives {visitor} {a_thing}."
+        opening: '"Now you know how to {work}," said {hero}, and gave {visitor} {a_thing}. "Use it when'
+  - title: "[{hero} Against {visitor}|The Contest at {place}]"
+    beats:
+      - what: "{a_visitor} claims to be better at {working}."
+        opening: 'Up strode {a_visitor}. "I can {work} better than you, and I will prove it at {place}. My secret is'
+      - what: "{friend} helps {hero} to prepare."
+        opening: '"Nobody knows more about {working} than you," said {friend}. "Remember the time you'
+      - what: "{hero} gets ready."
+        opening: "{hero} packed everything that it takes to {work}: a"
+        pause: true
+      - what: "At {place}, {visitor} shows off, and it goes wrong."
+        opening: "At {place}, {visitor} went first. It all looked splendid, until the"
+      - what: "{hero} puts it right."
+        opening: "{hero} had not spent years {working} for nothing, and knew just what to do. First,"
+      - what: "{visitor} admits defeat."
+        opening: '"You win," said {visitor}, handing over {a_thing}. "Will you show me how you'
+  - title: "[Lost Without {thing}|No Work Without {thing}]"
+    beats:
+      - what: "{hero} cannot {work}, because {a_thing} is broken."
+        opening: 'There was a crack. {hero} always kept {a_thing} at hand, and now it lay in pieces. "How can I {work} without it? I need it to'
+      - what: "{friend} offers something else."
+        opening: '"Try this instead," said {friend}, holding out a'
+        pause: true
+      - what: "{hero} asks {a_visitor} at {place} for another."
+        opening: 'At {place}, {hero} asked {a_visitor} for another. "There are none left," said {visitor}. "But tell me, why do you {work}?" {hero} thought about it. "Because'
+        pause: true
+      - what: "{hero} finds a new way to {work}."
+        opening: "On the way home, {hero} thought of a new way to {work}. All it took was a"
+      - what: "The new way is better."
+        opening: "It worked even better than the old way. Soon the"
+  - title: "[A Visit from {visitor}|{visitor} Takes Notes]"
+    beats:
+      - what: "{a_visitor} comes to judge the work of {hero}."
+        opening: 'There stood {a_visitor}, looking stern. "I am here to judge whether you are fit to {work}. Show me your'
+      - what: "Something goes wrong at the worst moment."
+        opening: "{hero} had hardly begun when the"
+      - what: "{friend} tries to hide the mess."
+        opening: "{friend} tried to hide the mess behind a"
+        pause: true
+      - what: "{hero} tells the truth about {working}."
+        opening: '"The truth is," said {hero}, "that the hardest part of {working} is'
+        pause: true
+      - what: "{hero} puts it right while {visitor} looks on."
+        opening: "Then, while {visitor} looked on, {hero} put it all right by"
+      - what: "{visitor} gives the verdict."
+        opening: '"You may go on {working}," said {visitor} at last. "I have never seen such'
+
+# A guest comes to a lone hero, when the plot needs two.
+arrivals:
+  - what: "{a_visitor} comes by, and stays for the day."
+    opening: '{a_visitor} [came by|was passing], and stayed to keep {hero} company for the day. "[I am on my way to|I have never seen]'
+
 beginnings:
   - "was [busy|hard at work on the]"
   - "[opened|looked out of] the window and saw"
@@ -322,6 +505,8 @@ beginnings:
   - "sat down to eat a"
   - "was trying to fix the"
   - "was tidying up the"
+  - "was busy {working}, as usual. [Today the|First came the]"
+  - "was getting ready to {work}, and reached for the"
 
 detours:
   - what: "{hero} and {friend} talk about what to do next."
@@ -344,6 +529,10 @@ detours:
     opening: '{friend} tried to cheer {hero} up. "[Do you remember when|Did I ever tell you about]'
   - what: "{hero} notices a small thing that was missed before."
     opening: '"Wait," said {hero}, pointing. "[Look at that|Do you see that|What is that]'
+  - what: "{hero} remembers some good advice."
+    opening: '{hero} remembered an old piece of advice: "[Never|Always|When in doubt,]'
+  - what: "{hero} has a doubt, and goes on."
+    opening: "For a moment {hero} wanted to give up. [What if the|But then the]"
 
 endings:
   - what: "The last scene: {hero} and {friend} go home and talk about the day."
@@ -354,6 +543,8 @@ endings:
     opening: 'That night at {home}, {hero} opened the diary and wrote, "Today'
   - what: "The last scene: {hero} and {friend} say good night."
     opening: '"Same time tomorrow?" asked {friend}, when it was all over. {hero} [laughed|smiled]. "'
+  - what: "The last scene: {hero} rests at {home} and thinks about the day."
+    opening: "It was late when {hero} sat down at {home}. The best part of the day had been"
 
 last_words:
   - "Then {hero} [put out the lamp|closed the door|hung up a coat], and [all was quiet|the day was done|that was that]."
@@ -365,6 +556,8 @@ sleepy_endings:
     opening: "That night at {home}, {hero} [yawned and|pulled up the blanket and|curled up under a]"
   - what: "The last scene: {hero} and {friend} say good night."
     opening: 'The moon rose over {home}. "Good night, {hero}," [whispered|murmured] {friend}. "'
+  - what: "The last scene: {hero} goes to bed."
+    opening: "Back at {home}, {hero} [snuggled down and thought about the|gave a great yawn and]"
 
 sleepy_last_words:
   - "[Soon|Before long|In no time at all], {hero} was [fast|sound] asleep."

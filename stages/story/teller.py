@@ -13,6 +13,7 @@ from stages.story import prompts
 from stages.story.asides import due_fact, fact_step, suggestion_step
 from stages.story.avoiding import can_open, without_blocked
 from stages.story.editor import edit, is_assistant_talk
+from stages.story.lore import triggered
 from stages.story.memory import Memory
 from stages.story.persona import Persona
 from stages.story.planner import plan_story
@@ -21,7 +22,7 @@ from stages.story.scenes import describe, follow
 from stages.story.state import LiveFact, State, Step, Story, restore
 from stages.story.voices import cast_lines
 from stages.story.words import capital, one_line
-from stages.story.world import build_world, is_english
+from stages.story.world import build_world, is_english, short_name
 from stages.text.protocol import Exchange, TextJob
 
 MAX_SUGGESTIONS = 8
@@ -34,6 +35,8 @@ _MAX_PLANS = 8
 # With the system prompt and a reply, this fits a window of 2,048 tokens.
 _HISTORY_BYTES = 5600
 _SUMMARY_SENTENCES = 5
+_LORE_CHARACTERS = 400
+_CASTING = 2
 
 # Target, least and most tokens.
 _FIRST_LENGTH = (16, 8, 64)
@@ -75,13 +78,18 @@ class Storyteller:
         self._state = state = restore(saved)
         premise = hashlib.sha256(ascii((persona.premise, persona.language)).encode()).hexdigest()
         cast = [character.name for character in self._world.cast]
-        if (state.premise, state.cast) != (premise, cast):
+        given = [character.name for character in persona.cast]
+        # Where only the rules of casting have changed, the story on air is told to its end.
+        same_cast = state.cast == cast or (
+            state.casting != _CASTING and state.cast[: len(given)] == given
+        )
+        if state.premise != premise or not same_cast:
             self.new_story()
         if state.premise != premise:
             # Turns count from zero again, so a fact must forget the turn when it was last told.
             facts = {name: LiveFact(value=fact.value) for name, fact in state.facts.items()}
             state = State(story=state.story, suggestions=state.suggestions, facts=facts)
-        state.premise, state.cast = premise, cast
+        state.premise, state.cast, state.casting = premise, cast, _CASTING
         self._state = state
         self._memory = Memory(state.told, state.lore)
 
@@ -187,7 +195,8 @@ class Storyteller:
         rng = self._rng("plan")
         for _ in range(_MAX_PLANS):
             story = plan_story(self._persona, self._world, self._state, rng)
-            if not any(map(self._blocks, (story.title, story.thing, story.visitor, *story.places))):
+            drawn = (story.title, story.thing, story.visitor, story.guest)
+            if not any(map(self._blocks, (*drawn, *story.places))):
                 break
         if self._blocks(story.last_words):
             story.last_words = ""
@@ -202,12 +211,14 @@ class Storyteller:
         story = self._story()
         if story.step == len(story.steps):
             return _Turn("close")
-        if state.suggestions:
+        # The title is settled before the first word airs, and stays.
+        if not (self._guided or story.title_asked or story.opened):
+            plot = " ".join(step.what for step in story.steps[1:4] if not self._blocks(step.what))
+            return _Turn("title", self._job(f"{plot}\n{prompts.TITLE_REQUEST}", "", (12, 1, 24)))
+        if state.suggestions and story.step:
             text = state.suggestions[0]
             step = suggestion_step(text, story, self._rng("aside"))
             return self._scene("suggestion", story, step, value=text)
-        if not self._guided and story.history and not story.title_asked:
-            return _Turn("title", self._job(prompts.TITLE_REQUEST, "", (12, 1, 24)))
         if story.step and not story.begun and (name := due_fact(state.facts, state.turn)):
             value = state.facts[name].value
             return self._scene("fact", story, fact_step(name, value, story), name, value)
@@ -223,11 +234,12 @@ class Storyteller:
     ) -> _Turn:
         replies = [exchange.reply for exchange in story.history]
         known = " ".join((self._persona.premise, *self._state.cast, *story.places))
-        known += f" {story.visitor} {story.thing}"
+        known += f" {story.visitor} {story.guest} {story.thing}"
         cue = f"{' '.join(replies[-1:])} {value}"
         in_prompt = " ".join((*replies, *story.recalled, *story.summary))
         recalled = self._memory.recall(cue, in_prompt, known, is_english(self._persona))
         what = prompts.ANY_SCENE if self._blocks(step.what) else capital(step.what)
+        recalled += self._lore(story, f"{cue} {what} {step.opening}")
         request = f"Next scene: {what}" if replies else what
         if recalled:
             request = f"Remember: {' '.join(recalled)}\n{request}"
@@ -247,6 +259,16 @@ class Storyteller:
             edge = kind == "step" and story.step in (0, len(story.steps) - 1)
             length = _SHORT_LENGTH if edge else _GUIDED_LENGTH
         return _Turn(kind, self._job(request, opening, length), key, value, tuple(recalled))
+
+    def _lore(self, story: Story, cue: str) -> list[str]:
+        """Lore without keys is about its owner, so it comes only in a story that has them."""
+        entries = (
+            entry
+            for one in self._world.cast
+            for entry in one.lore
+            if entry.keys or (story.step and short_name(one.name) in (story.hero, story.friend))
+        )
+        return triggered(entries, cue, _LORE_CHARACTERS, " ".join(story.recalled), self._blocks)
 
     def _job(self, request: str, opening: str, length: tuple[int, int, int]) -> TextJob:
         story = self._state.current
@@ -281,7 +303,7 @@ class Storyteller:
         # A trim costs a whole prefill, so it takes half at once and comes seldom.
         while len(story.history) > 1 and size() > _HISTORY_BYTES // 2:
             reply = story.history.pop(0).reply
-            story.summary += split_sentences(reply, self._persona.language)[:1]
+            story.summary += split_sentences(reply, self._persona.language_tag)[:1]
         del story.summary[2 : 2 - _SUMMARY_SENTENCES]
         story.recalled = [s for s in story.recalled if any(s in e.request for e in story.history)]
 

@@ -1,5 +1,6 @@
 """Small tools for the words of a story."""
 
+import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -31,11 +32,12 @@ COMMON = word_set("""
 
 
 _UPON = word_set(
-    "beach coast deck hilltop island mars moon mountain planet ship spaceship starship"
+    "airship asteroid beach boat coast deck europa ganymede hilltop island mars moon mountain "
+    "planet pluto ship spaceship starship titan train venus"
 )
 _WITHIN = word_set("""
     cave city colony crater desert forest garden jungle kingdom kitchen meadow ocean orchard
-    submarine swamp town valley village wood woods
+    streets submarine swamp town valley village wood woods
 """)
 
 
@@ -53,13 +55,14 @@ def definite(phrase: str) -> str:
 
 
 def indefinite(phrase: str) -> str:
-    return f"{'an' if phrase[:1].lower() in 'aeiou' else 'a'} {phrase}"
+    vowel = regex.match(r"(?i)(?!uni[cfqtv]|eu|one\b|us[eu])[aeiou]|hour|honest|heir", phrase)
+    return f"{'an' if vowel else 'a'} {phrase}"
 
 
 def at(place: str) -> str:
     """`at the mill`, but `in the forest` and `on the moon`."""
     head = place.split()[-1].lower()
-    within = head in _WITHIN or (bare(place) == place and place.istitle())
+    within = head in _WITHIN or (bare(place) == place and place.split()[-1].istitle())
     return f"{'on' if head in _UPON else 'in' if within else 'at'} {place}"
 
 
@@ -82,6 +85,18 @@ def _phrase_pattern(phrase: str, others: tuple[str, ...]) -> regex.Pattern[str]:
     either = "|".join(regex.escape(form) for form in forms)
     # A name keeps its case, so that Rose is not found in "the sun rose".
     return regex.compile(rf"(?<!{_EDGE})(?:{either})(?!{_EDGE})", regex.I if core.islower() else 0)
+
+
+def has_phrase(text: str, phrase: str, case_sensitive: bool = False) -> bool:
+    """As whole words, so that `cat` is not found in `catch`."""
+    text, phrase = unicodedata.normalize("NFKC", text), unicodedata.normalize("NFKC", phrase)
+    if not case_sensitive:
+        text, phrase = text.casefold(), phrase.casefold()
+    if phrase not in text:
+        return False
+    start, end = (bool(regex.match(_EDGE, each)) for each in (phrase[:1], phrase[-1:]))
+    pattern = f"(?<!{_EDGE})" * start + regex.escape(phrase) + f"(?!{_EDGE})" * end
+    return regex.search(pattern, text) is not None
 
 
 def mentions(text: str, phrases: Sequence[str]) -> list[tuple[int, int, str]]:

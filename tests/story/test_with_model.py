@@ -54,4 +54,6 @@ def test_a_small_model_starts_at_once_and_takes_up_a_suggestion():
     assert len(own.split()) >= 5
     assert passages[0].opens_story
     teller.suggest("A purple dragon lands on the roof")
-    assert "roof" in write()[0]
+    own, passages = write()
+    assert "a purple dragon landed on the roof." in teller.save()
+    assert len(own.split()) >= 5
