@@ -82,6 +82,8 @@ NAMES = {
     "daemon.store.archive:Story": "daemon.api.status:StorySummary",
     "daemon.store.tables:Audio": "daemon.store.records:Audio",
     "daemon.store.tables:Entry": "daemon.store.records:Entry",
+    "daemon.store.tables:FORMAT_VERSION": "daemon.store.migrations:FORMAT_VERSION",
+    "daemon.store.tables:create": "daemon.store.migrations:create",
     "daemon.system.paths:state_dir": "daemon.config.state_folder:state_dir",
     "daemon.system.tasks:Bell": "daemon.system.tasks:Wakeup",
     "stages.image.diffusion_model:Model": "stages.image.diffusion_model:DiffusionModel",

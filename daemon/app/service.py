@@ -37,8 +37,8 @@ async def run_service(config: Config, reread: Callable[[], Config], notifier: No
 
     folder = state_dir(config)
     async with AsyncExitStack() as stack:
-        stack.enter_context(claim(folder))
-        store = stack.enter_context(closing(Store(folder)))
+        reclaim = stack.enter_context(claim(folder))
+        store = stack.enter_context(closing(Store(folder, reclaim=reclaim)))
         viewers = Viewers(config.webrtc)
         stack.push_async_callback(viewers.close)
         tasks = await stack.enter_async_context(crew())

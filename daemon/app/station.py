@@ -22,7 +22,9 @@ from daemon.models.model import Model
 from daemon.models.roster import Roster
 from daemon.observe.metrics import Metrics
 from daemon.store import archive, tables
-from daemon.store.journal import Journal
+from daemon.store.errors import StoreError
+from daemon.store.journal import Journal, Resumed
+from daemon.store.metrics import StoreMetrics
 from daemon.store.rejected import RejectedOutputs
 from daemon.store.store import Store
 from daemon.system.tasks import Crew
@@ -73,6 +75,7 @@ class Station:
         self._viewers = viewers
         self._tasks = tasks
         self._metrics = Metrics()
+        self._metrics.register(StoreMetrics(store))
         self._rejected = RejectedOutputs(state_dir, store)
         self._incidents = Incidents(self._metrics, self._record_incident, self._rejected.keep)
         self._roster = Roster(tasks, self._incidents)
@@ -127,7 +130,12 @@ class Station:
             await channel.reconfigure(settings)
         else:
             journal = Journal(self._store, name, self.config.history)
-            channel = Channel(name, settings, self._shared, journal, await journal.resume())
+            try:
+                past = await journal.resume()
+            except StoreError as error:
+                log.error("channel %s: its place cannot be read: %s", name, error)
+                journal, past = journal.interim(), Resumed()
+            channel = Channel(name, settings, self._shared, journal, past)
             self._channels[name] = channel
             self._show_card(channel)
             self._tasks.start(f"channel {name}", self._run_channel(channel))

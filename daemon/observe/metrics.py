@@ -88,6 +88,9 @@ class Metrics:
             f"storycast_{name}_seconds", meaning, labels, buckets=buckets, registry=self._registry
         )
 
+    def register(self, collector: Collector) -> None:
+        self._registry.register(collector)
+
     def timed(self, kind: Kind, work_s: float, canary_s: float) -> None:
         self.trends.worked(kind, work_s)
         self._stage_seconds.labels(kind).observe(work_s)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from daemon.store.store import Store
+from daemon.store.writes import Worth, Write
 from stages.faults import Rejected
 
 log = logging.getLogger(__name__)
@@ -34,7 +35,8 @@ class RejectedOutputs:
         if path is None or len(rejected.content) > MAX_BYTES:
             return False
         self._newest.append((incident, rejected))
-        self._store.post(lambda _: self._write(path, rejected.content))
+        content = rejected.content
+        self._store.write(Write(lambda _: self._write(path, content), Worth.MEDIA, len(content)))
         return True
 
     async def find(self, incident: str, media_type: str) -> Rejected | None:

@@ -1,9 +1,11 @@
-"""The stored format, and every statement that touches it."""
+"""The statements that read and write the store. A row that cannot be read is skipped."""
 
 import json
+import logging
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
+from functools import lru_cache
 from typing import TypeVar
 
 from pydantic import TypeAdapter, ValidationError
@@ -13,30 +15,7 @@ from daemon.config.sections.history import HistorySettings
 from daemon.store.records import Audio, Entry
 from stages.segment import Passage, Picture, Word
 
-FORMAT_VERSION = 1
-
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE channels (name TEXT PRIMARY KEY, teller TEXT NOT NULL);
-CREATE TABLE segments (
-    channel TEXT NOT NULL, seq INTEGER NOT NULL, story INTEGER NOT NULL, passage TEXT NOT NULL,
-    aired_at TEXT, PRIMARY KEY (channel, seq)
-);
-CREATE INDEX stories ON segments (channel, story);
-CREATE TABLE audio (
-    channel TEXT NOT NULL, seq INTEGER NOT NULL, samples INTEGER NOT NULL, words TEXT NOT NULL,
-    ogg BLOB NOT NULL, PRIMARY KEY (channel, seq)
-);
-CREATE TABLE pictures (
-    channel TEXT NOT NULL, seq INTEGER NOT NULL, backend TEXT NOT NULL, jpeg BLOB NOT NULL,
-    PRIMARY KEY (channel, seq)
-);
-CREATE TABLE incidents (
-    number INTEGER PRIMARY KEY, id TEXT UNIQUE NOT NULL, incident TEXT NOT NULL
-);
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
-"""
+log = logging.getLogger(__name__)
 
 _PASSAGE = TypeAdapter(Passage)
 _WORDS = TypeAdapter(tuple[Word, ...])
@@ -45,19 +24,22 @@ T = TypeVar("T")
 Db = sqlite3.Connection
 
 
-def _parse(adapter: TypeAdapter[T], text: str) -> T:
+@lru_cache(maxsize=256)
+def _log_once(row: str) -> None:
+    log.warning("the store's record of %s cannot be read, and is skipped", row)
+
+
+def _parsed(adapter: TypeAdapter[T], text: str, row: str) -> list[T]:
+    """The one value, or none."""
     try:
-        return adapter.validate_json(text)
+        return [adapter.validate_json(text)]
     except ValidationError:
-        raise sqlite3.DatabaseError("a stored record is unreadable") from None
+        _log_once(row)
+        return []
 
 
 def version(db: Db) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
-
-
-def create(db: Db) -> None:
-    db.executescript(_SCHEMA)
 
 
 def put_teller(db: Db, channel: str, teller: str) -> None:
@@ -78,7 +60,21 @@ def put_entry(db: Db, channel: str, entry: Entry) -> None:
 
 
 def _entries(rows: Iterable[tuple[int, str, str | None]]) -> list[Entry]:
-    return [Entry(seq, _parse(_PASSAGE, passage), aired_at) for seq, passage, aired_at in rows]
+    return [
+        Entry(seq, passage, aired_at)
+        for seq, text, aired_at in rows
+        for passage in _parsed(_PASSAGE, text, f"segment {seq}")
+    ]
+
+
+def last_numbers(db: Db, channel: str) -> tuple[int, int]:
+    """The highest `seq` and story in use, by readable rows or others."""
+    seq, story = db.execute(
+        """SELECT (SELECT max(seq) FROM segments WHERE channel = ?1),
+                  (SELECT max(story) FROM segments WHERE channel = ?1)""",
+        (channel,),
+    ).fetchone()
+    return seq or 0, story or 0
 
 
 def unplayed(db: Db, channel: str) -> list[Entry]:
@@ -108,12 +104,16 @@ def story(db: Db, channel: str, number: int) -> list[Entry]:
 def stories(db: Db, channel: str, before: int | None = None, most: int = -1) -> list[Entry]:
     """The last segment that has aired of each story, oldest first."""
     rows = db.execute(
-        """SELECT max(seq), passage, aired_at FROM segments
+        """SELECT story, max(seq), passage, aired_at FROM segments
            WHERE channel = ? AND story < coalesce(?, 1e19) AND aired_at IS NOT NULL
            GROUP BY story ORDER BY story DESC LIMIT ?""",
         (channel, before, most),
-    )
-    return _entries(rows)[::-1]
+    ).fetchall()
+    return [
+        last
+        for row in reversed(rows)
+        for last in _entries([row[1:]]) or story(db, channel, row[0])[-1:]
+    ]
 
 
 def put_audio(db: Db, channel: str, seq: int, audio: Audio) -> None:
@@ -127,7 +127,8 @@ def audio(db: Db, channel: str, seq: int) -> Audio | None:
     row = db.execute(
         "SELECT samples, words, ogg FROM audio WHERE channel = ? AND seq = ?", (channel, seq)
     ).fetchone()
-    return Audio(row[0], _parse(_WORDS, row[1]), row[2]) if row else None
+    words = _parsed(_WORDS, row[1], f"the speech of segment {seq}") if row else []
+    return Audio(row[0], words[0], row[2]) if words else None
 
 
 def put_picture(db: Db, channel: str, seq: int, picture: Picture) -> None:
@@ -164,6 +165,34 @@ def prune(db: Db, channel: str, aired_seq: int, history: HistorySettings) -> Non
         )
 
 
+def prune_channels(db: Db, prefix: str, keep: int) -> None:
+    """Of the channels whose names begin with `prefix`, keep those that were written to last."""
+    old = db.execute(
+        "SELECT name FROM channels WHERE instr(name, ?) = 1 ORDER BY rowid DESC LIMIT -1 OFFSET ?",
+        (prefix, keep),
+    ).fetchall()
+    db.executemany("DELETE FROM channels WHERE name = ?", old)
+    for table in ("segments", "pictures", "audio", "notes"):
+        db.executemany(f"DELETE FROM {table} WHERE channel = ?", old)
+
+
+def channels(db: Db) -> list[str]:
+    return [name for (name,) in db.execute("SELECT DISTINCT channel FROM segments ORDER BY 1")]
+
+
+def put_notes(db: Db, channel: str, notes: Mapping[str, str]) -> None:
+    """They take the place of all that the channel had."""
+    db.execute("DELETE FROM notes WHERE channel = ?", (channel,))
+    db.executemany("INSERT INTO notes VALUES (?, ?, ?)", [(channel, *n) for n in notes.items()])
+
+
+def notes(db: Db, channel: str) -> dict[str, str]:
+    if version(db) < 2:
+        return {}
+    query = "SELECT name, value FROM notes WHERE channel = ? ORDER BY rowid"
+    return dict(db.execute(query, (channel,)))
+
+
 def put_incident(db: Db, incident: Incident, keep: int) -> None:
     db.execute(
         """INSERT INTO incidents (id, incident) VALUES (?, ?)
@@ -176,5 +205,5 @@ def put_incident(db: Db, incident: Incident, keep: int) -> None:
 
 
 def incidents(db: Db) -> list[Incident]:
-    rows = db.execute("SELECT incident FROM incidents ORDER BY number")
-    return [_parse(_INCIDENT, text) for (text,) in rows]
+    rows = db.execute("SELECT id, incident FROM incidents ORDER BY number")
+    return [each for name, text in rows for each in _parsed(_INCIDENT, text, f"incident {name}")]

@@ -100,11 +100,11 @@ def test_a_mistake_gets_a_message(store, export, words, message):
     assert status and message in said
 
 
-def test_an_unreadable_record_gets_a_message(store, export):
+def test_an_unreadable_record_costs_only_itself(store, export, tmp_path):
     fill(store, {1: STORIES[1]})
-    store.post(lambda db: db.execute("UPDATE segments SET passage = '{'")).result(60)
-    status, said = export()
-    assert status == 1 and "cannot be read" in said
+    store.post(lambda db: db.execute("UPDATE segments SET passage = '{' WHERE seq = 2")).result(60)
+    assert export("--story", "1", "-o", "book.html")[0] == 0
+    assert "A fox came" in (tmp_path / "book.html").read_text()
 
 
 @pytest.mark.parametrize("content", [None, b"", b"not a database" * 100])

@@ -17,6 +17,7 @@ from daemon.store.records import Item
 from daemon.store.store import Store
 from daemon.system.errors import Failure
 from stages.segment import SAMPLE_RATE, Line, Passage, Picture, Segment, Speech, Word
+from tests.waiting import until
 
 TONE = (np.sin(np.arange(SAMPLE_RATE // 4) * 0.05) * 8000).astype("<i2")
 SPEECH = Speech(TONE.tobytes(), (Word("Søren", 0.0, 0.2),))
@@ -95,14 +96,27 @@ async def test_a_damaged_file_is_set_aside_and_never_overwritten(tmp_path, where
     assert [(tmp_path / f"{FILE_NAME}.damaged-{n}").read_bytes() for n in (1, 2)] == damaged
 
 
-async def test_a_record_that_cannot_be_read_counts_as_damage(tmp_path):
+async def test_a_record_that_cannot_be_read_costs_only_itself(tmp_path):
     with opened(tmp_path) as (store, journal):
-        await make(journal, 1)
-        store.post(lambda db: db.execute("UPDATE segments SET passage = '{oops'"))
-        assert (await journal.resume()).items == ()
-        assert "set aside" in store.warnings[0]
-        await make(journal, 2)
-        assert [item.seq for item in (await journal.resume()).items] == [2]
+        for seq in (11, 12, 13):
+            await make(journal, seq)
+        for name, kind in (("a", "text"), ("b", "smell")):
+            incident = Incident(name, "", kind, "a", "nan", "", "", "clone")
+            store.post(lambda db, incident=incident: tables.put_incident(db, incident, 9))
+        for harm in (
+            "UPDATE segments SET passage = CAST(x'7bff' AS TEXT) WHERE seq = 13",
+            "UPDATE audio SET words = '7' WHERE seq = 12",
+            "UPDATE channels SET teller = '{'",
+        ):
+            store.post(lambda db, harm=harm: db.execute(harm))
+        resumed = await journal.resume()
+        assert [(item.seq, bool(item.speech)) for item in resumed.items] == [
+            (11, True),
+            (12, False),
+        ]
+        assert (resumed.next_seq, resumed.teller) == (14, '{"story": 2}')
+        assert [each.id for each in await store.read(tables.incidents, 60)] == ["a"]
+        assert store.warnings == []
 
 
 @contextmanager
@@ -127,11 +141,12 @@ async def test_a_disk_that_takes_no_more_is_reported_until_it_does(tmp_path):
             store, journal = stack.enter_context(opened(tmp_path))
             resumed = await journal.resume()
             await make(journal, 2)
-            await store.ask(tables.version, 60)
+            await store.settled(60)
+            assert str(tmp_path) in store.warnings[0]
         assert [item.seq for item in resumed.items] == [1]
-        assert str(tmp_path) in store.warnings[0]
         await make(journal, 3)
-        assert [item.seq for item in (await journal.resume()).items] == [1, 3]
+        await until(lambda: not store.waiting and not store.warnings, "the retry")
+        assert [item.seq for item in (await journal.resume()).items] == [1, 2, 3]
         assert store.warnings == []
     assert not list(tmp_path.glob("*damaged*"))
 

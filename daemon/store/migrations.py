@@ -1,0 +1,94 @@
+"""The stored format, as the steps that lead to it from an empty file."""
+
+import errno
+import os
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from daemon.store.tables import Db, version
+from daemon.system.errors import Failure
+
+# The script at index N turns format N into format N + 1. Never edit one that has been released.
+MIGRATIONS = [
+    """
+    CREATE TABLE channels (name TEXT PRIMARY KEY, teller TEXT NOT NULL);
+    CREATE TABLE segments (
+        channel TEXT NOT NULL, seq INTEGER NOT NULL, story INTEGER NOT NULL, passage TEXT NOT NULL,
+        aired_at TEXT, PRIMARY KEY (channel, seq)
+    );
+    CREATE INDEX stories ON segments (channel, story);
+    CREATE TABLE audio (
+        channel TEXT NOT NULL, seq INTEGER NOT NULL, samples INTEGER NOT NULL, words TEXT NOT NULL,
+        ogg BLOB NOT NULL, PRIMARY KEY (channel, seq)
+    );
+    CREATE TABLE pictures (
+        channel TEXT NOT NULL, seq INTEGER NOT NULL, backend TEXT NOT NULL, jpeg BLOB NOT NULL,
+        PRIMARY KEY (channel, seq)
+    );
+    CREATE TABLE incidents (
+        number INTEGER PRIMARY KEY, id TEXT UNIQUE NOT NULL, incident TEXT NOT NULL
+    );
+    """,
+    """
+    CREATE TABLE notes (
+        channel TEXT NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (channel, name)
+    );
+    """,
+]
+FORMAT_VERSION = len(MIGRATIONS)
+KEPT_BACKUPS = 3
+
+
+def check_version(db: Db, path: Path) -> None:
+    if (found := version(db)) > len(MIGRATIONS):
+        raise Failure(
+            f"{path} has format {found}, from a newer storycast than this one, which reads "
+            f"format {len(MIGRATIONS)}. Upgrade storycast, or set another `state_dir`"
+        )
+
+
+def create(db: Db, up_to: int | None = None) -> None:
+    """Take the steps that `db` lacks, all or none of them, with no backup."""
+    done = version(db)
+    steps = MIGRATIONS[done:up_to]
+    with db:
+        db.executescript(
+            f"BEGIN IMMEDIATE; {';'.join(steps)}; PRAGMA user_version = {done + len(steps)};"
+        )
+
+
+def migrate(db: Db, path: Path) -> None:
+    """Bring the store at `path` to the present format. A failure leaves it at a whole format."""
+    if version(db) == 0:
+        create(db)
+    while (found := version(db)) < len(MIGRATIONS):
+        # A store that is locked or read-only fails here, before the cost of a copy.
+        db.executescript("BEGIN IMMEDIATE; ROLLBACK")
+        copy_whole(db, path.with_name(f"{path.name}.format-{found}"))
+        for old in range(1, found + 1 - KEPT_BACKUPS):
+            path.with_name(f"{path.name}.format-{old}").unlink(missing_ok=True)
+        create(db, found + 1)
+
+
+def copy_whole(db: Db, target: Path) -> None:
+    """One moment of `db`, whoever writes to it. The copy appears complete or not at all."""
+    draft = target.with_name(f"{target.name}.draft")
+    draft.unlink(missing_ok=True)
+    try:
+        # This read fails on a lock, for which `backup` would wait with no end.
+        db.execute("BEGIN")
+        (size,) = db.execute(
+            "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+        ).fetchone()
+        if shutil.disk_usage(target.parent).free < size:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        with closing(sqlite3.connect(draft)) as copy:
+            db.backup(copy)
+            copy.execute("PRAGMA journal_mode = DELETE")
+        draft.replace(target)
+    finally:
+        db.rollback()
+        if draft.exists():
+            draft.unlink()
