@@ -17,7 +17,7 @@ import numpy as np
 from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import async_playwright
 
-from tests.waiting import until
+from rigs.waiting import until
 
 MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]

@@ -5,11 +5,11 @@ import os
 from daemon.config.load import load_config
 from daemon.system.paths import prepare_environment
 from daemon.workers.kinds import backend_class
+from rigs.network import ROOT
 from stages.backend import Context
 from stages.moderation.settings import ClassifierSpec
 from stages.speech.protocol import SpeechSpec
 from stages.text.protocol import TextSpec
-from tests.network import ROOT
 
 CLASSIFIER = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 VOICES = ["en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high"]

@@ -10,7 +10,7 @@ import time
 
 import paho.mqtt.client as paho
 
-from tests.network import free_port
+from rigs.network import free_port
 
 
 class Mosquitto:

@@ -1,6 +1,6 @@
 import re
 
-from tests.network import ROOT
+from rigs.network import ROOT
 
 
 def anchors(page):

@@ -9,7 +9,7 @@ from daemon.bench.capacity import Machine, capacity
 from daemon.bench.rows import Row
 from daemon.bench.table import table
 from daemon.bench.usage import Reading, cores_per_channel
-from tests.e2e.running import SMOKE, STORYCAST
+from rigs.running import SMOKE, STORYCAST
 
 COSTS = {
     "text.core_s_per_aired_s": 0.2,

@@ -10,6 +10,7 @@ from daemon.channel.gate import Gate
 from daemon.channel.producer import Producer
 from daemon.healing.incidents import Incidents
 from daemon.observe.metrics import Metrics
+from rigs.simulation import FakeBackend, fake_model, now
 from stages.moderation.blocklist import Blocklist
 from stages.moderation.settings import ModerationSettings
 from stages.playout.schedule import Schedule
@@ -17,7 +18,6 @@ from stages.segment import SAMPLE_RATE, Line, Passage, Picture, Speech
 from stages.story.persona import Persona
 from stages.story.protocol import Draft
 from stages.text.protocol import TextJob
-from tests.healing.simulation import FakeBackend, fake_model, now
 
 FILLER = " of the long tale is told here" * 5
 

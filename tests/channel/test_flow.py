@@ -7,10 +7,10 @@ import pytest
 from daemon.channel.audience import SuggestionLimit
 from daemon.healing.incidents import KEPT_INCIDENTS
 from daemon.system.tasks import crew
+from rigs.simulation import CLONE, PROCESS, WEIGHTS, FakeBackend, simulated
 from stages.faults import Cause, Fault
 from stages.segment import SAMPLE_RATE, Line, Passage, Speech
 from tests.channel.rig import Rig, count_on
-from tests.healing.simulation import CLONE, PROCESS, WEIGHTS, FakeBackend, simulated
 
 AWAY = Fault("unreachable", "scripted", Cause.UNAVAILABLE)
 

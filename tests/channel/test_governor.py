@@ -4,8 +4,8 @@ from itertools import groupby
 
 from daemon.channel.governor import Governor
 from daemon.system.tasks import crew
+from rigs.simulation import simulated
 from tests.channel.rig import Rig
-from tests.healing.simulation import simulated
 
 
 async def play_on(rig, seconds, turn_s):

@@ -5,8 +5,8 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from daemon.api.status import ChannelStatus, ModelStatus, Status
 from daemon.observe.metrics import Metrics
+from rigs.network import ROOT
 from stages.outputs.protocol import OutputStatus
-from tests.network import ROOT
 
 
 async def test_the_example_alerts_use_metrics_that_exist():

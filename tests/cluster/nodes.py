@@ -11,8 +11,8 @@ from pathlib import Path
 
 import psutil
 
-from tests.network import ROOT, free_port
-from tests.waiting import until
+from rigs.network import ROOT, free_port
+from rigs.waiting import until
 
 RAY_START = (sys.executable, "-m", "tests.cluster.ray_start")
 TOKEN = "0123456789abcdef-token-of-the-test-cluster"

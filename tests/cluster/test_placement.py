@@ -10,9 +10,9 @@ from daemon.workers.cluster.launcher import RayLauncher
 from daemon.workers.cluster.messages import Connect, Node
 from daemon.workers.cluster.nodes import Seating, Trouble
 from daemon.workers.protocol import Listener, Load
+from rigs.network import free_port
 from stages.faults import Cause, Fault
 from stages.text.protocol import TextSpec
-from tests.network import free_port
 
 ADDRESS = "ray.address=127.0.0.1:6379"
 ONE_CPU = {"CPU": 1}

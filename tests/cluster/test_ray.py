@@ -14,12 +14,12 @@ from daemon.workers.cluster.launcher import RayLauncher
 from daemon.workers.cluster.messages import Connect
 from daemon.workers.cluster.nodes import Seating
 from daemon.workers.protocol import Damage, Listener, Load, Run
+from rigs.running import Daemon, gone
+from rigs.waiting import until
 from stages.faults import Cause, Fault
 from stages.text.protocol import TextJob, TextSpec
 from tests.cluster.nodes import AUTHENTICATION, HEAD, OTHER, TOKEN, Cluster
-from tests.e2e.running import Daemon, gone
 from tests.e2e.test_service import SMALL, book
-from tests.waiting import until
 
 STORY = "The fox came home at last."
 SPEC = TextSpec(backend="tests.workers.backends:Convertible", api_key="hunter2")

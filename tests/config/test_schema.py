@@ -10,7 +10,7 @@ from daemon.config.json_schema import json_schema
 from daemon.config.load import load_config
 from daemon.config.profiles import profiles
 from daemon.system.errors import UsageError
-from tests.network import ROOT
+from rigs.network import ROOT
 
 SCHEMA = json_schema()
 VALIDATOR = jsonschema.Draft7Validator(SCHEMA)

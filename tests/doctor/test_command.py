@@ -2,8 +2,8 @@ import json
 import subprocess
 import sys
 
-from tests.e2e.running import SMOKE, Daemon
-from tests.network import free_port
+from rigs.network import free_port
+from rigs.running import SMOKE, Daemon
 
 DOCTOR = """
 import sys

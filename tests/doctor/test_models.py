@@ -8,8 +8,8 @@ from daemon.config.load import load_config
 from daemon.doctor.entries import entries, voices
 from daemon.doctor.model_files import Files, look_at
 from daemon.doctor.models import check_model
+from rigs.network import ROOT
 from stages.backend import Verdict
-from tests.network import ROOT
 
 TINY = ROOT / "tests/models/tiny-diffusion"
 UNET = "unet/diffusion_pytorch_model.safetensors"

@@ -8,9 +8,9 @@ from daemon.doctor import broker
 from daemon.doctor.entries import entries
 from daemon.doctor.ports import check_ports
 from daemon.doctor.servers import check_ray, check_server
+from rigs.network import free_port
 from tests.mosquitto import Mosquitto, Subscriber
 from tests.mqtt.test_security import keys  # noqa: F401
-from tests.network import free_port
 from tests.remote.servers import Reply, serving
 
 

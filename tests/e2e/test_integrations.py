@@ -17,16 +17,16 @@ from PIL import Image
 from daemon.system.tasks import crew
 from examples.custom_backend import DiceTeller
 from rigs.mediamtx import MediaMtx
+from rigs.network import free_port
+from rigs.running import Daemon, gone
 from rigs.sounds import syllables, wav
+from rigs.waiting import until
 from stages.backend import Context
 from stages.image.protocol import ImageJob, ImageSpec
 from stages.image.sketch import Sketch
 from stages.text.protocol import TextJob, TextSpec
-from tests.e2e.running import Daemon, gone
 from tests.mosquitto import Mosquitto, Subscriber
-from tests.network import free_port
 from tests.text.scripted import Answer, delta, refuses, says, serving
-from tests.waiting import until
 
 KEY = "dummy-key-4711"
 

@@ -7,10 +7,10 @@ import signal
 import pytest
 
 from rigs.judge import flaws
+from rigs.running import Daemon, gone
+from rigs.waiting import until
 from tests.browser import open_browser
-from tests.e2e.running import Daemon, gone
 from tests.mosquitto import Mosquitto, Subscriber
-from tests.waiting import until
 
 # All three models are damaged at once, on a machine that also runs the browser, so the buffer is
 # long and the video small. benchmarks/soak.py takes them one at a time, with the defaults.

@@ -9,11 +9,11 @@ import subprocess
 import av
 import yaml
 
+from rigs.network import ROOT, free_port
+from rigs.running import STORYCAST, Daemon, gone
+from rigs.waiting import until
 from tests.browser import open_browser
-from tests.e2e.running import STORYCAST, Daemon, gone
 from tests.mosquitto import Subscriber
-from tests.network import ROOT, free_port
-from tests.waiting import until
 
 SMALL = {"width": 320, "height": 180, "fps": 10}
 DICE = {"backend": "examples.custom_backend:DiceTeller"}

@@ -14,13 +14,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from daemon.mqtt.outbox import Message
+from rigs.network import free_port
+from rigs.waiting import until
 from stages.outputs.webrtc import ice
 from tests.fuzz.inputs import SECRET, fuzz, near, near_bytes, overwritten
 from tests.http import station as http
 from tests.mosquitto import Subscriber
 from tests.mqtt import fakes as mqtt
-from tests.network import free_port
-from tests.waiting import until
 
 HEADERS = [
     "Host: localhost:8750",

@@ -4,9 +4,9 @@ import asyncio
 import itertools
 
 from daemon.workers.protocol import Done, Run, Verify
+from rigs.simulation import FakeBackend, FakeWorker, now
 from stages.backend import ModelSpec
 from stages.faults import Cause, Fault
-from tests.healing.simulation import FakeBackend, FakeWorker, now
 
 BAD_GATEWAY = Fault("server_error", "502", Cause.UNAVAILABLE)
 

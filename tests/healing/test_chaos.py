@@ -12,8 +12,7 @@ from daemon.healing.incidents import Incidents
 from daemon.models.jobs import SetAside
 from daemon.observe.metrics import Metrics
 from daemon.system.tasks import crew
-from stages.faults import Cause, Fault
-from tests.healing.simulation import (
+from rigs.simulation import (
     CLONE,
     PROCESS,
     UNREACHABLE,
@@ -24,6 +23,7 @@ from tests.healing.simulation import (
     running,
     simulated,
 )
+from stages.faults import Cause, Fault
 
 CRASH = Fault("worker_exit", "scripted", Cause.PROCESS)
 

@@ -6,9 +6,7 @@ from itertools import pairwise
 import pytest
 
 from daemon.models.jobs import SetAside
-from stages.backend import ModelSpec
-from stages.faults import Cause, Fault
-from tests.healing.simulation import (
+from rigs.simulation import (
     CLONE,
     PROCESS,
     UNREACHABLE,
@@ -21,6 +19,8 @@ from tests.healing.simulation import (
     running,
     simulated,
 )
+from stages.backend import ModelSpec
+from stages.faults import Cause, Fault
 
 
 @pytest.mark.parametrize(

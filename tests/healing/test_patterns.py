@@ -12,12 +12,7 @@ from daemon.healing.incidents import Incidents
 from daemon.models.jobs import SetAside
 from daemon.observe.metrics import Metrics
 from daemon.system.tasks import crew
-from stages.faults import Fault
-from stages.segment import SAMPLE_RATE, Line, Speech
-from stages.speech.protocol import SpeechJob
-from stages.text.protocol import TextJob
-from tests.healing.servers import BAD_GATEWAY, FakeServer
-from tests.healing.simulation import (
+from rigs.simulation import (
     UNREACHABLE,
     FakeBackend,
     Job,
@@ -28,6 +23,11 @@ from tests.healing.simulation import (
     running,
     simulated,
 )
+from stages.faults import Fault
+from stages.segment import SAMPLE_RATE, Line, Speech
+from stages.speech.protocol import SpeechJob
+from stages.text.protocol import TextJob
+from tests.healing.servers import BAD_GATEWAY, FakeServer
 
 GARBAGE = Fault("gibberish", "scripted")
 SENTENCES = "The fox went down to the harbour, and the boats were all asleep. " * 3

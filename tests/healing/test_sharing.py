@@ -5,8 +5,7 @@ import asyncio
 import pytest
 
 from daemon.models.jobs import SetAside
-from stages.faults import Cause, Fault
-from tests.healing.simulation import (
+from rigs.simulation import (
     WEIGHTS,
     FakeBackend,
     Job,
@@ -16,6 +15,7 @@ from tests.healing.simulation import (
     running,
     simulated,
 )
+from stages.faults import Cause, Fault
 
 
 def submit_all(model, *texts):

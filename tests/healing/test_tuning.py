@@ -4,8 +4,7 @@ import asyncio
 
 import pytest
 
-from stages.faults import Cause, Fault
-from tests.healing.simulation import (
+from rigs.simulation import (
     PROCESS,
     UNREACHABLE,
     FakeBackend,
@@ -16,6 +15,7 @@ from tests.healing.simulation import (
     running,
     simulated,
 )
+from stages.faults import Cause, Fault
 
 CRASH = Fault("worker_exit", "illegal instruction", Cause.PROCESS)
 

@@ -5,11 +5,11 @@ import subprocess
 import numpy as np
 import pytest
 
+from rigs.waiting import until
 from stages.encoding.packets import Packet, Track
 from stages.outputs import audio_stream
 from tests.http.station import serving
 from tests.playout.media import pitch, tone
-from tests.waiting import until
 
 PATH = "/main/audio.mp3"
 

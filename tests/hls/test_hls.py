@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from rigs.waiting import until
 from stages.encoding.packets import Track
 from stages.outputs.hls import HlsOutput
 from stages.outputs.hls import output as _output
@@ -11,7 +12,6 @@ from stages.segment import SAMPLE_RATE
 from tests.browser import open_browser
 from tests.http.station import BEARER, TOKEN, serving
 from tests.recording.rig import decode, flashes, on_air
-from tests.waiting import until
 
 INDEX = "/main/hls/index.m3u8"
 

@@ -15,7 +15,7 @@ from daemon.api.drills import Drills
 from daemon.api.status import Incident, SegmentReport, Status, StorySummary
 from daemon.api.trend import Trend
 from daemon.http.api import Access
-from tests.network import ROOT
+from rigs.network import ROOT
 
 FILE = ROOT / "daemon/http/openapi.yaml"
 MARK = "  # `python -m tests.http.schemas` writes the rest from the classes in the source.\n"

@@ -13,11 +13,11 @@ from daemon.config.sections.http import HttpSettings
 from daemon.http import connections, limits, server
 from daemon.system.errors import Failure
 from rigs.player import SDP, an_offer, watching
+from rigs.waiting import until
 from stages.faults import Rejected
 from stages.outputs.protocol import OutputStatus
 from stages.outputs.webrtc import fallback
 from tests.http.station import BEARER, TOKEN, serving
-from tests.waiting import until
 
 SKIP = {"action": "skip"}
 SUGGEST = {"action": "suggest", "text": "a storm"}

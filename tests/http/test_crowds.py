@@ -9,9 +9,9 @@ import aiohttp
 import pytest
 
 from daemon.http import connections, server
+from rigs.waiting import until
 from stages.outputs.hls import HlsOutput
 from tests.http.station import serving
-from tests.waiting import until
 
 TOKEN = {"Authorization": "Bearer dummy"}
 FEW_FILES = """

@@ -10,12 +10,12 @@ from playwright.async_api import expect
 from daemon.api.commands import Drill, Rebuild, Refused, Suggest, Transport
 from daemon.api.status import Incident, ModelStatus, timestamp
 from daemon.observe.trends import Trends
+from rigs.waiting import until
 from stages.faults import Rejected
 from stages.outputs.protocol import OutputStatus
 from tests.browser import MARKUP, open_browser
 from tests.http.station import TOKEN, serving
 from tests.playout.media import textured_picture
-from tests.waiting import until
 
 POLL_NOW = "document.dispatchEvent(new Event('visibilitychange'))"
 COUNT_ADDRESSES = """

@@ -8,10 +8,10 @@ from playwright.async_api import expect
 
 from daemon.api.commands import Refused, Suggest
 from daemon.api.status import ModelStatus
+from rigs.waiting import until
 from tests.browser import MARKUP, open_browser
 from tests.http.station import TOKEN, playing, serving
 from tests.playout.media import textured_picture
-from tests.waiting import until
 
 DOWNLOAD = "downloading a/b: 180 of 720 MB"
 VIDEO = "document.querySelector('video')"

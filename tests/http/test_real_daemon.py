@@ -5,9 +5,9 @@ import json
 import wave
 
 from daemon.api.drills import drills_for
-from tests.e2e.running import Daemon
+from rigs.running import Daemon
+from rigs.waiting import until
 from tests.http.schemas import check_reply
-from tests.waiting import until
 
 
 def described(daemon, path, url=None):

@@ -19,8 +19,8 @@ from huggingface_hub import constants
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from tests.network import ROOT
-from tests.waiting import until
+from rigs.network import ROOT
+from rigs.waiting import until
 
 PACKAGES = ("configs", "daemon", "stages", "systemd")
 URL = "http://127.0.0.1:8750"

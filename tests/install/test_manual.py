@@ -6,7 +6,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from daemon.config.schema import Models
-from tests.network import ROOT
+from rigs.network import ROOT
 
 
 def quoted(page):

@@ -7,9 +7,9 @@ import pytest
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from daemon.mqtt.discovery import announcement, discovery_topic
+from rigs.waiting import until
 from tests.mosquitto import Subscriber
 from tests.mqtt.fakes import BASE_URL, FakeControl, configured, report, serving
-from tests.waiting import until
 
 
 def render(template, **values):

@@ -12,10 +12,10 @@ from pathlib import Path
 import psutil
 import pytest
 
+from rigs.network import free_port
+from rigs.waiting import until
 from tests.mosquitto import Mosquitto, Subscriber
 from tests.mqtt.fakes import FakeControl, configured, report, serving
-from tests.network import free_port
-from tests.waiting import until
 
 ROOT = Path(__file__).parents[2]
 AVAILABILITY = "storycast/availability"

@@ -3,9 +3,9 @@ import subprocess
 
 import pytest
 
+from rigs.waiting import until
 from tests.mosquitto import Mosquitto
 from tests.mqtt.fakes import configured, report, serving
-from tests.waiting import until
 
 
 @pytest.fixture(scope="module")

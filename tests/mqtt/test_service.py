@@ -10,9 +10,9 @@ import pytest
 from daemon.api.commands import Suggest
 from daemon.api.status import Incident
 from daemon.mqtt.inbox import MAX_WAITING
+from rigs.waiting import until
 from tests.mosquitto import Mosquitto, Subscriber
 from tests.mqtt.fakes import BASE_URL, FakeControl, configured, report, serving
-from tests.waiting import until
 
 AVAILABILITY = "storycast/availability"
 SEGMENT = "storycast/main/segment"

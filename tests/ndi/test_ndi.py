@@ -5,11 +5,11 @@ import sys
 import psutil
 import pytest
 
+from rigs.network import ROOT
+from rigs.waiting import until
 from stages.encoding.packets import Track
-from tests.network import ROOT
 from tests.playout.media import CUTS, flat_picture, onsets, running_playout, segment_of, tone
 from tests.push.rig import assert_in_sync, flashing, reaches, senders, sending
-from tests.waiting import until
 
 
 @pytest.fixture(autouse=True)

@@ -7,6 +7,7 @@ import time
 import numpy as np
 import pytest
 
+from rigs.waiting import until
 from stages.encoding.packets import Packet, Track
 from stages.playout import playout as playout_module
 from stages.playout.feed import Feed
@@ -25,7 +26,6 @@ from tests.playout.media import (
     tone_segment,
     write_tone,
 )
-from tests.waiting import until
 
 
 async def test_segments_air_on_the_loop_before_their_media():

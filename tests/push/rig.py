@@ -10,10 +10,10 @@ import av
 import numpy as np
 import psutil
 
+from rigs.waiting import until
 from stages.outputs.protocol import OutputContext
 from stages.outputs.registry import check_output, open_output
 from tests.playout.media import CUTS, brightness, flash_and_beep, onsets, running_playout
-from tests.waiting import until
 
 KEY = "dummy-key-7f3a9c"
 

@@ -1,9 +1,9 @@
 import re
 
-from tests.network import ROOT
+from rigs.network import ROOT
+from rigs.waiting import until
 from tests.playout.media import running_playout, tone_segment
 from tests.push.rig import sending
-from tests.waiting import until
 
 
 async def test_the_documented_output_of_ones_own_works(tmp_path, monkeypatch):

@@ -9,11 +9,11 @@ import psutil
 import pytest
 
 from rigs.mediamtx import MediaMtx
+from rigs.network import ROOT
+from rigs.waiting import until
 from stages.encoding.packets import Packet, Track
-from tests.network import ROOT
 from tests.playout.media import collect
 from tests.push.rig import KEY, flashing, reaches, senders, sending
-from tests.waiting import until
 
 DAEMON = """
 import asyncio, sys

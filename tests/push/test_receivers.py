@@ -9,10 +9,10 @@ import av
 import pytest
 
 from rigs.mediamtx import MediaMtx
+from rigs.network import free_port
 from stages.runtime.backoff import Backoff
 from stages.segment import SAMPLE_RATE
 from tests.needs import require_libsrt
-from tests.network import free_port
 from tests.playout.media import CUTS, running_playout
 from tests.push.rig import (
     KEY,

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rigs.waiting import until
 from stages.encoding.packets import Packet, Track
 from stages.outputs.protocol import OutputContext
 from stages.outputs.registry import open_output
@@ -17,7 +18,6 @@ from stages.playout.programme import BLOCK, Programme
 from stages.playout.renderer import Renderer
 from stages.segment import SAMPLE_RATE
 from tests.playout.media import CUTS, flat_picture, onsets, segment_of, tone
-from tests.waiting import until
 
 TINY = CUTS.model_copy(update={"width": 160, "height": 90, "motion": False})
 

@@ -13,6 +13,8 @@ import numpy as np
 import psutil
 import pytest
 
+from rigs.network import ROOT
+from rigs.waiting import until
 from stages.outputs import offload
 from stages.outputs.recording import RecordingOutput, slug
 from stages.outputs.recording import output as _output
@@ -20,10 +22,8 @@ from stages.outputs.recording import recorder as _recorder
 from stages.outputs.recording import shelf as _shelf
 from stages.outputs.recording.cues import cues_of
 from stages.segment import SAMPLE_RATE, Aired, Word
-from tests.network import ROOT
 from tests.playout.media import segment_of, textured_picture, tone
 from tests.recording.rig import Rig, decode, flashes, on_air
-from tests.waiting import until
 
 
 def movies(folder):

@@ -16,8 +16,8 @@ from daemon.store.lock import claim
 from daemon.store.records import Item
 from daemon.store.store import Store
 from daemon.system.errors import Failure
+from rigs.waiting import until
 from stages.segment import SAMPLE_RATE, Line, Passage, Picture, Segment, Speech, Word
-from tests.waiting import until
 
 TONE = (np.sin(np.arange(SAMPLE_RATE // 4) * 0.05) * 8000).astype("<i2")
 SPEECH = Speech(TONE.tobytes(), (Word("Søren", 0.0, 0.2),))

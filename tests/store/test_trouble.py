@@ -23,7 +23,7 @@ from daemon.store.lock import claim, is_claimed
 from daemon.store.metrics import StoreMetrics
 from daemon.store.store import Store
 from daemon.store.writes import Worth, Write, WriteQueue
-from tests.healing.simulation import now, simulated
+from rigs.simulation import now, simulated
 from tests.store.test_store import make, opened
 
 CLONE_NEWNS = 0x20000

@@ -6,8 +6,8 @@ import sys
 
 import psutil
 
-from tests.e2e.running import Daemon, gone
-from tests.waiting import until
+from rigs.running import Daemon, gone
+from rigs.waiting import until
 
 NOISY = r"""
 import logging, os, subprocess, sys, threading, warnings

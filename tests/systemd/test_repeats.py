@@ -2,7 +2,7 @@ import io
 import logging
 
 from daemon.observe import repeats
-from tests.waiting import until
+from rigs.waiting import until
 
 
 def logger():

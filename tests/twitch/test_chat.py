@@ -12,8 +12,8 @@ from daemon.config.sections.twitch import TwitchSettings
 from daemon.twitch.chat import TwitchChat
 from daemon.twitch.irc import parse_line
 from daemon.twitch.rules import MAX_VIEWERS, ChatRules
+from rigs.waiting import until
 from tests.mqtt.fakes import FakeControl, running
-from tests.waiting import until
 
 
 class Server:

@@ -5,7 +5,7 @@ import os
 import subprocess
 from contextlib import ExitStack, contextmanager
 
-from tests.network import CLONE_NEWNET
+from rigs.network import CLONE_NEWNET
 
 HOME, PUBLIC, OUTSIDE = "10.0.0.2", "198.51.100.1", "198.51.100.2"
 HTTP_PORT = 8750

@@ -11,7 +11,7 @@ import pytest
 from daemon.bench.audience import audience
 from rigs.mediamtx import SHIPPED_HLS, SHIPPED_WEBRTC, shipped_mediamtx
 from rigs.player import SDP, an_offer, watching
-from tests.waiting import until
+from rigs.waiting import until
 from tests.webrtc.test_whip import SECRET, publishing
 
 

@@ -5,10 +5,10 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 import pytest
 
+from rigs.waiting import until
 from stages.outputs.webrtc import ice
 from tests.browser import open_browser
 from tests.http.station import TOKEN, serving
-from tests.waiting import until
 from tests.webrtc.internet import HOME, HTTP_PORT, OUTSIDE, PUBLIC, TURN_USER, at_home, coturn
 
 READ_REPORTS = "async () => [...(await peers.at(-1).getStats()).values()]"

@@ -19,12 +19,12 @@ from aioice import stun
 from aiortc import RTCPeerConnection
 
 from rigs.player import SDP, Player, an_offer, watching
+from rigs.waiting import until
 from stages.encoding.packets import Packet, Track
 from stages.outputs.webrtc import ice, sender, viewers
 from stages.outputs.webrtc.settings import WebrtcSettings
 from tests.http.station import TOKEN, playing, serving
 from tests.playout.media import CUTS, brightness, flat_picture, segment_of, tone
-from tests.waiting import until
 from tests.webrtc.sync import assert_in_step, flashes, offsets_s
 
 

@@ -7,6 +7,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer as Server
 
 from rigs.mediamtx import MediaMtx
+from rigs.waiting import until
 from stages.outputs.protocol import OutputContext
 from stages.outputs.registry import open_output
 from stages.outputs.webrtc import whip
@@ -14,7 +15,6 @@ from stages.outputs.webrtc.settings import WebrtcSettings
 from stages.playout.feed import Feed
 from tests.http.station import playing
 from tests.playout.media import CUTS
-from tests.waiting import until
 from tests.webrtc.sync import assert_in_step, flashes, offsets_s
 
 SECRET = "dummy-key-0451"

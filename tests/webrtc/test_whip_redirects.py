@@ -10,8 +10,8 @@ from aiortc import RTCCertificate
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from yarl import URL
 
+from rigs.waiting import until
 from stages.outputs.webrtc.whip_redirects import is_trusted
-from tests.waiting import until
 from tests.webrtc.test_whip import SECRET, publishing
 
 

@@ -15,11 +15,11 @@ from daemon.workers import forks, local
 from daemon.workers.imports import Imports
 from daemon.workers.local import LocalLauncher
 from daemon.workers.protocol import Listener, Load, Run
+from rigs.network import ROOT
+from rigs.running import gone
+from rigs.waiting import until
 from stages.faults import Fault
 from stages.text.protocol import TextJob, TextSpec
-from tests.e2e.running import gone
-from tests.network import ROOT
-from tests.waiting import until
 
 LOAD = Load("text", TextSpec(backend="own:Teller", threads=3))
 OWN = """

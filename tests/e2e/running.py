@@ -1,1 +1,0 @@
-from rigs.running import SMOKE, STORYCAST, Daemon, gone  # noqa: F401

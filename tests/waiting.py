@@ -1,1 +1,0 @@
-from rigs.waiting import until  # noqa: F401
