@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 SAMPLE_RATE = 48_000
+VIDEO_RATE = 90_000
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ class Speech:
 
     pcm: bytes = field(repr=False)
     words: tuple[Word, ...] = ()
+    unspoken: bool = False
+    """No voice could be had, so this is silence for as long as the captions take to read."""
 
     @property
     def samples(self) -> int:
@@ -72,6 +75,8 @@ class Segment:
     passage: Passage
     speech: Speech
     picture: Picture | None = None
+    rerun: bool = False
+    """It has aired before."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +88,3 @@ class Aired:
     """Its start on the playout clock, in samples."""
     on_screen: Picture | None
     """Its own picture or a held one; `None` under a card."""
-
-
-VIDEO_RATE = 90_000

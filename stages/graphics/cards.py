@@ -88,13 +88,27 @@ def draw_notice(text: str, video: VideoSettings) -> Sprite:
     return Sprite.of(image, video.height * 0.04, video.height * 0.04)
 
 
-def draw_pause_mark(video: VideoSettings) -> Sprite:
-    face = sized(21, video)
-    word = face.block(["Paused"])
-    unit = face.size
-    image = plate((round(word.width + unit * 2.2), round(unit * 2)), unit)
-    bar = Image.new("L", (max(1, round(unit * 0.2)), max(1, round(unit * 0.76))), 255)
-    for left in (0.8, 1.16):
-        image = inked(image, bar, GOLD, (unit * left, unit * 0.62))
-    image = inked(image, word, PAPER, (unit * 1.6, (image.height - word.height) / 2))
+def _draw_mark(sign: Image.Image, label: str, size: int, video: VideoSettings) -> Sprite:
+    """In the top right corner."""
+    face = sized(size, video)
+    word, unit = face.block([label]), face.size
+    side = max(1, round(unit * 0.8))
+    image = plate((round(word.width + unit * 2.3), round(unit * 2)), unit)
+    image = inked(image, sign.resize((side, side)), GOLD, (unit * 0.7, unit * 0.6))
+    image = inked(image, word, PAPER, (unit * 1.7, (image.height - word.height) / 2))
     return Sprite.of(image, video.width - image.width - video.height * 0.04, video.height * 0.04)
+
+
+def draw_pause_mark(video: VideoSettings) -> Sprite:
+    bars = Image.new("L", (100, 100))
+    for left in (15, 60):
+        bars.paste(255, (left, 2, left + 25, 98))
+    return _draw_mark(bars, "Paused", 21, video)
+
+
+def draw_rerun_mark(video: VideoSettings) -> Sprite:
+    arrow = Image.new("L", (100, 100))
+    draw = ImageDraw.Draw(arrow)
+    draw.arc((6, 8, 94, 96), 215, 160, fill=255, width=15)
+    draw.polygon(((2, 6), (2, 48), (44, 48)), fill=255)
+    return _draw_mark(arrow, "Rerun", 17, video)

@@ -8,12 +8,19 @@ from typing import NamedTuple
 
 from stages.graphics.artwork import Artwork
 from stages.graphics.captions import Captions
-from stages.graphics.cards import Card, draw_card, draw_notice, draw_pause_mark, draw_title
+from stages.graphics.cards import (
+    Card,
+    draw_card,
+    draw_notice,
+    draw_pause_mark,
+    draw_rerun_mark,
+    draw_title,
+)
 from stages.graphics.moment import NOTICE_S, TITLE_S, Moment
 from stages.graphics.planes import Frame, Overlay, mix
 from stages.graphics.settings import VideoSettings
 from stages.graphics.stills import Still, prepare_still
-from stages.segment import VIDEO_RATE
+from stages.segment import VIDEO_RATE, Segment
 
 _BLANK = Card("")
 _CARD_FADE_S = 0.2
@@ -49,6 +56,7 @@ class Compositor:
         self._titles = Artwork("a title", partial(draw_title, video=video), executor, 2)
         self._notices = Artwork("a notice", partial(draw_notice, video=video), executor, 1)
         self._marks = Artwork("the pause mark", draw_pause_mark, executor, 1)
+        self._rerun_marks = Artwork("the rerun mark", draw_rerun_mark, executor, 1)
         self._frame = Frame(video.width, video.height)
         self._scratch = Frame(video.width, video.height)
         night = Frame(video.width, video.height)
@@ -145,18 +153,23 @@ class Compositor:
     def _overlays(self, moment: Moment) -> Iterator[Overlay]:
         if (cue := moment.title) and (title := self._titles.get(cue.text)):
             yield title, _ease(min(cue.age_s - 0.5, TITLE_S - cue.age_s) / 0.9)
-        speaking = moment.playing if self._video.captions else None
-        captions = self._captions.get(speaking) if speaking else None
+        playing = moment.playing
+        captions = self._captions.get(playing) if playing and self._is_captioned(playing) else None
         if captions and (page := captions.at(moment.position_s, fade=not moment.paused)):
             yield page
         if (cue := moment.notice) and (notice := self._notices.get(cue.text)):
             yield notice, _ease(min(cue.age_s, NOTICE_S - cue.age_s) / 0.35)
         if moment.paused and (mark := self._marks.get(self._video)):
             yield mark, 1.0
+        elif playing and playing.rerun and (mark := self._rerun_marks.get(self._video)):
+            yield mark, 0.85
+
+    def _is_captioned(self, segment: Segment) -> bool:
+        return self._video.captions or segment.speech.unspoken
 
     def _look_ahead(self, moment: Moment) -> None:
         for segment in moment.upcoming:
             if segment.picture:
                 self._pictures.get(segment.picture.jpeg)
-        if moment.upcoming and self._video.captions:
+        if moment.upcoming and self._is_captioned(moment.upcoming[0]):
             self._captions.get(moment.upcoming[0])

@@ -6,8 +6,6 @@ from stages.graphics.cards import Card
 from stages.segment import Picture, Segment
 
 TITLE_S = 5.5
-
-
 NOTICE_S = 5.0
 
 

@@ -55,6 +55,20 @@ class Playout:
         return self._schedule.buffer_s
 
     @property
+    def live_s(self) -> float:
+        with self._lock:
+            return self._schedule.live_s
+
+    @property
+    def left_s(self) -> float:
+        with self._lock:
+            return self._schedule.left_s
+
+    @property
+    def rerun_s(self) -> float:
+        return self._schedule.rerun_s
+
+    @property
     def dead_air_s(self) -> float:
         return self._schedule.dead_air_s
 
@@ -86,6 +100,10 @@ class Playout:
     def skip(self) -> None:
         with self._lock:
             self._schedule.skip()
+
+    def drop_waiting(self) -> None:
+        with self._lock:
+            self._schedule.drop_waiting()
 
     def show_card(self, card: Card | None) -> None:
         """Shown while nothing plays or there is no picture yet. `None` holds the last picture."""

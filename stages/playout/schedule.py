@@ -30,16 +30,31 @@ class Schedule:
         """Samples of `playing` that have been heard."""
         self.picture: Picture | None = None
         """The newest picture whose segment has started."""
-        self._picture_seq = 0
         self._started_seq: int | None = None
         self._waiting: deque[Segment] = deque()
         self._early: dict[int, Picture] = {}
         self._unplayed = 0
+        self._unplayed_reruns = 0
         self._dead_air = 0
+        self._rerun = 0
 
     @property
     def buffer_s(self) -> float:
         return self._unplayed / SAMPLE_RATE
+
+    @property
+    def live_s(self) -> float:
+        """The part of the buffer that is not a rerun."""
+        return (self._unplayed - self._unplayed_reruns) / SAMPLE_RATE
+
+    @property
+    def left_s(self) -> float:
+        """Of the playing segment."""
+        return (self.playing.speech.samples - self.position) / SAMPLE_RATE if self.playing else 0.0
+
+    @property
+    def rerun_s(self) -> float:
+        return self._rerun / SAMPLE_RATE
 
     @property
     def dead_air_s(self) -> float:
@@ -53,10 +68,14 @@ class Schedule:
         if early and segment.picture is None:
             segment = replace(segment, picture=early)
         self._waiting.append(segment)
-        self._unplayed += segment.speech.samples
+        self._count(segment, segment.speech.samples)
+
+    def _count(self, segment: Segment, samples: int) -> None:
+        self._unplayed += samples
+        self._unplayed_reruns += samples * segment.rerun
 
     def illustrate(self, seq: int, picture: Picture) -> None:
-        """Give a segment its picture, whether it is yet to be added, waiting, playing or over."""
+        """Give a segment its picture. Once a later segment has started, it is dropped."""
         for index, segment in enumerate(self._waiting):
             if segment.seq == seq:
                 self._waiting[index] = replace(segment, picture=picture)
@@ -65,8 +84,8 @@ class Schedule:
             self._early[seq] = picture
             if len(self._early) > _EARLY_PICTURES:
                 del self._early[next(iter(self._early))]
-        elif self.picture is None or seq >= self._picture_seq:
-            self.picture, self._picture_seq = picture, seq
+        elif seq == self._started_seq:
+            self.picture = picture
 
     def pause(self) -> None:
         self.paused = True
@@ -77,8 +96,13 @@ class Schedule:
     def skip(self) -> None:
         """End the playing segment. One that has not started is never skipped."""
         if self.playing:
-            self._unplayed -= self.playing.speech.samples - self.position
+            self._count(self.playing, self.position - self.playing.speech.samples)
             self.playing, self.position = None, 0
+
+    def drop_waiting(self) -> None:
+        while self._waiting:
+            segment = self._waiting.pop()
+            self._count(segment, -segment.speech.samples)
 
     def advance(self, samples: int) -> list[Aired]:
         """Move the clock on, and return the segments that started, up to the new `now`."""
@@ -105,7 +129,8 @@ class Schedule:
                 spans.append(Span(self.playing, self.position, heard, self.now))
             self.now += heard
             self.position += heard
-            self._unplayed -= heard
+            self._count(self.playing, -heard)
+            self._rerun += heard * self.playing.rerun
             if heard < left:
                 break
             self.playing, self.position = None, 0
@@ -115,5 +140,5 @@ class Schedule:
     def _start(self, segment: Segment) -> Aired:
         self.playing, self._started_seq = segment, segment.seq
         if segment.picture:
-            self.picture, self._picture_seq = segment.picture, segment.seq
+            self.picture = segment.picture
         return Aired(segment, self.now, self.picture)

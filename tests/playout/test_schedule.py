@@ -72,13 +72,11 @@ def test_a_picture_joins_a_segment_that_is_waiting_or_yet_to_come():
     assert [each.on_screen for each in schedule.advance(9 * SECOND)] == [None, A, A, B]
 
 
-def test_a_late_picture_shows_unless_a_newer_one_does():
+def test_a_late_picture_shows_only_while_its_segment_is_on_air():
     schedule = schedule_of(None, None, None)
     schedule.advance(2 * SECOND + 1)
     schedule.illustrate(1, B)
-    assert schedule.picture == B
-    schedule.illustrate(0, A)
-    assert schedule.picture == B
+    assert schedule.picture is None
     schedule.illustrate(2, C)
     assert schedule.picture == C
 

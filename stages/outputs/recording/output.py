@@ -59,9 +59,10 @@ class RecordingOutput:
         """Have a keyframe fall in a story's closing pause, or else as the next one opens."""
         if packet.aired:
             segment = packet.aired.segment
-            if segment.passage.story != self._story:
+            story = None if segment.rerun else segment.passage.story
+            if story != self._story:
                 self._feed.request_keyframe()
-            self._story = segment.passage.story
+            self._story = story
             end = packet.pts + segment.speech.samples
             self._ask_at = end - _ASK_AHEAD if segment.passage.closes_story else None
         elif packet.track is Track.PCM and self._ask_at is not None:

@@ -33,7 +33,7 @@ class Recorder:
         self._video = video
         self._frames: deque[Packet] = deque()
         self._sound: deque[Packet] = deque()
-        self._coming: deque[tuple[int, Passage]] = deque()
+        self._coming: deque[tuple[int, Passage | None]] = deque()
         self._cues: deque[Cue] = deque()
         self._passage: Passage | None = None
         self._take: Take | None = None
@@ -64,14 +64,21 @@ class Recorder:
 
     def _note(self, aired: Aired) -> None:
         at = aired.at_sample
-        self._coming.append((at - _EARLY, aired.segment.passage))
-        self._cues = deque(cut_off(self._cues, at) + cues_of(aired))
+        self._cues = deque(cut_off(self._cues, at))
+        if aired.segment.rerun:
+            # It is on the shelf already, and a day of reruns would push out every original.
+            self._coming.append((at, None))
+        else:
+            self._coming.append((at - _EARLY, aired.segment.passage))
+            self._cues += cues_of(aired)
 
     def _advance(self, until: int) -> None:
         while self._frames and (at := sample_of(self._frames[0])) < until:
             frame = self._frames.popleft()
             self._pass_time(at)
-            if frame.keyframe and self._passage and self._wants_new_take(self._passage, at):
+            if self._passage is None:
+                self._end_take(at)
+            elif frame.keyframe and self._wants_new_take(self._passage, at):
                 self._end_take(at)
                 self._take = Take(self._shelf, self._video, self._passage, frame)
             if self._take:
