@@ -16,6 +16,7 @@ from rigs.player import Player
 from rigs.running import Daemon
 
 MIB = 2**20
+_AUDIBLE = 300
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,8 @@ class Observer:
         self.flaws: list[str] = []
         self.frames = 0
         self.longest_freeze_s = 0.0
+        self.longest_silence_s = 0.0
+        self._heard_at: float | None = None
 
     def elapsed_s(self) -> float:
         return time.monotonic() - self.daemon.started_at
@@ -105,9 +108,13 @@ class Observer:
         await player.frames(kind, 1)
         while True:
             began = time.monotonic()
-            await player.frames(kind, 1)
+            (frame,) = await player.frames(kind, 1)
             self.longest_freeze_s = max(self.longest_freeze_s, time.monotonic() - began)
             self.frames += kind == "video"
+            if kind == "audio" and frame.to_ndarray().max() > _AUDIBLE:
+                silent_s = began - (self._heard_at or began)
+                self.longest_silence_s = max(self.longest_silence_s, silent_s)
+                self._heard_at = began
 
     @asynccontextmanager
     async def watching(self, channel: str = "main"):

@@ -13,6 +13,21 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "Channel {{ $labels.channel }} has had nothing to play"
+      - alert: StorycastOnReruns
+        expr: increase(storycast_rerun_seconds_total[30m]) > 600
+        labels: {severity: warning}
+        annotations:
+          summary: "Channel {{ $labels.channel }} is playing reruns in place of live story"
+      - alert: StorycastUnspoken
+        expr: increase(storycast_segments_unspoken_total[10m]) > 2
+        labels: {severity: critical}
+        annotations:
+          summary: "Channel {{ $labels.channel }} is airing captions with no voice"
+      - alert: StorycastHistoryLost
+        expr: increase(storycast_store_lost_segments_total[10m]) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "Segments have aired that could not be stored; see storycast status"
       - alert: StorycastModelDown
         expr: storycast_model_state{state="down"} == 1
         for: 2m

@@ -67,6 +67,8 @@ MODULES = {
 
 # The left side is under the module's present name.
 NAMES = {
+    "daemon.app.station:T": "daemon.app.archive:T",
+    "daemon.app.station:log": "daemon.app.channels:log",
     "daemon.app.overview:economy_note": "daemon.channel.governor:economy_note",
     "daemon.channel.backlog:Item": "daemon.store.records:Item",
     "daemon.channel.outputs:Outlets": "daemon.channel.outputs:OutputRunner",

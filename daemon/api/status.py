@@ -45,6 +45,15 @@ class ChannelStatus:
     outputs: tuple[OutputStatus, ...] = ()
     economy: Economy = "full"
     """What the channel has given up because the machine is too slow."""
+    rerun: bool = False
+    """A rerun is on air. `buffer_s` counts live story alone."""
+    rerun_s: float = 0.0
+    """Time spent on reruns."""
+    reserve_s: float = 0.0
+    """How much there is to rerun."""
+    unspoken: bool = False
+    """The segment on air has captions but no voice."""
+    segments_unspoken: int = 0
 
 
 @dataclass(frozen=True)
@@ -91,6 +100,10 @@ class SegmentReport:
     image_backend: str | None
     story: int
     title: str
+    rerun: bool = False
+    """It has aired before, under an earlier `seq`."""
+    unspoken: bool = False
+    """No voice could be had, so it has captions alone."""
 
 
 @dataclass(frozen=True)

@@ -14,12 +14,14 @@ def overall_state(
     models: Mapping[Kind, ModelStatus], channels: Mapping[str, ChannelStatus], store_is_well: bool
 ) -> Literal["starting", "on_air", "degraded"]:
     states = {model.state for model in models.values()}
-    if "down" not in states and not any(each.segments_aired for each in channels.values()):
+    begun = any(each.segments_aired or each.paused for each in channels.values())
+    if "down" not in states and not begun:
         return "starting"
     silent = any(
         each.segments_aired and not (each.buffer_s or each.paused) for each in channels.values()
     )
-    well = store_is_well and not silent and states <= {"healthy", "loading"}
+    making_do = any(each.rerun or each.unspoken for each in channels.values())
+    well = store_is_well and not (silent or making_do) and states <= {"healthy", "loading"}
     return "on_air" if well else "degraded"
 
 
@@ -29,10 +31,12 @@ def card_for(
     on_air: bool,
     has_picture: bool,
     silent_s: float,
+    playing: bool = False,
 ) -> Card | None:
     """What the audience sees when there is no segment or no picture. `None` holds the picture."""
     needed = [model for kind, model in models.items() if kind != "image"]
-    if silent_s > _HOLD_PICTURE_S or any(model.state == "down" for model in needed):
+    stranded = not playing and any(model.state == "down" for model in needed)
+    if silent_s > _HOLD_PICTURE_S or stranded:
         return Card("The story will go on shortly", "The storyteller is being repaired.")
     if has_picture:
         return None

@@ -10,9 +10,9 @@ from stages.segment import Passage
 class Backlog:
     """It begins with the segment on air, whose picture may still come."""
 
-    def __init__(self, resumed: Iterable[Item] = ()) -> None:
+    def __init__(self, resumed: Iterable[Item] = (), next_seq: int = 1) -> None:
         self._items = deque(resumed)
-        self._next_seq = self._items[-1].seq + 1 if self._items else 1
+        self.next_seq = max(next_seq, self._items[-1].seq + 1 if self._items else 1)
 
     def __len__(self) -> int:
         return len(self._items)
@@ -21,8 +21,8 @@ class Backlog:
         return self._items[index]
 
     def extend(self, passages: Sequence[Passage]) -> list[Item]:
-        items = [Item(self._next_seq + index, each) for index, each in enumerate(passages)]
-        self._next_seq += len(items)
+        items = [Item(self.next_seq + index, each) for index, each in enumerate(passages)]
+        self.next_seq += len(items)
         self._items.extend(items)
         return items
 

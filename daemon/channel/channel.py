@@ -3,27 +3,27 @@
 import asyncio
 import logging
 import math
-from collections import deque
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from daemon.api.commands import Refused, Transport
-from daemon.api.status import ChannelStatus, Kind, SegmentReport, timestamp
+from daemon.api.status import ChannelStatus, Kind, SegmentReport
+from daemon.channel.aired import RecentlyAired
 from daemon.channel.audience import SuggestionLimit
-from daemon.channel.backlog import Backlog
-from daemon.channel.flow import Flow
 from daemon.channel.gate import Gate
 from daemon.channel.governor import economy_note
 from daemon.channel.outputs import OutputRunner
-from daemon.channel.producer import Producer
+from daemon.channel.pipeline import Pipeline
+from daemon.channel.places import Places, source_of
 from daemon.channel.tellers import make_teller
 from daemon.config.schema import ChannelSettings
 from daemon.models.model import Model
+from daemon.store.errors import StoreError
 from daemon.store.journal import Journal, Resumed
 from daemon.system.errors import UsageError
-from daemon.system.tasks import crew
-from stages.encoding.ogg import ogg_opus
+from daemon.system.tasks import Crew, crew, keep_running
 from stages.outputs.protocol import Output, OutputContext
 from stages.outputs.webrtc.settings import WebrtcSettings
 from stages.playout.feed import Feed
@@ -34,11 +34,10 @@ from stages.story.protocol import Teller
 
 log = logging.getLogger(__name__)
 
-_RECENT_REPORTS = 50
-# The newest media come from memory, so that their links work with a full disk too.
-_RECENT_MEDIA = 4
 _GATE_S = 5.0
 _MAX_FACT_CHARS = 200
+_READ_AGAIN_S = 5.0
+_PAUSED = "paused"
 
 
 @dataclass(frozen=True)
@@ -55,63 +54,121 @@ class Shared:
 
 class Channel:
     def __init__(
-        self, name: str, settings: ChannelSettings, shared: Shared, journal: Journal, past: Resumed
+        self,
+        name: str,
+        settings: ChannelSettings,
+        shared: Shared,
+        journal: Journal,
+        past: Resumed,
+        teller: Teller | None = None,
     ) -> None:
+        """`teller` is the one for `past`, if it was made ahead and off the event loop."""
         self.name = name
         self.settings = settings
-        self.journal = journal
         self.feed = Feed()
         self.playout = Playout(self.feed, settings.video, settings.music, self._on_aired)
-        self.recent: deque[SegmentReport] = deque(maxlen=_RECENT_REPORTS)
         self.segments_aired = 0
+        self._segments_unspoken = 0
         self._dead_air_before_s = 0.0
+        self._failed_at: int | None = None
         self._shared = shared
-        self._media: deque[Aired] = deque(maxlen=_RECENT_MEDIA)
+        self._aired = RecentlyAired()
+        self.recent = self._aired.reports
         self._limit = SuggestionLimit()
         folder = shared.state_dir / "channels" / name
         self._outputs = OutputRunner(
             OutputContext(name, self.feed, settings.video, folder, shared.webrtc)
         )
-        self._producer = Producer(
-            shared.models, shared.gate, settings, lambda: self.playout.buffer_s
-        )
-        teller = make_teller(name, settings, shared.gate, past.teller)
-        self._flow = Flow(
-            name,
-            teller,
-            self._producer,
-            self.playout,
+        self._take_up(journal, past, teller or self._teller_for(past))
+
+    def _teller_for(self, past: Resumed) -> Teller:
+        saved = Places(past.notes, past.teller).state_for(source_of(self.settings), past.teller)
+        return make_teller(self.name, self.settings, self._shared.gate, saved)
+
+    def _take_up(self, journal: Journal, past: Resumed, teller: Teller) -> None:
+        shared = self._shared
+        self.journal = journal
+        self._pipeline = Pipeline(
+            self.name,
+            self.settings,
+            shared.models,
+            shared.gate,
             journal,
-            Backlog(past.items),
-            settings.buffer_s,
+            past,
+            teller,
+            self.playout,
         )
-        self._flow.picture_every_s = settings.picture_every_s
+        self._flow = self._pipeline.flow
+        self._flow.teller_changed = self._turn_from
+        self._places = Places(past.notes, past.teller)
+        if _PAUSED in past.notes:
+            self.playout.pause()
+        self._turn_from(past.teller)
+
+    def _turn_from(self, saved: str | None) -> None:
+        self._places.turn_to(source_of(self.settings), saved)
+        self._keep()
+
+    def _keep(self) -> None:
+        notes = self._places.notes | ({_PAUSED: ""} if self.playout.paused else {})
+        self.journal.keep(self._flow.teller.save(), notes)
 
     async def run(self) -> None:
         try:
             await self._outputs.set(self.settings.outputs)
             async with crew() as tasks:
-                tasks.start(f"flow {self.name}", self._keep_flowing())
+                self._start_pipeline(tasks)
                 tasks.start(f"governor {self.name}", self._govern())
-                await self.playout.run()
+                if self.journal.is_interim:
+                    tasks.start(f"place {self.name}", self._find_place(tasks))
+                await keep_running(self.playout.run, self._playout_failed, Backoff(0.1, 10))
         finally:
             await self._outputs.set(())
 
-    async def _keep_flowing(self) -> None:
-        """A story that trips the teller must not stop this channel for good, or the others."""
-        backoff = Backoff(1, 60)
+    def _start_pipeline(self, tasks: Crew) -> None:
+        def failed() -> None:
+            log.exception("channel %s failed, and restarts", self.name)
+
+        tasks.start(f"flow {self.name}", keep_running(self._pipeline.run, failed, Backoff(0.1, 10)))
+
+    def _playout_failed(self) -> None:
+        log.exception("channel %s: its playout failed, and restarts", self.name)
+        self._failed_at = self.playout.now
+        # The segment on air may be the cause.
+        self._pipeline.top_up(skipping=True)
+        self.playout.skip()
+
+    @property
+    def restarting(self) -> bool:
+        """Playout has failed, and its clock has not moved since."""
+        return self._failed_at == self.playout.now
+
+    async def _find_place(self, tasks: Crew) -> None:
+        """Air from the interim journal until the store gives the channel's own."""
+        own = self.journal.own()
         while True:
-            try:
-                await self._flow.run()
-            except Exception:
-                log.exception("channel %s: the story failed; a new one begins", self.name)
-                self._flow.teller.new_story()
-                await asyncio.sleep(backoff.next_s())
+            await asyncio.sleep(_READ_AGAIN_S)
+            with suppress(StoreError, UsageError):
+                past = await own.resume()
+                if past == Resumed():
+                    self.journal.become_own()
+                    return
+                settings, teller = self.settings, await asyncio.to_thread(self._teller_for, past)
+                break
+        await tasks.stop(f"flow {self.name}")
+        self.playout.drop_waiting()
+        await asyncio.sleep(0.1)  # A segment that has just started is still the old pipeline's.
+        own.history = self.journal.history
+        self._take_up(own, past, teller)
+        if settings is not self.settings:
+            await self.reconfigure(self.settings)
+        self._start_pipeline(tasks)
+        log.info("channel %s is back at its stored place", self.name)
 
     async def _govern(self) -> None:
-        governor = self._flow.governor
         while True:
             await asyncio.sleep(1)
+            governor = self._flow.governor
             voice = (model for kind, model in self._shared.models.items() if kind != "image")
             if self.playout.paused or not self.segments_aired:
                 continue
@@ -119,35 +176,54 @@ class Channel:
                 governor.excuse()
             before = governor.economy
             now = asyncio.get_running_loop().time()
-            governor.observe(now, self.playout.buffer_s, self.settings.buffer_s)
+            governor.observe(now, self.buffer_s, self._pipeline.director.wanted_s)
             self.playout.motion = governor.economy == "full"
             if governor.economy != before:
                 log.warning("%s", economy_note(self.name, governor.economy))
 
     async def reconfigure(self, settings: ChannelSettings) -> None:
         def next_teller(saved: str) -> Teller:
+            state = self._places.state_for(source_of(settings), saved)
             try:
-                return make_teller(self.name, settings, self._shared.gate, saved)
+                return make_teller(self.name, settings, self._shared.gate, state)
             except UsageError as error:
                 log.error("%s; the story goes on as before", error)
                 return self._flow.teller
 
         # Also under the same settings: the blocklist or a file that is read may have changed.
         self._flow.next_teller = next_teller
-        self.settings = self._producer.persona = settings
-        self._flow.target_s = settings.buffer_s
-        self._flow.picture_every_s = settings.picture_every_s
+        self.settings = settings
+        self._pipeline.reconfigure(settings)
         await self._outputs.set(settings.outputs)
+
+    @property
+    def buffer_s(self) -> float:
+        """Of live story."""
+        return self._pipeline.director.buffer_s
 
     @property
     def silent_s(self) -> float:
         """Dead air since the last segment."""
         return self.playout.dead_air_s - self._dead_air_before_s
 
+    @property
+    def warnings(self) -> list[str]:
+        playing, economy = self.playout.playing, self._flow.governor.economy
+        troubles = {
+            "its playout has failed, and is being restarted; see the log": self.restarting,
+            "its stored place cannot be read; it tells other stories until then": (
+                self.journal.is_interim
+            ),
+            "it has no voice, so the story goes on in captions": playing
+            and playing.speech.unspoken,
+        }
+        found = [f"channel {self.name}: {what}" for what, holds in troubles.items() if holds]
+        return found + [economy_note(self.name, economy)] * (economy != "full")
+
     def status(self, viewers: int) -> ChannelStatus:
-        last = self.recent[-1] if self.recent else None
+        last, playing = self.recent[-1] if self.recent else None, self.playout.playing
         return ChannelStatus(
-            buffer_s=round(self.playout.buffer_s, 1),
+            buffer_s=round(self.buffer_s, 1),
             segments_aired=self.segments_aired,
             dead_air_s=round(self.playout.dead_air_s, 2),
             viewers=viewers,
@@ -156,50 +232,29 @@ class Channel:
             text=last.text if last else "",
             outputs=self._outputs.statuses(),
             economy=self._flow.governor.economy,
+            rerun=playing is not None and playing.rerun,
+            rerun_s=round(self.playout.rerun_s, 2),
+            reserve_s=round(self._pipeline.reruns.reserve_s, 1),
+            unspoken=playing is not None and playing.speech.unspoken,
+            segments_unspoken=self._segments_unspoken,
         )
 
     def outputs(self) -> list[Output]:
         return self._outputs.running()
 
     def _on_aired(self, aired: Aired) -> None:
-        segment, picture = aired.segment, aired.on_screen
-        media = f"{self._shared.base_url().rstrip('/')}/{self.name}/media/{segment.seq}"
-        report = SegmentReport(
-            channel=self.name,
-            seq=segment.seq,
-            text=segment.passage.text,
-            duration_s=round(segment.speech.duration_s, 3),
-            aired_at=timestamp(),
-            image_url=f"{media}.jpg" if picture else None,
-            audio_url=f"{media}.ogg",
-            image_backend=picture.backend if picture else None,
-            story=segment.passage.story,
-            title=segment.passage.title,
-        )
+        report = self._aired.add(aired, self._shared.base_url())
         self.segments_aired += 1
+        self._segments_unspoken += report.unspoken
         self._dead_air_before_s = self.playout.dead_air_s
-        self.recent.append(report)
-        self._media.append(aired)
-        self.journal.aired(segment, report.aired_at)
-        self._flow.on_air(segment.seq)
+        self._pipeline.started(aired.segment, report.aired_at)
         self._shared.report(report)
 
-    def _has_aired(self, seq: int) -> bool:
-        return bool(self.recent) and 0 < seq <= self.recent[-1].seq
-
-    def _in_memory(self, seq: int) -> Aired | None:
-        return next((each for each in self._media if each.segment.seq == seq), None)
-
     async def image(self, seq: int) -> bytes | None:
-        if aired := self._in_memory(seq):
-            return aired.on_screen.jpeg if aired.on_screen else None
-        return await self.journal.image(seq) if self._has_aired(seq) else None
+        return await self._aired.image(seq, self.journal)
 
     async def audio(self, seq: int) -> bytes | None:
-        stored = await self.journal.audio(seq) if self._has_aired(seq) else None
-        if stored is None and (aired := self._in_memory(seq)):
-            return await asyncio.to_thread(ogg_opus, aired.segment.speech)
-        return stored
+        return await self._aired.audio(seq, self.journal)
 
     def transport(self, command: Transport) -> None:
         log.info("channel %s: %s", self.name, command.action)
@@ -207,13 +262,16 @@ class Channel:
             case "pause":
                 self.playout.pause()
             case "resume":
+                self._pipeline.top_up()
                 self.playout.resume()
             case "skip":
+                self._pipeline.top_up(skipping=True)
                 self.playout.skip()
                 self._flow.governor.excuse()
             case "new_story":
                 self._flow.teller.new_story()
                 self.playout.announce("A new story is on its way")
+        self._keep()
 
     async def suggest(self, text: str, sender: str) -> None:
         if self.settings.read:
@@ -226,7 +284,7 @@ class Channel:
         if not self._flow.teller.suggest(text):
             raise Refused("the story has enough suggestions waiting; try again later", 429)
         self.playout.announce(f"Suggested: {text}")
-        await self.journal.wrote(self._flow.teller.save(), ())
+        self._keep()
 
     async def set_fact(self, name: str, value: str) -> None:
         try:

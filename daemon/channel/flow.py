@@ -16,6 +16,7 @@ from stages.story.protocol import Teller
 # The bound in seconds would admit any number of very short segments.
 _MAX_BACKLOG = 256
 _HEAD_START_S = 7.0
+_MOST_AHEAD_FOR_PICTURES_S = 300.0
 
 
 class Player(Protocol):
@@ -35,7 +36,19 @@ class Record(Protocol):
     def painted(self, seq: int, picture: Picture) -> None: ...
 
 
+class Demand(Protocol):
+    """What the air needs of the flow beyond a full buffer."""
+
+    @property
+    def wanted_s(self) -> float: ...
+
+    @property
+    def running_dry(self) -> bool: ...
+
+
 class Flow:
+    """`studio` is the `Producer`, under its released name."""
+
     def __init__(
         self,
         channel: str,
@@ -45,6 +58,7 @@ class Flow:
         record: Record,
         backlog: Backlog,
         target_s: float,
+        demand: Demand | None = None,
     ) -> None:
         self.teller = teller
         self.target_s = target_s
@@ -52,15 +66,18 @@ class Flow:
         self.governor = Governor()
         self.next_teller: Callable[[str], Teller] | None = None
         """Set on reload. It takes over between two turns, from the old teller's saved state."""
+        self.teller_changed: Callable[[str], None] = lambda saved: None
         self._channel = channel
         self._producer = studio
         self._player = player
         self._record = record
         self._backlog = backlog
+        self._demand = demand
         self._wakeup = Wakeup()
         self._begun = False
         self._has_picture = False
         self._picture_credit_s = 0.0
+        self._painting_s = 0.0
 
     def on_air(self, seq: int) -> None:
         self._backlog.on_air(seq)
@@ -74,14 +91,23 @@ class Flow:
 
     async def _write(self) -> None:
         while True:
-            await self._until_room(lambda: self._player.buffer_s + self._backlog.unreleased_s)
-            if self.next_teller:
-                self.teller, self.next_teller = self.next_teller(self.teller.save()), None
+            await self._until_room(self._excess_text_s)
+            await self._change_teller()
             items = self._backlog.extend(await self._producer.write(self.teller))
             await self._record.wrote(self.teller.save(), items)
             self._wakeup.ring()
             while len(self._backlog) >= _MAX_BACKLOG:
                 await self._wakeup.wait()
+
+    async def _change_teller(self) -> None:
+        """In a thread, for it may read a book. A command that comes meanwhile starts it again."""
+        while make := self.next_teller:
+            saved = self.teller.save()
+            teller = await asyncio.to_thread(make, saved)
+            if make is self.next_teller and saved == self.teller.save():
+                before, self.teller, self.next_teller = self.teller, teller, None
+                if teller is not before:
+                    self.teller_changed(saved)
 
     async def _speak(self) -> None:
         while True:
@@ -98,10 +124,13 @@ class Flow:
             self._player.add(self._segment(item))
 
     async def _voice(self, item: Item) -> None:
-        await self._until_room(lambda: self._player.buffer_s)
+        await self._until_room(lambda: self._player.buffer_s - self._wanted_s)
         item.passage = await self._producer.vet(item.passage)
-        item.speech = await self._producer.speak(item.passage)
+        item.speech = await self._producer.speak(item.passage, self._is_urgent)
         self._record.voiced(self._segment(item))
+
+    def _is_urgent(self) -> bool:
+        return self._demand is not None and self._demand.running_dry
 
     def _segment(self, item: Item) -> Segment:
         assert item.speech
@@ -109,9 +138,11 @@ class Flow:
 
     async def _paint(self) -> None:
         clock = asyncio.get_running_loop().time
-        takes_s = 0.0
+        took_s = 0.0
         while True:
-            while (item := self._backlog.next_to_paint(self._player.buffer_s, takes_s)) is None:
+            while not (
+                item := self._backlog.next_to_paint(self._player.buffer_s, self._painting_s)
+            ):
                 await self._wakeup.wait()
             if not self._picture_is_due(item):
                 item.wants_picture = False
@@ -120,9 +151,10 @@ class Flow:
             item.picture = await self._producer.paint(item.passage)
             item.wants_picture = False
             # One long wait, for loading or a repair, says little about the next picture.
-            takes_s = min(clock() - began, 2 * takes_s + 2)
+            took_before_s, took_s = took_s, clock() - began
+            self._painting_s = min(took_s, max(took_before_s, 2 * self._painting_s + 2))
             if item.picture:
-                self._has_picture = True
+                self._has_picture |= item.seq >= self._backlog[0].seq
                 self._record.painted(item.seq, item.picture)
                 if item.released:
                     self._player.illustrate(item.seq, item.picture)
@@ -146,6 +178,16 @@ class Flow:
         if len(self._backlog) >= 2 and self._backlog[1].speech is None:
             await self._voice(self._backlog[1])
 
-    async def _until_room(self, ahead_s: Callable[[], float]) -> None:
-        while (excess_s := ahead_s() - self.target_s) >= 0:
-            await self._wakeup.wait(excess_s + 0.25)
+    @property
+    def _wanted_s(self) -> float:
+        return max(self.target_s, self._demand.wanted_s if self._demand else 0.0)
+
+    def _excess_text_s(self) -> float:
+        """A picture that comes after its segment is dropped, so a slow painter gets text early."""
+        for_pictures_s = min(1.25 * self._painting_s, _MOST_AHEAD_FOR_PICTURES_S)
+        written_s = self._player.buffer_s + self._backlog.unreleased_s
+        return written_s - max(self._wanted_s, for_pictures_s)
+
+    async def _until_room(self, excess_s: Callable[[], float]) -> None:
+        while (wait_s := excess_s()) >= 0:
+            await self._wakeup.wait(wait_s + 0.25)

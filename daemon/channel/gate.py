@@ -1,5 +1,6 @@
 """The one moderation gate, for the story, its titles, suggestions and live facts."""
 
+import hashlib
 from collections.abc import Sequence
 
 from daemon.models.jobs import SetAside
@@ -7,6 +8,13 @@ from daemon.models.model import Model
 from daemon.observe.metrics import Metrics
 from stages.moderation.blocklist import Blocklist
 from stages.moderation.protocol import ScreenJob
+from stages.moderation.settings import ClassifierSpec
+
+
+def policy_of(classifiers: Sequence[ClassifierSpec]) -> str:
+    """Tells one list of classifiers from another. Empty when there is none."""
+    described = "".join(each.model_dump_json(exclude_defaults=True) for each in classifiers)
+    return described and hashlib.sha256(described.encode()).hexdigest()[:16]
 
 
 class Gate:
@@ -15,6 +23,8 @@ class Gate:
     def __init__(self, blocklist: Blocklist, classifier: Model | None, metrics: Metrics) -> None:
         self.blocklist = blocklist
         self.classifier = classifier
+        self.policy = ""
+        """See `policy_of`."""
         self._metrics = metrics
 
     def blocks(self, text: str) -> bool:

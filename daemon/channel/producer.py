@@ -4,12 +4,15 @@ import asyncio
 import logging
 import random
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from daemon.api.status import Kind
 from daemon.channel.gate import Gate
 from daemon.models.jobs import SetAside
 from daemon.models.model import Model
+from daemon.system.tasks import cancel
+from stages.books.reader import Reader
 from stages.chunking.grouping import speech_seconds
 from stages.image.protocol import ImageJob
 from stages.runtime.backoff import Backoff
@@ -24,6 +27,11 @@ _PAUSE_S = 0.35
 _PAUSE_AFTER_STORY_S = 3.0
 # A turn can rightly give no passage: a title, or sentences too short to make one yet.
 _FRUITLESS_TURNS = 4
+_LOOK_S = 0.5
+
+
+def _silence(seconds: float) -> Speech:
+    return Speech(bytes(2 * round(seconds * SAMPLE_RATE)))
 
 
 class Producer:
@@ -48,6 +56,8 @@ class Producer:
         if self._fruitless > _FRUITLESS_TURNS:
             await asyncio.sleep(self._backoff.next_s())
         self._fruitless += 1
+        if isinstance(teller, Reader):
+            await asyncio.to_thread(teller.load_changes)
         try:
             job = teller.next_job()
             if job is None:
@@ -80,17 +90,28 @@ class Producer:
             self._title_verdict = (passage.title, await self._gate.passes(passage.title, "title"))
         return passage if self._title_verdict[1] else replace(passage, title="")
 
-    async def speak(self, passage: Passage) -> Speech:
-        """A passage that cannot be spoken still airs: as captions, with time to read them."""
+    async def speak(self, passage: Passage, urgent: Callable[[], bool] = lambda: False) -> Speech:
+        """A passage that cannot be spoken still airs: as captions, with time to read them.
+
+        A repair of the voice is waited for, but only until `urgent()`.
+        """
         pause_s = _PAUSE_AFTER_STORY_S if passage.closes_story else _PAUSE_S
-        if passage.lines:
-            job = SpeechJob(passage.lines, self.persona.speed, pause_s, self.persona.language_tag)
-            try:
-                speech: Speech = await self._models["speech"].submit(job, self._buffer_s)
-                return speech
-            except SetAside:
-                pause_s += speech_seconds(passage.text)
-        return Speech(bytes(2 * round(pause_s * SAMPLE_RATE)))
+        if not passage.lines:
+            return _silence(pause_s)
+        model = self._models["speech"]
+        job = SpeechJob(passage.lines, self.persona.speed, pause_s, self.persona.language_tag)
+        speaking: asyncio.Task[Speech] = asyncio.create_task(model.submit(job, self._buffer_s))
+        try:
+            while not speaking.done():
+                await asyncio.wait([speaking], timeout=_LOOK_S)
+                if urgent() and model.status().state in ("down", "rebuilding"):
+                    break
+            if speaking.done():
+                with suppress(SetAside):
+                    return speaking.result()
+        finally:
+            await cancel(speaking)
+        return replace(_silence(pause_s + speech_seconds(passage.text)), unspoken=True)
 
     async def paint(self, passage: Passage) -> Picture | None:
         """`None` holds the picture on screen."""

@@ -4,6 +4,7 @@ import argparse
 
 from daemon.cli.options import add_config_arguments, config_from
 from daemon.cli.startup import prepare
+from daemon.config.reread import Rereader
 from daemon.observe.log_relay import start_json_logging
 from daemon.system.notify import Notifier
 from daemon.system.tasks import run_to_the_end
@@ -22,5 +23,6 @@ def run(args: argparse.Namespace) -> int:
 
     from daemon.app.service import run_service  # Slow to import, and a bad config needs none of it.
 
-    run_to_the_end(run_service(config, lambda: config_from(args), notifier))
+    reread = Rereader(args.config, lambda: config_from(args))
+    run_to_the_end(run_service(config, reread, notifier))
     return 0

@@ -28,11 +28,19 @@ def _summary(status: dict[str, Any]) -> Iterator[str]:
     for name, channel in status["channels"].items():
         yield ""
         title = f": {channel['title']}" if channel["title"] else ""
-        yield f"{name}{' (paused)' if channel['paused'] else ''}{title}"
+        # A daemon of an earlier release has fewer keys.
+        marks = "".join(f" ({key})" for key in ("paused", "rerun", "unspoken") if channel.get(key))
+        yield f"{name}{marks}{title}"
         yield (
             f"  buffer {channel['buffer_s']:.1f} s, dead air {channel['dead_air_s']:.1f} s, "
             f"segments {channel['segments_aired']}, viewers {channel['viewers']}"
         )
+        if "reserve_s" in channel:
+            yield (
+                f"  reserve {channel['reserve_s'] / 60:.0f} min, "
+                f"reruns {channel['rerun_s']:.0f} s, "
+                f"unspoken segments {channel['segments_unspoken']}"
+            )
         for output in channel["outputs"]:
             yield f"  {output['name']}: {output['state']} {output['detail']}".rstrip()
         if channel["text"]:

@@ -71,6 +71,12 @@ class ChannelSettings(Persona):
     """A text or Markdown file to read aloud instead of inventing."""
     buffer_s: float = Field(default=45, ge=5, le=600)
     """How far ahead to work. This is the time that a repair may take unnoticed."""
+    reruns: bool = True
+    """Play earlier stories when live story runs out. With false, a card is shown."""
+    reserve_minutes: float = Field(default=120, gt=0, le=10_080)
+    """How much finished story is kept for reruns."""
+    reserve_mb: float = Field(default=500, ge=1, le=1_000_000)
+    """The most disk space that the speech and pictures of the reserve may take."""
     picture_every_s: float = Field(default=0, ge=0, le=86400)
     """About how often to paint. With 0, every segment gets a picture if there is time."""
     video: VideoSettings = VideoSettings()

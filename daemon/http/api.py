@@ -47,7 +47,9 @@ def routes(control: Control, guards: Guards) -> list[web.RouteDef]:
 
     async def readyz(request: web.Request) -> web.Response:
         status = control.status()
-        playing = any(each.buffer_s or each.paused for each in status.channels.values())
+        playing = any(
+            each.buffer_s or each.paused or each.rerun for each in status.channels.values()
+        )
         if status.state == "starting" or (status.state == "degraded" and not playing):
             raise Refused("not on air; /api/status says why", 503)
         return web.json_response(ok)

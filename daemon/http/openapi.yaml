@@ -421,8 +421,13 @@ components:
           description: What the channel has given up because the machine is too slow.
           enum: [full, no_motion, fewer_pictures]
           type: string
+        rerun: {description: A rerun is on air. `buffer_s` counts live story alone., type: boolean}
+        rerun_s: {description: Time spent on reruns., type: number}
+        reserve_s: {description: How much there is to rerun., type: number}
+        unspoken: {description: The segment on air has captions but no voice., type: boolean}
+        segments_unspoken: {type: integer}
       required: [buffer_s, segments_aired, dead_air_s, viewers, paused, title, text, outputs,
-        economy]
+        economy, rerun, rerun_s, reserve_s, unspoken, segments_unspoken]
       title: ChannelStatus
       type: object
     Drills:
@@ -520,8 +525,10 @@ components:
           - {type: 'null'}
         story: {type: integer}
         title: {type: string}
+        rerun: {description: 'It has aired before, under an earlier `seq`.', type: boolean}
+        unspoken: {description: 'No voice could be had, so it has captions alone.', type: boolean}
       required: [channel, seq, text, duration_s, aired_at, image_url, audio_url, image_backend,
-        story, title]
+        story, title, rerun, unspoken]
       title: SegmentReport
       type: object
     Status:

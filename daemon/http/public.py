@@ -34,4 +34,9 @@ def _channel(channel: ChannelStatus) -> ChannelStatus:
         title=channel.title,
         text=channel.text,
         economy=channel.economy,
+        rerun=channel.rerun,
+        rerun_s=channel.rerun_s,
+        reserve_s=channel.reserve_s,
+        unspoken=channel.unspoken,
+        segments_unspoken=channel.segments_unspoken,
     )

@@ -54,6 +54,12 @@ def _components(settings: MqttSettings, channel: str) -> dict[str, dict[str, obj
             "entity_category": "diagnostic",
             **status("value_json.state"),
         },
+        "rerun": {
+            "platform": "binary_sensor",
+            "payload_on": "True",
+            "payload_off": "False",
+            **own("rerun"),
+        },
         "pause": {
             "platform": "switch",
             "payload_on": action("pause"),

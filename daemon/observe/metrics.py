@@ -25,6 +25,10 @@ _OF_CHANNELS = (
     (GaugeMetricFamily, "buffer_seconds", "buffer_s", "Finished speech that has not aired"),
     (CounterMetricFamily, "dead_air_seconds", "dead_air_s", "Time with no segment to play"),
     (CounterMetricFamily, "segments_aired", "segments_aired", "Segments that began to play"),
+    (GaugeMetricFamily, "rerun", "rerun", "1 while a rerun is on air"),
+    (CounterMetricFamily, "rerun_seconds", "rerun_s", "Time spent on reruns"),
+    (GaugeMetricFamily, "reserve_seconds", "reserve_s", "Stories kept for reruns"),
+    (CounterMetricFamily, "segments_unspoken", "segments_unspoken", "Aired with no voice"),
     (GaugeMetricFamily, "viewers", "viewers", "Connected WebRTC viewers"),
     (GaugeMetricFamily, "paused", "paused", "1 while a pause command holds"),
 )

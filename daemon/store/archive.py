@@ -1,9 +1,10 @@
 """The stories that have aired, as a list and as books."""
 
 import math
+from dataclasses import replace
 
 from daemon.api.status import StorySummary
-from daemon.store import tables
+from daemon.store import airings, tables
 from daemon.store.book import Leaf, book
 from daemon.store.records import Entry
 from daemon.store.tables import Db
@@ -18,7 +19,10 @@ def _story(last: Entry) -> StorySummary:
 
 def stories(db: Db, channel: str, before: int | None = None, most: int = -1) -> list[StorySummary]:
     """Oldest first: the last `most` of those numbered below `before`."""
-    return [_story(last) for last in tables.stories(db, channel, before, most)]
+    return [
+        replace(_story(last), last_seq=airings.first_aired_as(db, channel, last.seq))
+        for last in tables.stories(db, channel, before, most)
+    ]
 
 
 def story_book(db: Db, channel: str, number: int, picture_bytes: int | None = None) -> str | None:

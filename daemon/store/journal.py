@@ -4,7 +4,7 @@ import asyncio
 import io
 import json
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -12,17 +12,19 @@ from datetime import UTC, datetime
 import av
 
 from daemon.config.sections.history import HistorySettings
-from daemon.store import tables
+from daemon.store import airings, reserve, tables
 from daemon.store.errors import Unavailable
-from daemon.store.records import Audio, Entry, Item
+from daemon.store.records import Airing, Audio, Entry, Item
+from daemon.store.reserve import ReservedStory
 from daemon.store.store import Store
 from daemon.store.tables import Db
 from daemon.store.writes import Work, Worth, Write
 from stages.encoding.ogg import ogg_opus
-from stages.segment import SAMPLE_RATE, Picture, Segment, Speech
+from stages.segment import SAMPLE_RATE, Passage, Picture, Segment, Speech
 
 _RESUME_S = 20.0
 _KEPT_INTERIMS = 5
+_INTERIM = ".interim-"
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Resumed:
     next_seq: int = 1
     """Past every stored row, also one that could not be read."""
     notes: Mapping[str, str] = field(default_factory=dict)
+    last_airing: Airing | None = None
 
 
 def _decode(audio: Audio) -> Speech | None:
@@ -67,14 +70,37 @@ class Journal:
         self.history = history
         self._store = store
         self._channel = channel
+        self._reserve: reserve.Rules | None = None
+
+    @property
+    def is_interim(self) -> bool:
+        return _INTERIM in self._channel
 
     def interim(self) -> "Journal":
         """For what airs while `resume` fails. Its name is new, so it can overwrite nothing."""
-        prefix = f"{self._channel}.interim-"
+        prefix = self._channel + _INTERIM
         name = f"{prefix}{datetime.now(UTC):%Y%m%d-%H%M%S}-{uuid.uuid4().hex[:4]}"
         journal = Journal(self._store, name, self.history)
         journal._write(lambda db: tables.prune_channels(db, prefix, _KEPT_INTERIMS - 1), Worth.TEXT)
         return journal
+
+    def own(self) -> "Journal":
+        """The one that an interim journal stands in for."""
+        return Journal(self._store, self._channel.partition(_INTERIM)[0], self.history)
+
+    def become_own(self) -> None:
+        """The channel turned out to have no past. Writes that still wait take the new name."""
+        interim, self._channel = self._channel, self._channel.partition(_INTERIM)[0]
+        self._write(lambda db: tables.rename_channel(db, interim, self._channel), Worth.TEXT)
+
+    def keep(self, teller: str, notes: Mapping[str, str]) -> None:
+        """The teller's state and all of the channel's notes, together."""
+
+        def write(db: Db) -> None:
+            tables.put_teller(db, self._channel, teller)
+            tables.put_notes(db, self._channel, notes)
+
+        self._write(write, Worth.DRAFT, len(teller) + sum(map(len, notes.values())))
 
     async def resume(self) -> Resumed:
         """Raises `StoreError` unless the channel's true place is known."""
@@ -90,7 +116,8 @@ class Journal:
                 items.append(Item(entry.seq, entry.passage, speech, picture, picture is None))
             seq, story = tables.last_numbers(db, self._channel)
             teller = _usable(tables.teller(db, self._channel), story)
-            return Resumed(teller, tuple(items), seq + 1, tables.notes(db, self._channel))
+            notes, last = tables.notes(db, self._channel), airings.last(db, self._channel)
+            return Resumed(teller, tuple(items), seq + 1, notes, last)
 
         return await self._store.read(read, _RESUME_S)
 
@@ -109,16 +136,14 @@ class Journal:
     def voiced(self, segment: Segment) -> None:
         entry, speech = Entry(segment.seq, segment.passage, None), segment.speech
 
-        def pack() -> tuple[Work, int]:
-            audio = Audio(speech.samples, speech.words, ogg_opus(speech))
-            return lambda db: tables.put_audio(db, self._channel, entry.seq, audio), len(audio.ogg)
+        def put(db: Db, audio: Audio) -> None:
+            tables.put_audio(db, self._channel, entry.seq, audio)
 
         self._write(
             lambda db: tables.put_entry(db, self._channel, entry), Worth.DRAFT, _size(entry)
         )
-        self._store.write(
-            Write(lambda db: pack()[0](db), Worth.MEDIA, len(speech.pcm), self._channel, pack=pack)
-        )
+        if not speech.unspoken:  # A restart then tries the voice again.
+            self._write_speech(speech, put)
 
     def painted(self, seq: int, picture: Picture) -> None:
         def write(db: Db) -> None:
@@ -126,25 +151,85 @@ class Journal:
 
         self._write(write, Worth.MEDIA, len(picture.jpeg))
 
-    def aired(self, segment: Segment, at: str) -> None:
+    def aired(self, segment: Segment, at: str, airing: Airing | None = None) -> None:
+        """`segment` has the number that it is stored with."""
         # Not the segment itself: a write that waits would keep its sound in memory.
-        entry = Entry(segment.seq, segment.passage, at)
+        entry, rules = Entry(segment.seq, segment.passage, at), self._reserve
+
+        on_air = airing or Airing(segment.seq, segment.seq)
 
         def write(db: Db) -> None:
-            tables.put_entry(db, self._channel, entry)
-            tables.prune(db, self._channel, entry.seq, self.history)
+            channel = self._channel
+            airings.put(db, channel, on_air, keep=max(self.history.pictures, self.history.audio))
+            if on_air.kind == "rerun":
+                reserve.note_heard(db, channel, on_air.source, on_air.seq)
+            elif on_air.kind == "live":
+                tables.put_entry(db, channel, entry)
+                kept = reserve.update(db, channel, rules, on_air.inserted)
+                spared = [(each.first, each.last) for each in kept]
+                tables.prune(db, channel, entry.seq, self.history, spared)
 
-        self._store.write(Write(write, Worth.TEXT, _size(entry), self._channel, segments=1))
+        if on_air.kind == "live":
+            self._store.write(Write(write, Worth.TEXT, _size(entry), self._channel, segments=1))
+        else:
+            self._write(write, Worth.DRAFT, _size(entry))
+        if on_air.kind == "recap" or segment.speech.unspoken:
+            self._write_speech(
+                segment.speech,
+                lambda db, own: airings.put_sound(db, self._channel, on_air.seq, own.ogg),
+            )
+
+    def keep_reserve(self, rules: reserve.Rules | None) -> None:
+        """`None` keeps none. What is in the history with its speech is taken in at once."""
+        self._reserve = rules
+        self._write(lambda db: reserve.update(db, self._channel, rules, 0), Worth.DRAFT)
+
+    def passed(self, story: ReservedStory, policy: str) -> None:
+        self._write(lambda db: reserve.note_passed(db, self._channel, story, policy), Worth.DRAFT)
+
+    async def reserve(self) -> list[ReservedStory]:
+        """This and the next two raise `StoreError`."""
+        return await self._store.read(lambda db: reserve.stories(db, self._channel))
+
+    async def passages(self, story: ReservedStory) -> list[Passage]:
+        found = await self._store.read(
+            lambda db: tables.entries(db, self._channel, story.first, story.last)
+        )
+        return [entry.passage for entry in found]
+
+    async def segment(self, seq: int, held: bool) -> Segment | None:
+        """`None` if its text or speech is gone. `held` is as for `tables.picture`."""
+
+        def read(db: Db) -> Segment | None:
+            found = tables.entries(db, self._channel, seq, seq)
+            audio = tables.audio(db, self._channel, seq)
+            if not (found and audio and (speech := _decode(audio))):
+                return None
+            picture = tables.picture(db, self._channel, seq, held)
+            return Segment(self._channel, seq, found[0].passage, speech, picture)
+
+        return await self._store.read(read, _RESUME_S)
 
     async def image(self, seq: int) -> bytes | None:
-        picture = await self._store.ask(
-            lambda db: tables.picture(db, self._channel, seq, held=True)
-        )
+        """This and `audio` take the number on air."""
+
+        def read(db: Db) -> Picture | None:
+            return tables.picture(db, self._channel, airings.source(db, self._channel, seq), True)
+
+        picture = await self._store.ask(read)
         return picture.jpeg if picture else None
 
     async def audio(self, seq: int) -> bytes | None:
-        audio = await self._store.ask(lambda db: tables.audio(db, self._channel, seq))
-        return audio.ogg if audio else None
+        return await self._store.ask(lambda db: airings.sound(db, self._channel, seq))
+
+    def _write_speech(self, speech: Speech, put: Callable[[Db, Audio], None]) -> None:
+        def pack() -> tuple[Work, int]:
+            audio = Audio(speech.samples, speech.words, ogg_opus(speech))
+            return lambda db: put(db, audio), len(audio.ogg)
+
+        self._store.write(
+            Write(lambda db: pack()[0](db), Worth.MEDIA, len(speech.pcm), self._channel, pack=pack)
+        )
 
     def _write(self, work: Work, worth: Worth, size: int = 0) -> None:
         self._store.write(Write(work, worth, size, self._channel))

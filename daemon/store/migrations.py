@@ -35,6 +35,18 @@ MIGRATIONS = [
     CREATE TABLE notes (
         channel TEXT NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (channel, name)
     );
+    CREATE TABLE airings (
+        channel TEXT NOT NULL, seq INTEGER NOT NULL, source INTEGER NOT NULL, kind TEXT NOT NULL,
+        inserted INTEGER NOT NULL, ogg BLOB, PRIMARY KEY (channel, seq)
+    );
+    INSERT INTO airings
+        SELECT channel, seq, seq, 'live', 0, NULL FROM segments WHERE aired_at IS NOT NULL;
+    CREATE TABLE reserve (
+        channel TEXT NOT NULL, first INTEGER NOT NULL, last INTEGER NOT NULL,
+        story INTEGER NOT NULL, seconds REAL NOT NULL, size INTEGER NOT NULL,
+        opens INTEGER NOT NULL, closes INTEGER NOT NULL, heard INTEGER NOT NULL,
+        policy TEXT NOT NULL, PRIMARY KEY (channel, first)
+    );
     """,
 ]
 FORMAT_VERSION = len(MIGRATIONS)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 from stages.chunking.grouping import speech_seconds
 from stages.segment import Passage, Picture, Speech, Word
@@ -40,3 +41,16 @@ class Entry:
     seq: int
     passage: Passage
     aired_at: str | None
+
+
+@dataclass(frozen=True)
+class Airing:
+    """What went out under one `seq`. Reruns and recaps take numbers too, so a segment's number on
+    air can be higher than the one that it is stored with."""
+
+    seq: int
+    source: int
+    """The stored segment; for a recap, the one that it recalls."""
+    kind: Literal["live", "rerun", "recap"] = "live"
+    inserted: int = 0
+    """The count of the channel's reruns and recaps up to here."""

@@ -3,7 +3,7 @@
 import json
 import logging
 import sqlite3
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from functools import lru_cache
 from typing import TypeVar
@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 _PASSAGE = TypeAdapter(Passage)
 _WORDS = TypeAdapter(tuple[Word, ...])
 _INCIDENT = TypeAdapter(Incident)
+_OF_A_CHANNEL = ("segments", "pictures", "audio", "notes", "airings", "reserve")
 T = TypeVar("T")
 Db = sqlite3.Connection
 
@@ -157,11 +158,51 @@ def picture_sizes(db: Db, channel: str, first: int, last: int) -> dict[int, int]
     return dict(rows)
 
 
-def prune(db: Db, channel: str, aired_seq: int, history: HistorySettings) -> None:
+def entries(db: Db, channel: str, first: int, last: int) -> list[Entry]:
+    return _entries(
+        db.execute(
+            """SELECT seq, passage, aired_at FROM segments
+               WHERE channel = ? AND seq BETWEEN ? AND ? ORDER BY seq""",
+            (channel, first, last),
+        )
+    )
+
+
+def spoken(db: Db, channel: str, after: int) -> list[tuple[Entry, int]]:
+    """The segments that have aired and whose speech is stored, with its length in samples."""
+    rows = db.execute(
+        """SELECT seq, passage, aired_at, samples
+           FROM audio CROSS JOIN segments USING (channel, seq)
+           WHERE channel = ? AND seq > ? AND aired_at IS NOT NULL ORDER BY seq""",
+        (channel, after),
+    ).fetchall()
+    return [(entry, row[3]) for row in rows for entry in _entries([row[:3]])]
+
+
+def media_size(db: Db, channel: str, first: int, last: int) -> int:
+    (sound,) = db.execute(
+        "SELECT total(length(ogg)) FROM audio WHERE channel = ? AND seq BETWEEN ? AND ?",
+        (channel, first, last),
+    ).fetchone()
+    return int(sound) + sum(picture_sizes(db, channel, first, last).values())
+
+
+def prune(
+    db: Db,
+    channel: str,
+    aired_seq: int,
+    history: HistorySettings,
+    spared: Sequence[tuple[int, int]] = (),
+) -> None:
+    """`spared` has the first and last `seq` of the ranges to leave alone, in order."""
+    starts = [0, *(last + 1 for _, last in spared)]
+    ends = [*(first - 1 for first, _ in spared), aired_seq]
+    gaps = [(start, end) for start, end in zip(starts, ends, strict=True) if start <= end]
     kept = {"segments": history.text, "pictures": history.pictures, "audio": history.audio}
     for table, count in kept.items():
-        db.execute(
-            f"DELETE FROM {table} WHERE channel = ? AND seq <= ?", (channel, aired_seq - count)
+        db.executemany(
+            f"DELETE FROM {table} WHERE channel = ? AND seq BETWEEN ? AND ?",
+            [(channel, start, min(end, aired_seq - count)) for start, end in gaps],
         )
 
 
@@ -172,8 +213,15 @@ def prune_channels(db: Db, prefix: str, keep: int) -> None:
         (prefix, keep),
     ).fetchall()
     db.executemany("DELETE FROM channels WHERE name = ?", old)
-    for table in ("segments", "pictures", "audio", "notes"):
+    for table in _OF_A_CHANNEL:
         db.executemany(f"DELETE FROM {table} WHERE channel = ?", old)
+
+
+def rename_channel(db: Db, old: str, new: str) -> None:
+    """A row that is there under the new name already is the later one, and stays."""
+    for table, column in {"channels": "name", **dict.fromkeys(_OF_A_CHANNEL, "channel")}.items():
+        db.execute(f"UPDATE OR IGNORE {table} SET {column} = ? WHERE {column} = ?", (new, old))
+        db.execute(f"DELETE FROM {table} WHERE {column} = ?", (old,))
 
 
 def channels(db: Db) -> list[str]:

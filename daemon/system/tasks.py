@@ -1,11 +1,12 @@
 """Small helpers for owning tasks."""
 
 import asyncio
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from daemon.system.errors import Failure
+from stages.runtime.backoff import Backoff
 
 
 async def cancel(*tasks: "asyncio.Task[Any] | None") -> None:
@@ -15,6 +16,22 @@ async def cancel(*tasks: "asyncio.Task[Any] | None") -> None:
         task.cancel()
     if running:
         await asyncio.wait(running)
+
+
+async def keep_running(
+    run: Callable[[], Awaitable[None]], failed: Callable[[], None], backoff: Backoff
+) -> None:
+    """Run it again after each error, and soon if it had run for long. `failed` can log it."""
+    clock = asyncio.get_running_loop().time
+    while True:
+        began = clock()
+        try:
+            return await run()
+        except Exception:
+            failed()
+        if clock() - began > backoff.cap_s:
+            backoff.reset()
+        await asyncio.sleep(backoff.next_s())
 
 
 class Wakeup:

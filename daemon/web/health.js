@@ -32,7 +32,7 @@ function drawNotice([level, headline]) {
 /** Under Operate, each model's own card says what is wrong with it. */
 export function showHealth(status, channel, operating) {
   const starting = status.state === "starting";
-  showState(channel.paused && !starting ? "paused" : status.state);
+  showState(channel.paused && !starting ? "paused" : channel.rerun ? "rerun" : status.state);
 
   const models = Object.entries(status.models);
   const loading = starting || models.some(([, model]) => model.state === "loading");

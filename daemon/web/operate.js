@@ -7,7 +7,7 @@ import { byId, make, setBadge, setList, setMessage, setText } from "./dom.js";
 import { showIncidents } from "./incidents.js";
 import { showModels } from "./models.js";
 import { showTrends } from "./trends.js";
-import { capital, seconds, spaced } from "./words.js";
+import { capital, duration, seconds, spaced } from "./words.js";
 
 const ECONOMY = "The machine is too slow for everything, so the channel has given this up for now.";
 
@@ -33,6 +33,9 @@ export async function showOperate(status, name) {
   setText(byId("on-air"), channel.text);
   setFigure("buffer", seconds(channel.buffer_s), channel.segments_aired > 0 && channel.buffer_s < 10);
   setFigure("dead-air", seconds(channel.dead_air_s), channel.dead_air_s > 0);
+  setFigure("reruns", duration(channel.rerun_s), channel.rerun);
+  setFigure("reserve", duration(channel.reserve_s));
+  setFigure("unspoken", channel.segments_unspoken.toLocaleString(), channel.unspoken);
   setFigure("aired", channel.segments_aired.toLocaleString());
   setFigure("viewers", channel.viewers.toLocaleString());
   setFigure("economy", capital(spaced(channel.economy)), economising);

@@ -55,8 +55,10 @@ export async function showStory(name, channel) {
 
 function showTranscript() {
   const blocks = passages.flatMap((passage, index) => {
-    const opens = passage.title && passage.story !== passages[index - 1]?.story;
-    return [...(opens ? [["h3", passage.title, passage.story]] : []), ["p", passage.text, identity(passage)]];
+    const before = passages[index - 1];
+    const heading = [passage.title, passage.rerun && "(rerun)"].filter(Boolean).join(" ");
+    const opens = heading && (passage.story !== before?.story || passage.rerun !== before.rerun);
+    return [...(opens ? [["h3", heading, `${heading} ${identity(passage)}`]] : []), ["p", passage.text, identity(passage)]];
   });
   setList(log, blocks, ([tag, text]) => make(tag, { dir: "auto" }, text));
   follow();

@@ -7,6 +7,9 @@ export const spaced = (label) => label.replaceAll("_", " ");
 
 export const seconds = (value) => `${value.toFixed(value < 1 && value > 0 ? 2 : value < 100 ? 1 : 0)} s`;
 
+/** For times that may run to hours. */
+export const duration = (value) => (value < 100 ? `${value.toFixed(0)} s` : value < 6000 ? `${(value / 60).toFixed(0)} min` : `${(value / 3600).toFixed(1)} h`);
+
 export const counted = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
 
 const DAY_AND_TIME = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });

@@ -61,6 +61,7 @@ class Reader:
         self._persona = persona
         self._stamp = self._file_stamp()
         self._blocks = self._load()
+        self._changed: list[Block] = []
         self._place = _Place()
         self._story = 0
         self._title = ""
@@ -70,19 +71,23 @@ class Reader:
         if saved is not None:
             self._resume(saved)
 
-    def next_job(self) -> None:
-        """No model is asked. This is the moment to notice that the file has changed."""
+    def load_changes(self) -> None:
+        """The slow part of `next_job`, which another thread may do just before it."""
         if (stamp := self._file_stamp()) == self._stamp:
             return
         self._stamp = stamp
         try:
-            blocks = self._load()
+            self._changed = self._load()
         except TextFileError as error:
             _log.warning("%s; reading on from the last good copy", error)
-            return
-        bookmark = self._bookmark()
-        self._blocks, self._turn = blocks, []
-        self._go_to(bookmark)
+
+    def next_job(self) -> None:
+        """No model is asked. This is the moment to notice that the file has changed."""
+        self.load_changes()
+        if self._changed:
+            bookmark = self._bookmark()
+            self._blocks, self._changed, self._turn = self._changed, [], []
+            self._go_to(bookmark)
 
     def read(self, reply: str) -> Draft:
         """One segment's sentences. A title comes before them, so that it is moderated too."""

@@ -1,0 +1,32 @@
+"""Looks up past stories for the ways in."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from daemon.api.commands import Refused
+from daemon.api.status import StorySummary
+from daemon.store import archive
+from daemon.store.errors import StoreError
+from daemon.store.store import Store
+from daemon.store.tables import Db
+
+_ARCHIVE_S = 8.0
+_BOOK_PICTURE_BYTES = 12_000_000
+T = TypeVar("T")
+
+
+async def stories(store: Store, channel: str, before: int | None, most: int) -> list[StorySummary]:
+    return await _look_up(store, lambda db: archive.stories(db, channel, before, most))
+
+
+async def book(store: Store, channel: str, story: int) -> str | None:
+    return await _look_up(
+        store, lambda db: archive.story_book(db, channel, story, _BOOK_PICTURE_BYTES)
+    )
+
+
+async def _look_up(store: Store, read: Callable[[Db], T]) -> T:
+    try:
+        return await store.read(read, _ARCHIVE_S)
+    except StoreError:
+        raise Refused("the store cannot be read now; /api/status has any warning", 503) from None

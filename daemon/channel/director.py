@@ -1,0 +1,257 @@
+"""Chooses between live story and reruns, and numbers what airs. No I/O, and it reads no clock."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from daemon.store.records import Airing
+from stages.segment import Picture, Segment
+
+MARGIN_S = 1.5
+"""The next segment is chosen when playout has this much left."""
+MOST_AHEAD_S = 600.0
+# The share of the channel's buffer that live story must have before it returns.
+_HEALTHY = 2 / 3
+_RERUN_IS_FINISHED_WITHIN_S = 120.0
+# Running out again this soon after a return shows that the models cannot keep up.
+_RELAPSE_S = 1800.0
+# They keep up again once this much story was made at this many times the speed of speech.
+_PROOF_S, _PROOF_PACE = 90.0, 1.25
+_MOST_HELD = 200
+
+
+@dataclass(frozen=True)
+class Rerun:
+    """A segment from the reserve, under the number that it is stored with."""
+
+    segment: Segment
+    left_s: float
+    """From its start to the end of its story."""
+    story_s: float
+    first: bool
+    whole: bool
+    """Its story is finished, and not merely what has aired so far."""
+
+
+@dataclass(frozen=True)
+class Position:
+    """Where a channel starts. A live segment airs under its own number plus `inserted`."""
+
+    last_seq: int = 0
+    """Of the live segment before the first that will be added."""
+    inserted: int = 0
+    """The count of all reruns and recaps so far."""
+    interrupted: Segment | None = None
+    """That segment, if a rerun has aired since."""
+
+
+class Supply(Protocol):
+    @property
+    def next(self) -> Rerun | None: ...
+
+    def take(self, as_seq: int) -> None: ...
+
+    def rewind(self) -> None:
+        """Live story is back, so the next rerun starts at a story's beginning."""
+
+
+class Timeline(Protocol):
+    """Playout, or its schedule."""
+
+    @property
+    def buffer_s(self) -> float: ...
+
+    @property
+    def live_s(self) -> float: ...
+
+    @property
+    def left_s(self) -> float: ...
+
+    @property
+    def paused(self) -> bool: ...
+
+    def add(self, segment: Segment) -> None: ...
+
+    def illustrate(self, seq: int, picture: Picture) -> None: ...
+
+
+def _seconds(segments: Iterable[Segment]) -> float:
+    return sum(each.speech.duration_s for each in segments)
+
+
+class Director:
+    """The flow's `Player`. `changed` asks for a call of `top_up`."""
+
+    def __init__(
+        self,
+        timeline: Timeline,
+        reruns: Supply,
+        target_s: float,
+        changed: Callable[[], None],
+        position: Position,
+    ) -> None:
+        self.target_s = target_s
+        self.covering = position.interrupted is not None
+        """Reruns are being handed to playout, and live segments are held back."""
+        self.whole_stories = False
+        """The models are too slow, so a story airs only once all of it is made."""
+        self.recap: Segment | None = None
+        self._timeline = timeline
+        self._reruns = reruns
+        self._changed = changed
+        self._inserted = position.inserted
+        self._last_live = position.interrupted
+        self._last_seq = position.last_seq
+        self._last_rerun: Rerun | None = None
+        self._held: deque[Segment] = deque()
+        self._handed: deque[Airing] = deque()
+        self._made: deque[tuple[float, float]] = deque()
+        self._returned_at = -math.inf
+        self._arrived_s = 0.0
+
+    @property
+    def buffer_s(self) -> float:
+        """Of live story."""
+        return self._timeline.live_s + _seconds(self._held)
+
+    @property
+    def wanted_s(self) -> float:
+        """How far ahead the flow should work."""
+        return max(self.target_s, MOST_AHEAD_S * self.whole_stories)
+
+    @property
+    def running_dry(self) -> bool:
+        """Playout is about to have nothing, and there is no rerun to give it."""
+        return self._timeline.buffer_s <= MARGIN_S and not (self._held or self._reruns.next)
+
+    @property
+    def to_recap(self) -> Segment | None:
+        """The last segment heard of the interrupted story, while `recap` is wanted for it."""
+        last = self._last_live
+        if not (self.covering and self._held and last) or self.recap:
+            return None
+        return None if self._starts_story(self._held[0], after=last) else last
+
+    def add(self, segment: Segment) -> None:
+        self._held.append(segment)
+        self._arrived_s += segment.speech.duration_s
+        if not self.covering:
+            self._release(self._releasable())
+        self._changed()
+
+    def illustrate(self, seq: int, picture: Picture) -> None:
+        for index, segment in enumerate(self._held):
+            if segment.seq == seq:
+                self._held[index] = replace(segment, picture=picture)
+        for airing in self._handed:
+            if (airing.kind, airing.source) == ("live", seq):
+                self._timeline.illustrate(airing.seq, picture)
+        if self._last_live and self._last_live.seq == seq:
+            self._last_live = replace(self._last_live, picture=picture)
+
+    def started(self, seq: int) -> Airing:
+        """What it is that playout has started under this number."""
+        while self._handed[0].seq < seq:
+            self._handed.popleft()
+        return self._handed[0]
+
+    def top_up(self, now: float, skipping_s: float = 0.0) -> None:
+        """Call it again when playout is down to `MARGIN_S`."""
+        self._note_pace(now)
+        if not self.covering:
+            self._release(self._releasable())
+        while self._timeline.buffer_s - skipping_s <= MARGIN_S:
+            rerun = self._reruns.next
+            if rerun and not (self.covering and self._may_return(rerun)):
+                self._cover(rerun, now)
+            elif self._held:
+                self._return(now, self._releasable() if rerun else len(self._held))
+            else:
+                return
+
+    def _note_pace(self, now: float) -> None:
+        made = self._made
+        if self._arrived_s:
+            made.append((now, self._arrived_s))
+            self._arrived_s = 0.0
+            # The first entry gives only the time from which the others were made.
+            made_s = sum(seconds for _, seconds in made) - made[0][1]
+            while len(made) > 1 and made_s - made[1][1] >= _PROOF_S:
+                made.popleft()
+                made_s -= made[0][1]
+            if made_s >= max(_PROOF_S, _PROOF_PACE * (now - made[0][0])):
+                self.whole_stories = False
+
+    def _releasable(self) -> int:
+        """How many of the held segments may air now."""
+        held = self._held
+        if not self.whole_stories:
+            return len(held)
+        ends = [
+            index + 1
+            for index, each in enumerate(held)
+            if each.passage.closes_story
+            or (index + 1 < len(held) and self._starts_story(held[index + 1], after=each))
+        ]
+        # A story that is longer than the bound airs in long stretches.
+        full = len(held) >= _MOST_HELD or _seconds(held) >= self.wanted_s
+        count = ends[-1] if ends else 0
+        return len(held) if full and not self._is_healthy(count) else count
+
+    def _is_healthy(self, count: int) -> bool:
+        return _seconds([*self._held][:count]) >= _HEALTHY * self.target_s
+
+    @staticmethod
+    def _starts_story(segment: Segment, after: Segment) -> bool:
+        passage = segment.passage
+        return passage.opens_story or passage.story != after.passage.story
+
+    def _may_return(self, rerun: Rerun) -> bool:
+        count = self._releasable()
+        if not count or (self.to_recap and not self._led_up_to_live()):
+            return False
+        # The few segments of a first story would be tiresome to hear again and again.
+        outweighs = not rerun.whole and _seconds(self._held) >= rerun.story_s
+        if not (self._is_healthy(count) or outweighs or count >= _MOST_HELD):
+            return False
+        patience_s = MOST_AHEAD_S if self.whole_stories else _RERUN_IS_FINISHED_WITHIN_S
+        return rerun.first or rerun.left_s > patience_s
+
+    def _led_up_to_live(self) -> bool:
+        """The rerun was the interrupted story itself, up to the place where it stopped."""
+        return self._last_rerun is not None and self._last_rerun.segment.seq == self._last_seq
+
+    def _cover(self, rerun: Rerun, now: float) -> None:
+        if not self.covering:
+            self.covering = True
+            self.whole_stories |= rerun.whole and now - self._returned_at < _RELAPSE_S
+            self._made.clear()
+        self._last_rerun = rerun
+        self._reruns.take(self._insert(rerun.segment))
+
+    def _return(self, now: float, count: int) -> None:
+        if self.covering:
+            if self.recap and not self._led_up_to_live():
+                self._insert(self.recap)
+            self.covering, self.recap, self._returned_at = False, None, now
+            self._reruns.rewind()
+        self._release(count)
+
+    def _insert(self, segment: Segment) -> int:
+        self._inserted += 1
+        seq = self._last_seq + self._inserted
+        self._hand(segment, Airing(seq, segment.seq, "rerun" if segment.rerun else "recap"))
+        return seq
+
+    def _release(self, count: int) -> None:
+        for _ in range(count):
+            segment = self._held.popleft()
+            held = segment.picture or (self._last_live.picture if self._last_live else None)
+            self._last_live, self._last_seq = replace(segment, picture=held), segment.seq
+            self._hand(segment, Airing(segment.seq + self._inserted, segment.seq, "live"))
+
+    def _hand(self, segment: Segment, airing: Airing) -> None:
+        self._handed.append(replace(airing, inserted=self._inserted))
+        self._timeline.add(replace(segment, seq=airing.seq))

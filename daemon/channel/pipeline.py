@@ -1,0 +1,146 @@
+"""All of a channel between its models and its playout: the flow, reruns, and the record."""
+
+import asyncio
+import logging
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+from daemon.api.status import Kind
+from daemon.channel.backlog import Backlog
+from daemon.channel.director import MARGIN_S, Director, Position, Timeline
+from daemon.channel.flow import Flow
+from daemon.channel.gate import Gate
+from daemon.channel.producer import Producer
+from daemon.channel.reruns import Reruns
+from daemon.config.schema import ChannelSettings
+from daemon.models.model import Model
+from daemon.store.journal import Journal, Resumed
+from daemon.store.reserve import Limits, Rules
+from daemon.system.tasks import keep_running
+from stages.runtime.backoff import Backoff
+from stages.segment import Segment, Speech
+from stages.story.protocol import Teller
+from stages.story.recap import recap_of
+
+log = logging.getLogger(__name__)
+
+_LEAST_WAIT_S = 0.25
+
+
+def _position(channel: str, past: Resumed) -> Position:
+    """The live segment that aired last plays again, unless the air has moved on from it."""
+    last = past.last_airing
+    inserted = last.inserted if last else 0
+    if not past.items:
+        return Position(past.next_seq - 1, inserted)
+    first = past.items[0]
+    has_aired = last is not None and first.seq + inserted <= last.seq
+    if not (last and has_aired) or (last.kind == "live" and first.speech):
+        return Position(first.seq - 1, inserted)
+    heard = Segment(channel, first.seq, first.passage, Speech(b""), first.picture)
+    return Position(first.seq, inserted, heard)
+
+
+class Pipeline:
+    def __init__(
+        self,
+        name: str,
+        settings: ChannelSettings,
+        models: Mapping[Kind, Model],
+        gate: Gate,
+        journal: Journal,
+        past: Resumed,
+        teller: Teller,
+        timeline: Timeline,
+    ) -> None:
+        self._name = name
+        self._gate = gate
+        self._journal = journal
+        self._timeline = timeline
+        self._changed = asyncio.Event()
+        self._recap_wanted = asyncio.Event()
+        self._policy = gate.policy
+        position = _position(name, past)
+        items = past.items[1:] if position.interrupted else past.items
+        self._backlog = Backlog(items, past.next_seq)
+        self.reruns = Reruns(journal, gate, self._changed)
+        self.director = director = Director(
+            timeline, self.reruns, settings.buffer_s, self._changed.set, position
+        )
+        self._producer = Producer(models, gate, settings, lambda: director.buffer_s)
+        self.flow = Flow(
+            name, teller, self._producer, director, journal, self._backlog, 0, demand=director
+        )
+        self._vetted_from = self._backlog.next_seq
+        self.reconfigure(settings)
+
+    def reconfigure(self, settings: ChannelSettings) -> None:
+        """Also under the same settings, for moderation may have changed."""
+        self._producer.persona = settings
+        self.flow.target_s = self.director.target_s = settings.buffer_s
+        self.flow.picture_every_s = settings.picture_every_s
+        new_classifier, self._policy = self._policy != self._gate.policy, self._gate.policy
+        if new_classifier:
+            self._vetted_from = self._backlog.next_seq
+        limits = Limits(60 * settings.reserve_minutes, 1e6 * settings.reserve_mb)
+        rules = Rules(limits, self._policy, self._vetted_from)
+        self._journal.keep_reserve(rules if settings.reruns else None)
+        self.reruns.enabled = settings.reruns
+        self.reruns.moderation_changed(new_classifier)
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(keep_running(self.flow.run, self._story_failed, Backoff(1, 60)))
+            tasks.create_task(self.reruns.run())
+            tasks.create_task(self._direct())
+            tasks.create_task(self._speak_recaps())
+
+    def started(self, segment: Segment, at: str) -> None:
+        """Playout has begun a segment."""
+        airing = self.director.started(segment.seq)
+        self._journal.aired(replace(segment, seq=airing.source), at, airing)
+        if airing.kind == "live":
+            self.flow.on_air(airing.source)
+            self.reruns.reserve_changed()
+
+    def top_up(self, skipping: bool = False) -> None:
+        """A command that uses up the buffer at once calls this first, so that there is no gap."""
+        director, covered = self.director, self.director.covering
+        now = asyncio.get_running_loop().time()
+        director.top_up(now, self._timeline.left_s if skipping else 0.0)
+        if skipping:
+            self._changed.set()
+        if director.to_recap:
+            self._recap_wanted.set()
+        if director.covering and not covered:
+            log.warning("channel %s: live story has run out; playing reruns", self._name)
+        elif covered and not director.covering:
+            log.info("channel %s: live story is back", self._name)
+
+    async def _direct(self) -> None:
+        while True:
+            self._changed.clear()
+            if not self._timeline.paused:
+                self.top_up()
+            spare_s = self._timeline.buffer_s - MARGIN_S
+            with suppress(TimeoutError):
+                # With nothing to spare, only news can help.
+                async with asyncio.timeout(max(spare_s, _LEAST_WAIT_S) if spare_s > 0 else 1):
+                    await self._changed.wait()
+
+    async def _speak_recaps(self) -> None:
+        while True:
+            await self._recap_wanted.wait()
+            self._recap_wanted.clear()
+            if last := self.director.to_recap:
+                passage = recap_of(last.passage, self._producer.persona)
+                passage = await self._producer.vet(passage)
+                speech = await self._producer.speak(passage)
+                if (still := self.director.to_recap) and still.seq == last.seq:
+                    self.director.recap = replace(still, passage=passage, speech=speech)
+
+    def _story_failed(self) -> None:
+        """A story that trips the teller must not stop this channel for good, or the others."""
+        log.exception("channel %s: the story failed; a new one begins", self._name)
+        self.flow.teller.new_story()

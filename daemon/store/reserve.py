@@ -1,0 +1,122 @@
+"""The stories kept for reruns. Each is a range of stored segments, which pruning leaves alone."""
+
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass, replace
+
+from daemon.store import tables
+from daemon.store.tables import Db
+from stages.segment import SAMPLE_RATE, Passage
+
+# A chapter that is longer than this is kept in parts.
+_LONGEST_S = 3600.0
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float
+    size: float
+    """In bytes."""
+
+
+@dataclass(frozen=True)
+class Rules:
+    limits: Limits
+    policy: str
+    vetted_from: int
+    """The first segment that was written under that moderation classifier."""
+
+
+@dataclass(frozen=True)
+class ReservedStory:
+    """Segments in a row that aired with their speech: a whole story, or a part of one."""
+
+    first: int
+    last: int
+    story: int
+    seconds: float
+    size: int
+    opens: bool
+    closes: bool
+    heard: int
+    """The number under which it was last on air."""
+    policy: str
+    """Names the moderation classifier that all of it has passed, if any."""
+
+    @property
+    def whole(self) -> bool:
+        return bool(self.opens and self.closes)
+
+    def goes_on_with(self, seq: int, passage: Passage, limits: Limits) -> bool:
+        follows = seq == self.last + 1 and passage.story == self.story
+        has_room = self.seconds < _LONGEST_S and self.size < limits.size / 2
+        return follows and has_room and not (self.closes or passage.opens_story)
+
+
+def within(stories: Sequence[ReservedStory], limits: Limits) -> list[ReservedStory]:
+    """The newest that fill the time and fit the disk. Parts count only until a story is whole."""
+    has_whole = any(each.whole and each.size <= limits.size for each in stories)
+    kept: list[ReservedStory] = []
+    seconds = size = 0.0
+    for each in reversed(stories):
+        counts = each.whole or not has_whole
+        growing = each is stories[-1]
+        if (counts or growing) and seconds < limits.seconds and size + each.size <= limits.size:
+            kept.append(each)
+            seconds += each.seconds * counts
+            size += each.size
+    return kept[::-1]
+
+
+def stories(db: Db, channel: str) -> list[ReservedStory]:
+    """Oldest first."""
+    rows = db.execute("SELECT * FROM reserve WHERE channel = ? ORDER BY first", (channel,))
+    return [ReservedStory(*row[1:]) for row in rows]
+
+
+def update(db: Db, channel: str, rules: Rules | None, inserted: int) -> list[ReservedStory]:
+    """Take in what has aired since the last call, and let go of what is past the limits."""
+    if rules is None:
+        db.execute("DELETE FROM reserve WHERE channel = ?", (channel,))
+        return []
+    before, limits = stories(db, channel), rules.limits
+    found = [*before]
+    for entry, samples in tables.spoken(db, channel, after=found[-1].last if found else 0):
+        seq, passage = entry.seq, entry.passage
+        passed = rules.policy if seq >= rules.vetted_from else ""
+        if not (found and found[-1].goes_on_with(seq, passage, limits)):
+            opens = passage.opens_story
+            found.append(ReservedStory(seq, seq, passage.story, 0, 0, opens, False, 0, passed))
+        story = found[-1]
+        found[-1] = replace(
+            story,
+            last=seq,
+            seconds=story.seconds + samples / SAMPLE_RATE,
+            size=tables.media_size(db, channel, story.first, seq),
+            closes=passage.closes_story,
+            heard=seq + inserted,
+            policy=passed if passed == story.policy else "",
+        )
+    kept = within(found, limits)
+    db.executemany(
+        "DELETE FROM reserve WHERE channel = ? AND first = ?",
+        [(channel, each.first) for each in {*before} - {*kept}],
+    )
+    db.executemany(
+        "INSERT INTO reserve VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [(channel, *astuple(each)) for each in {*kept} - {*before}],
+    )
+    return kept
+
+
+def note_heard(db: Db, channel: str, source: int, seq: int) -> None:
+    db.execute(
+        "UPDATE reserve SET heard = ? WHERE channel = ? AND ? BETWEEN first AND last",
+        (seq, channel, source),
+    )
+
+
+def note_passed(db: Db, channel: str, story: ReservedStory, policy: str) -> None:
+    db.execute(
+        "UPDATE reserve SET policy = ? WHERE channel = ? AND first = ? AND last = ?",
+        (policy, channel, story.first, story.last),
+    )
