@@ -16,9 +16,9 @@ from daemon.healing.incidents import Incidents
 from daemon.observe.metrics import Metrics
 from daemon.store import journal
 from daemon.store.store import Store
+from daemon.store.writes import MAX_WRITES, WriteQueue
 from daemon.system.tasks import crew
-from rigs.simulation import UNREACHABLE, FakeBackend, FakeWorker, fake_model, now
-from stages.faults import Cause, Fault
+from rigs.simulation import UNREACHABLE, FakeBackend, fake_model, now
 from stages.moderation.blocklist import Blocklist
 from stages.moderation.settings import ModerationSettings
 from stages.playout.schedule import Schedule
@@ -26,8 +26,6 @@ from stages.segment import SAMPLE_RATE, Picture, Speech
 from stages.story.teller import Storyteller
 
 _WORDS = ["".join(each) for each in itertools.product(*["bdklmnprtv", "aeiou"] * 2, "nst")]
-BAD_GATEWAY = Fault("server_error", "scripted", Cause.UNAVAILABLE)
-NONSENSE = Fault("repetition", "scripted", Cause.OUTPUT)
 
 
 def _write(worker, job):
@@ -94,7 +92,8 @@ class SimulatedChannel:
         self.aired = deque(maxlen=2000)
         self.counts = Counter()
         self.last_live_at = 0.0
-        self._folder = folder
+        self.folder = folder
+        self.max_writes = MAX_WRITES
 
     def moderate(self):
         """As a reload does, after `blocklist`, `policy` or `settings` were changed."""
@@ -112,7 +111,9 @@ class SimulatedChannel:
         }
         self.gate, self.pipeline = Gate(None, self.models.get("moderation"), Metrics()), None
         self.moderate()
-        self.store = Store(self._folder, clock=now, threaded=False)
+        self.store = Store(
+            self.folder, clock=now, threaded=False, writes=WriteQueue(self.max_writes)
+        )
         self.journal = journal.Journal(self.store, "main", self.history)
         self.air, self._first = _Air(self._started), True
         with (
@@ -148,10 +149,10 @@ class SimulatedChannel:
         if kind == "live":
             self.last_live_at = now()
 
-    async def archived(self):
+    async def archived(self, after=0):
         """The live segments that have aired and are in the store."""
-        query = "SELECT count(*) FROM segments WHERE aired_at IS NOT NULL"
-        return await self.store.read(lambda db: db.execute(query).fetchone()[0])
+        query = "SELECT count(*) FROM segments WHERE channel = 'main' AND seq > ? AND aired_at > ''"
+        return await self.store.read(lambda db: db.execute(query, (after,)).fetchone()[0])
 
     def take_away(self, *kinds):
         for kind in kinds or self.backends:
@@ -161,72 +162,3 @@ class SimulatedChannel:
     def bring_back(self):
         for backend in itertools.chain(*self.backends.values()):
             backend.outage = None
-
-
-# Each pattern troubles some backends for `seconds`, and then leaves them as they were.
-
-
-async def _with_work(backends, seconds, fails, fault):
-    """They pass their probe, and fail real work whenever `fails()`."""
-    sound = [each.work for each in backends]
-
-    def faulty(work):
-        def run(worker, job):
-            if fails():
-                raise fault
-            return work(worker, job)
-
-        return run
-
-    for backend in backends:
-        backend.work = faulty(backend.work)
-    await asyncio.sleep(seconds)
-    for backend, work in zip(backends, sound, strict=True):
-        backend.work = work
-
-
-async def periodic(backends, seconds, chance):
-    """As a balancer with a dead member does, to probes and work alike."""
-    period = chance.randint(2, 4)
-    calls = itertools.count()
-
-    def flicker(call):
-        async def run(worker, request):
-            if worker.backend in backends and next(calls) % period == 0:
-                await asyncio.sleep(0.1)
-                raise BAD_GATEWAY
-            return await call(worker, request)
-
-        return run
-
-    with patch.object(FakeWorker, "call", flicker(FakeWorker.call)):
-        await asyncio.sleep(seconds)
-
-
-async def bursty(backends, seconds, chance):
-    end = now() + seconds
-    while now() < end:
-        for outage, longest_s in ((UNREACHABLE, 120), (None, 300)):
-            for backend in backends:
-                backend.outage = outage
-            await asyncio.sleep(chance.uniform(longest_s / 5, longest_s))
-
-
-async def slow(backends, seconds, chance):
-    usual, factor = [each.job_s for each in backends], chance.uniform(3, 12)
-    for backend in backends:
-        backend.job_s *= factor
-    await asyncio.sleep(seconds)
-    for backend, job_s in zip(backends, usual, strict=True):
-        backend.job_s = job_s
-
-
-async def first_fails_its_work(backends, seconds, chance):
-    await _with_work(backends[:1], seconds, lambda: True, NONSENSE)
-
-
-async def often_fails_its_work(backends, seconds, chance):
-    await _with_work(backends, seconds, lambda: chance.random() < 0.4, NONSENSE)
-
-
-PATTERNS = (periodic, bursty, slow, first_fails_its_work, often_fails_its_work)

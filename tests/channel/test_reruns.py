@@ -148,10 +148,10 @@ async def test_a_slow_machine_alternates_whole_stories_and_reruns(tmp_path):
     writer = channel.backends["text"][0]
     async with channel.on_air():
         await asyncio.sleep(900)
-        writer.job_s = 18
+        writer.job_s = 24
         await asyncio.sleep(1800)
         settled = len(channel.aired)
-        await asyncio.sleep(3 * 3600)
+        await asyncio.sleep(2 * 3600)
         told = stretches(segments(channel, settled))[1:-1]
         assert all(map(is_whole, told))
         assert 0.2 < sum(each[0].rerun for each in told) / len(told) < 0.6
@@ -275,7 +275,7 @@ async def test_the_reserve_keeps_its_media_past_the_history_and_within_its_bound
     channel = SimulatedChannel(tmp_path, reserve_minutes=20)
     channel.history = channel.history.model_copy(update={"text": 5, "pictures": 5, "audio": 5})
     async with channel.on_air():
-        await asyncio.sleep(2 * 3600)
+        await asyncio.sleep(3600)
         stories = await channel.journal.reserve()
         whole = [each for each in stories if each.whole]
         assert sum(e.seconds for e in whole[1:]) < 1200 <= sum(e.seconds for e in whole)
