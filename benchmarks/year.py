@@ -13,6 +13,10 @@ from rigs.simulated_channel import SimulatedChannel
 from rigs.simulation import now, simulated
 
 
+def _size(folder: Path) -> int:
+    return sum(each.stat().st_size for each in folder.iterdir())
+
+
 @simulated
 async def measure(folder: Path, days: float, segment_s: int, seed: int) -> None:
     channel = SimulatedChannel(folder, segment_s, buffer_s=max(45, 2 * segment_s))
@@ -21,7 +25,7 @@ async def measure(folder: Path, days: float, segment_s: int, seed: int) -> None:
         "days": now() / DAY_S,
         **tally,
         **{f"segments: {kind}": count for kind, count in channel.counts.items()},
-        "store, MB": sum(each.stat().st_size for each in folder.iterdir()) / 1e6,
+        "store, MB": _size(folder) / 1e6,
         "memory, MiB": psutil.Process().memory_info().rss / 2**20,
         "processor time, s": time.process_time(),
     }

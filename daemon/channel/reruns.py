@@ -40,6 +40,7 @@ class Reruns:
         self._to_vet = asyncio.Event()
         self._at_hand: deque[tuple[ReservedStory, Rerun]] = deque()
         self._on_air = False
+        self._new_blocklist = False
         self._turn = 0
         """Rises when what is at hand changes, which outdates a read that is under way."""
         # The store has these too, but its writes may be waiting for a full disk.
@@ -68,8 +69,9 @@ class Reruns:
         self._wanted.set()
 
     def moderation_changed(self, classifier_too: bool) -> None:
-        """The blocklist may be new. A story that it refuses is left out from the next segment."""
+        """The blocklist may be new. A rerun that it refuses ends with the segment on air."""
         self._unfit.clear()
+        self._new_blocklist = True
         if classifier_too:
             self._passed.clear()
         passages = [rerun.segment.passage for _, rerun in self._at_hand]
@@ -97,6 +99,11 @@ class Reruns:
         turn = self._turn
         stories = await self._fit_stories()
         queue = deque(self._at_hand)
+        if self._new_blocklist:
+            for story in {story for story, _ in queue}:
+                if await self._is_blocked(story):
+                    self._refuse(story)
+            queue = deque(each for each in queue if each[0].first not in self._unfit)
         if queue and not self._on_air:
             best = self._least_recently_heard(stories)
             if not (best and queue[0][1].first and _key(best) == _key(queue[0][0])):
@@ -104,7 +111,7 @@ class Reruns:
         while len(queue) < _AT_HAND and (found := await self._after(queue, stories)):
             queue.append(found)
         if turn == self._turn:
-            self._at_hand = queue
+            self._at_hand, self._new_blocklist = queue, False
             self._changed.set()
 
     async def _fit_stories(self) -> list[ReservedStory]:
