@@ -28,7 +28,7 @@ from stages.story.teller import Storyteller
 _WORDS = ["".join(each) for each in itertools.product(*["bdklmnprtv", "aeiou"] * 2, "nst")]
 
 
-def _write(worker, job):
+def write(worker, job):
     choices = random.Random(job.seed).choices
     first, *rest = (" ".join(choices(_WORDS, k=9)) for _ in range(3))
     closer = '"' * (job.opening.count('"') % 2)
@@ -36,7 +36,7 @@ def _write(worker, job):
     return " ".join([f"{opening}.{closer}", *(f"{each.capitalize()}." for each in rest)])
 
 
-def _paint(worker, job):
+def paint(worker, job):
     return Picture(job.scene.encode(), worker.load.spec.backend)
 
 
@@ -82,7 +82,7 @@ class SimulatedChannel:
         self.history = HistorySettings()
         self.blocklist, self.policy = blocklist, ""
         self.speech = Speech(bytes(2 * segment_s * SAMPLE_RATE))
-        work = {"text": (_write, 4), "image": (_paint, 3), "speech": (lambda *_: self.speech, 1)}
+        work = {"text": (write, 4), "image": (paint, 3), "speech": (lambda *_: self.speech, 1)}
         self.backends = {
             kind: [FakeBackend(name, *how, local=False) for name in (kind, f"{kind}2")]
             for kind, how in work.items()

@@ -1,9 +1,16 @@
-"""How often the audience may suggest something."""
+"""What the audience may put into a story, and how often."""
 
+import asyncio
+import math
 from collections import OrderedDict
 from dataclasses import dataclass
 
+from daemon.api.commands import Refused
+from daemon.channel.gate import Gate
+
 _MAX_SENDERS = 1024
+_GATE_S = 5.0
+_MAX_FACT_CHARS = 200
 
 
 @dataclass
@@ -40,3 +47,31 @@ class SuggestionLimit:
         if len(self._senders) > _MAX_SENDERS:
             self._senders.popitem(last=False)
         return 0.0
+
+
+class Audience:
+    """Each method gives the text as the teller may have it, or raises `Refused`."""
+
+    def __init__(self, gate: Gate) -> None:
+        self._gate = gate
+        self._limit = SuggestionLimit()
+
+    async def suggestion(self, text: str, sender: str) -> str:
+        if not any(map(str.isalnum, text)):
+            raise Refused("text: a suggestion needs at least one word")
+        if wait_s := self._limit.admit(sender, asyncio.get_running_loop().time()):
+            raise Refused(f"too many suggestions; try again in {math.ceil(wait_s)} s", 429)
+        return await self._moderated(text, "suggestion")
+
+    async def fact(self, value: str) -> str:
+        return await self._moderated(value[:_MAX_FACT_CHARS], "fact")
+
+    async def _moderated(self, text: str, source: str) -> str:
+        text = " ".join(text.split())
+        try:
+            async with asyncio.timeout(_GATE_S):
+                if await self._gate.passes(text, source):
+                    return text
+        except TimeoutError:
+            raise Refused("moderation is not available; try again later", 429) from None
+        raise Refused("moderation refused this text", 422)

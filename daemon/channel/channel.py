@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from pathlib import Path
 from daemon.api.commands import Refused, Transport
 from daemon.api.status import ChannelStatus, Kind, SegmentReport
 from daemon.channel.aired import RecentlyAired
-from daemon.channel.audience import SuggestionLimit
+from daemon.channel.audience import Audience
 from daemon.channel.gate import Gate
 from daemon.channel.governor import economy_note
 from daemon.channel.outputs import OutputRunner
@@ -34,8 +33,6 @@ from stages.story.protocol import Teller
 
 log = logging.getLogger(__name__)
 
-_GATE_S = 5.0
-_MAX_FACT_CHARS = 200
 _READ_AGAIN_S = 5.0
 _PAUSED = "paused"
 
@@ -74,7 +71,7 @@ class Channel:
         self._shared = shared
         self._aired = RecentlyAired()
         self.recent = self._aired.reports
-        self._limit = SuggestionLimit()
+        self._audience = Audience(shared.gate)
         folder = shared.state_dir / "channels" / name
         self._outputs = OutputRunner(
             OutputContext(name, self.feed, settings.video, folder, shared.webrtc)
@@ -276,11 +273,7 @@ class Channel:
     async def suggest(self, text: str, sender: str) -> None:
         if self.settings.read:
             raise Refused("this channel reads from a file, so it takes no suggestions", 409)
-        if not any(map(str.isalnum, text)):
-            raise Refused("text: a suggestion needs at least one word")
-        if wait_s := self._limit.admit(sender, asyncio.get_running_loop().time()):
-            raise Refused(f"too many suggestions; try again in {math.ceil(wait_s)} s", 429)
-        text = await self._moderated(text, "suggestion")
+        text = await self._audience.suggestion(text, sender)
         if not self._flow.teller.suggest(text):
             raise Refused("the story has enough suggestions waiting; try again later", 429)
         self.playout.announce(f"Suggested: {text}")
@@ -288,18 +281,8 @@ class Channel:
 
     async def set_fact(self, name: str, value: str) -> None:
         try:
-            value = await self._moderated(value[:_MAX_FACT_CHARS], "fact")
+            value = await self._audience.fact(value)
         except Refused as refusal:
             log.info("channel %s: the fact %s was not taken: %s", self.name, name, refusal)
         else:
             self._flow.teller.set_fact(name, value)
-
-    async def _moderated(self, text: str, source: str) -> str:
-        text = " ".join(text.split())
-        try:
-            async with asyncio.timeout(_GATE_S):
-                if await self._shared.gate.passes(text, source):
-                    return text
-        except TimeoutError:
-            raise Refused("moderation is not available; try again later", 429) from None
-        raise Refused("moderation refused this text", 422)

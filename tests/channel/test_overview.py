@@ -20,3 +20,10 @@ def test_dead_air_is_degraded_even_with_healthy_models():
         return overall_state(models(), {"main": ChannelStatus(buffer_s, aired, 0, 0)}, True)
 
     assert [state(0, 0), state(9, 1), state(0, 1)] == ["starting", "on_air", "degraded"]
+
+
+def test_a_rerun_or_a_missing_voice_is_degraded_and_shows_no_card():
+    for trouble in ({"rerun": True}, {"unspoken": True}):
+        channel = ChannelStatus(30, 5, 0, 0, **trouble)
+        assert overall_state(models(), {"main": channel}, True) == "degraded"
+    assert card_for("A fox.", models("down"), True, True, 0, playing=True) is None

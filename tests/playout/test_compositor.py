@@ -1,5 +1,6 @@
 import io
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from threading import Event
 
 import numpy as np
@@ -175,3 +176,22 @@ def test_a_grey_or_cmyk_picture_is_shown():
     Image.new("CMYK", (32, 18)).save(file, "JPEG")
     for picture in (Picture(file.getvalue(), "test"), picture_of(Image.new("L", (32, 18), 255))):
         assert Rig(picture).watch(0.1).min() > 233
+
+
+def last_frame(segment, **settings):
+    rig = Rig(**settings)
+    rig.schedule.add(segment)
+    return rig.watch(1)[-1]
+
+
+def test_a_rerun_has_a_small_mark_in_the_top_right_corner():
+    live = segment_of(1, tone(2), BLACK)
+    rows, columns = np.nonzero(last_frame(replace(live, rerun=True)) != last_frame(live))
+    assert len(rows) and rows.max() < SMALL.height / 6 and columns.min() > SMALL.width * 0.75
+
+
+def test_a_segment_with_no_voice_has_captions_even_when_they_are_off():
+    spoken = segment_of(1, tone(2), BLACK, "The fox came home.")
+    unspoken = replace(spoken, speech=replace(spoken.speech, unspoken=True))
+    assert last_frame(spoken, captions=False).max() < 20
+    assert last_frame(unspoken, captions=False).max() > 150

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import threading
+from dataclasses import replace
 from datetime import datetime
 from types import SimpleNamespace
 
@@ -264,3 +265,12 @@ def test_check_refuses_a_bad_url(rest):
 def test_titles_become_short_safe_names():
     assert slug("../..\\a/b\0:*?\n") == "a-b" and slug("🐉") == "story"
     assert len(slug("森" * 300).encode()) <= 80
+
+
+async def test_a_rerun_is_not_recorded_again(tmp_path):
+    again = replace(told(1, 3, "Again."), seq=2, rerun=True)
+    async with on_air("record://", tmp_path) as rig:
+        await rig.play(7, [told(1, 2, "First."), again, replace(told(1, 2, "Later."), seq=3)])
+    first, second = movies(tmp_path)
+    assert [text for movie in (first, second) for *_, text in cues(movie)] == ["First.", "Later."]
+    assert len(decode(first).sound) + len(decode(second).sound) < 4.7 * SAMPLE_RATE
