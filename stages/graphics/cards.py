@@ -78,37 +78,39 @@ def draw_title(title: str, video: VideoSettings) -> Sprite:
 
 
 def draw_notice(text: str, video: VideoSettings) -> Sprite:
-    """Narrow enough to sit beside a square picture."""
+    """Narrow enough to sit beside a square picture, and low enough to leave room for a mark."""
     face = sized(21, video)
     words = face.block(face.wrap(text, face.size * 12.6, 4))
     parts = [(ornament(sized(30, video)), GOLD), (words, PAPER)]
     width = round(max(mask.width for mask, _ in parts) + face.size * 1.4)
     backing = plate((width, round(words.height + face.size * 1.7)), face.size * 0.6)
     image = _stacked(backing, parts, backing.height * 0.5 + face.size * 0.15, face.size * 0.2)
-    return Sprite.of(image, video.height * 0.04, video.height * 0.04)
+    return Sprite.of(image, video.height * 0.04, video.height * 0.115)
 
 
-def _draw_mark(sign: Image.Image, label: str, size: int, video: VideoSettings) -> Sprite:
-    """In the top right corner."""
+def _draw_mark(sign: Image.Image, label: str, size: int, video: VideoSettings) -> Image.Image:
     face = sized(size, video)
     word, unit = face.block([label]), face.size
     side = max(1, round(unit * 0.8))
     image = plate((round(word.width + unit * 2.3), round(unit * 2)), unit)
     image = inked(image, sign.resize((side, side)), GOLD, (unit * 0.7, unit * 0.6))
-    image = inked(image, word, PAPER, (unit * 1.7, (image.height - word.height) / 2))
-    return Sprite.of(image, video.width - image.width - video.height * 0.04, video.height * 0.04)
+    return inked(image, word, PAPER, (unit * 1.7, (image.height - word.height) / 2))
 
 
 def draw_pause_mark(video: VideoSettings) -> Sprite:
     bars = Image.new("L", (100, 100))
     for left in (15, 60):
         bars.paste(255, (left, 2, left + 25, 98))
-    return _draw_mark(bars, "Paused", 21, video)
+    image = _draw_mark(bars, "Paused", 21, video)
+    return Sprite.of(image, video.width - image.width - video.height * 0.04, video.height * 0.04)
 
 
 def draw_rerun_mark(video: VideoSettings) -> Sprite:
+    """At the top left, where the page has no buttons."""
     arrow = Image.new("L", (100, 100))
     draw = ImageDraw.Draw(arrow)
     draw.arc((6, 8, 94, 96), 215, 160, fill=255, width=15)
     draw.polygon(((2, 6), (2, 48), (44, 48)), fill=255)
-    return _draw_mark(arrow, "Rerun", 17, video)
+    return Sprite.of(
+        _draw_mark(arrow, "Rerun", 17, video), video.height * 0.04, video.height * 0.04
+    )

@@ -161,7 +161,7 @@ class Compositor:
             yield notice, _ease(min(cue.age_s, NOTICE_S - cue.age_s) / 0.35)
         if moment.paused and (mark := self._marks.get(self._video)):
             yield mark, 1.0
-        elif playing and playing.rerun and (mark := self._rerun_marks.get(self._video)):
+        if playing and playing.rerun and (mark := self._rerun_marks.get(self._video)):
             yield mark, 0.85
 
     def _is_captioned(self, segment: Segment) -> bool:

@@ -184,10 +184,10 @@ def last_frame(segment, **settings):
     return rig.watch(1)[-1]
 
 
-def test_a_rerun_has_a_small_mark_in_the_top_right_corner():
+def test_a_rerun_has_a_small_mark_in_the_top_left_corner():
     live = segment_of(1, tone(2), BLACK)
     rows, columns = np.nonzero(last_frame(replace(live, rerun=True)) != last_frame(live))
-    assert len(rows) and rows.max() < SMALL.height / 6 and columns.min() > SMALL.width * 0.75
+    assert len(rows) and rows.max() < SMALL.height / 6 and columns.max() < SMALL.width / 4
 
 
 def test_a_segment_with_no_voice_has_captions_even_when_they_are_off():
