@@ -134,6 +134,8 @@ async def test_the_audience_notices_no_fault(tmp_path):
         await until(lambda: gone(children), "the workers to end")
         await until(lambda: seen.payloads("storycast/availability")[-1] == b"offline", "the will")
         with daemon:
+            assert (await daemon.wait(bool, "the page"))["channels"]["main"]["paused"]
+            daemon.command("resume")
             resumed = await daemon.aired(1)
             assert resumed["models"]["text"]["state"] == "loading"
             again = daemon.json("/main/recent")[0]
