@@ -38,6 +38,8 @@ def last(db: Db, channel: str) -> Airing | None:
 
 def source(db: Db, channel: str, seq: int) -> int:
     """0, which no segment has, if it is not known."""
+    if tables.version(db) < 2:
+        return seq
     row = db.execute(
         "SELECT source FROM airings WHERE channel = ? AND seq = ?", (channel, seq)
     ).fetchone()
@@ -57,6 +59,8 @@ def first_aired_as(db: Db, channel: str, source: int) -> int:
 
 
 def sound(db: Db, channel: str, seq: int) -> bytes | None:
+    if tables.version(db) < 2:
+        return audio.ogg if (audio := tables.audio(db, channel, seq)) else None
     row = db.execute(
         """SELECT coalesce(airings.ogg, audio.ogg) FROM airings
            LEFT JOIN audio ON audio.channel = airings.channel AND audio.seq = source

@@ -1,7 +1,6 @@
 """The stored format, as the steps that lead to it from an empty file."""
 
-import errno
-import os
+import math
 import shutil
 import sqlite3
 from contextlib import closing
@@ -53,22 +52,28 @@ FORMAT_VERSION = len(MIGRATIONS)
 KEPT_BACKUPS = 3
 
 
-def check_version(db: Db, path: Path) -> None:
+def check_version(
+    db: Db, path: Path, cure: str = "Upgrade storycast, or set another `state_dir`"
+) -> None:
     if (found := version(db)) > len(MIGRATIONS):
         raise Failure(
             f"{path} has format {found}, from a newer storycast than this one, which reads "
-            f"format {len(MIGRATIONS)}. Upgrade storycast, or set another `state_dir`"
+            f"format {len(MIGRATIONS)}. {cure}"
         )
 
 
 def create(db: Db, up_to: int | None = None) -> None:
     """Take the steps that `db` lacks, all or none of them, with no backup."""
+    with db:
+        _begin_steps(db, up_to)
+
+
+def _begin_steps(db: Db, up_to: int | None) -> None:
     done = version(db)
     steps = MIGRATIONS[done:up_to]
-    with db:
-        db.executescript(
-            f"BEGIN IMMEDIATE; {';'.join(steps)}; PRAGMA user_version = {done + len(steps)};"
-        )
+    db.executescript(
+        f"BEGIN IMMEDIATE; {';'.join(steps)}; PRAGMA user_version = {done + len(steps)};"
+    )
 
 
 def migrate(db: Db, path: Path) -> None:
@@ -76,12 +81,22 @@ def migrate(db: Db, path: Path) -> None:
     if version(db) == 0:
         create(db)
     while (found := version(db)) < len(MIGRATIONS):
-        # A store that is locked or read-only fails here, before the cost of a copy.
-        db.executescript("BEGIN IMMEDIATE; ROLLBACK")
+        # A rehearsal: a step that fails is tried again and again, and must not cost a copy each.
+        try:
+            _begin_steps(db, found + 1)
+        finally:
+            db.rollback()
         copy_whole(db, path.with_name(f"{path.name}.format-{found}"))
         for old in range(1, found + 1 - KEPT_BACKUPS):
             path.with_name(f"{path.name}.format-{old}").unlink(missing_ok=True)
         create(db, found + 1)
+
+
+def require_room(folder: Path, size: int) -> None:
+    """Filling the disk first would stop the writes of everything else on it."""
+    if shutil.disk_usage(folder).free < size:
+        needed = math.ceil(size / 1e6)
+        raise OSError(f"a copy of the store needs {needed} MB on that disk; free some space there")
 
 
 def copy_whole(db: Db, target: Path) -> None:
@@ -94,8 +109,7 @@ def copy_whole(db: Db, target: Path) -> None:
         (size,) = db.execute(
             "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
         ).fetchone()
-        if shutil.disk_usage(target.parent).free < size:
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        require_room(target.parent, size)
         with closing(sqlite3.connect(draft)) as copy:
             db.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")

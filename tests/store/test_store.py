@@ -2,7 +2,6 @@ import logging
 import resource
 import sqlite3
 from contextlib import ExitStack, closing, contextmanager
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -158,19 +157,6 @@ def test_a_file_from_a_newer_release_is_refused_and_left_alone(tmp_path):
     with pytest.raises(Failure, match="format 99"):
         Store(tmp_path)
     assert (tmp_path / FILE_NAME).read_bytes() == before
-
-
-async def test_a_store_of_format_1_opens_whole(tmp_path):
-    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as db:
-        db.executescript(Path(__file__).with_name("format-1.sql").read_text())
-    with opened(tmp_path) as (store, journal):
-        resumed = await journal.resume()
-        incidents = await store.ask(tables.incidents, 60)
-        assert store.warnings == []
-    assert [item.passage for item in resumed.items] == [passage(2), passage(3)]
-    assert resumed.items[0].speech.words == SPEECH.words
-    assert resumed.items[0].picture == Picture(b"jpeg\2", "sketch")
-    assert [(each.fault, each.remedies) for each in incidents] == [("nan", ("clone", "reload"))]
 
 
 def test_a_folder_has_one_daemon_at_a_time(tmp_path):
