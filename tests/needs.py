@@ -30,7 +30,7 @@ QUICK = (
     "test_docs.py",
 )
 """The files of `make quick`. They need no model, browser or system program."""
-NOT_QUICK = ("*/test_chaos.py", "*/test_with_model.py")
+NOT_QUICK = ("*/test_chaos.py", "*/test_with_model.py", "store/test_disks.py")
 
 _PACKAGES = {
     "chromium": "chromium",
@@ -42,6 +42,7 @@ _PACKAGES = {
     "mediamtx": "mediamtx",
     "mosquitto": "mosquitto",
     "mosquitto_passwd": "mosquitto",
+    "mount": "mount",
     "nft": "nftables",
     "openssl": "openssl",
     "systemd-analyze": "systemd",

@@ -23,6 +23,8 @@ SUBCOMMANDS = {
     "send": "send a command to a running daemon",
     "drill": "damage a model of a running daemon and watch the repair",
     "export": "write a past story as an illustrated HTML book",
+    "backup": "write the stories and incidents to one file, also while on air",
+    "restore": "put a backup in the place of the store, which is kept",
     "doctor": "examine this machine and the config, and name the cure for each finding",
     "bench": "measure each stage beside its peer, and say how many channels this machine carries",
     "install-service": "install the systemd unit for this environment",

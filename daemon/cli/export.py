@@ -3,6 +3,7 @@
 import argparse
 import os
 import sqlite3
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from daemon.api.status import StorySummary
 from daemon.cli.options import add_config_arguments, config_from
 from daemon.config.state_folder import state_dir
 from daemon.store import archive
-from daemon.store.database import FILE_NAME, open_for_reading
+from daemon.store.database import FILE_NAME, is_of_the_store, open_for_reading
 from daemon.system.errors import Failure, UsageError
 from daemon.system.files import replace_whole
 from stages.outputs.recording import slug
@@ -55,18 +56,24 @@ def run(args: argparse.Namespace) -> int:
     config = config_from(args)
     channel = args.channel or next(iter(config.channels))
     store = state_dir(config) / FILE_NAME
-    if args.output and os.path.realpath(args.output) == os.path.realpath(store):
+    if args.output and is_of_the_store(args.output, store.parent):
         raise UsageError(f"-o: {args.output} is the store itself; give another file")
     try:
         with closing(open_for_reading(store.parent)) as db:
             db.execute("BEGIN")  # One snapshot, though the daemon prunes meanwhile.
+            for name in archive.interims(db, channel):
+                print(
+                    f"storycast: {channel} also told stories while its place could not be read; "
+                    f"`--channel {name}` reaches them",
+                    file=sys.stderr,
+                )
             if not (stories := archive.stories(db, channel)):
                 known = ", ".join(config.channels)
                 raise Failure(f"nothing has aired on {channel!r}; the config's channels: {known}")
             story = None if args.list else _choose(stories, args.story)
             page = story and archive.story_book(db, channel, story.number)
     except sqlite3.Error as error:
-        raise Failure(f"{store} cannot be read: {error}. If it is damaged, use a copy") from None
+        raise Failure(f"{store} cannot be read: {error}. If it is damaged, use a backup") from None
     if not story or not page:
         for each in stories:
             state = "finished" if each.finished else "unfinished"

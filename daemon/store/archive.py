@@ -6,7 +6,7 @@ from dataclasses import replace
 from daemon.api.status import StorySummary
 from daemon.store import airings, tables
 from daemon.store.book import Leaf, book
-from daemon.store.records import Entry
+from daemon.store.records import INTERIM, Entry
 from daemon.store.tables import Db
 
 
@@ -25,6 +25,12 @@ def stories(db: Db, channel: str, before: int | None = None, most: int = -1) -> 
     ]
 
 
+def interims(db: Db, channel: str) -> list[str]:
+    """The names under which the channel aired stories while its place could not be read."""
+    names = (name for name in tables.channels(db) if name.startswith(channel + INTERIM))
+    return [name for name in names if tables.stories(db, name, most=1)]
+
+
 def story_book(db: Db, channel: str, number: int, picture_bytes: int | None = None) -> str | None:
     """With `picture_bytes`, the pictures of a long story are thinned evenly to about that size."""
     if not (entries := tables.story(db, channel, number)):
@@ -35,4 +41,5 @@ def story_book(db: Db, channel: str, number: int, picture_bytes: int | None = No
     jpegs = {seq: picture.jpeg for seq, picture in pictures.items() if picture}
     leaves = [Leaf(entry.passage.text, jpegs.get(entry.seq)) for entry in entries]
     story = _story(entries[-1])
-    return book(story.title, f"Told on {channel} · {story.day}", leaves, story.finished)
+    told_on = channel.partition(INTERIM)[0]
+    return book(story.title, f"Told on {told_on} · {story.day}", leaves, story.finished)

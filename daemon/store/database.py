@@ -1,6 +1,7 @@
 """The SQLite file: opening it, and finding a way on when it is locked, full, damaged or gone."""
 
 import logging
+import os
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -16,8 +17,11 @@ log = logging.getLogger(__name__)
 
 FILE_NAME = "storycast.db"
 _MAX_SET_ASIDE = 5
+_SUFFIXES = ("-wal", "-shm", "-journal", "")
 # Short, because reads wait meanwhile. A write that meets a lock is tried again later.
 _LOCK_WAIT_S = 0.02
+# A read-only folder has no room for a log. With none there, the file is complete.
+_COMPLETE = "mode=ro&immutable=1"
 T = TypeVar("T")
 
 
@@ -37,9 +41,28 @@ def open_for_reading(state_dir: Path) -> Db:
     """For commands that look at the store, also while the daemon runs. It may have any format."""
     path = state_dir.absolute() / FILE_NAME
     try:
-        return _open(path, "mode=ro", 5)
+        try:
+            return _open(path, "mode=ro", 5)
+        except sqlite3.OperationalError as error:
+            if code(error) == sqlite3.SQLITE_BUSY or _has_log(path):
+                raise
+        return _open(path, _COMPLETE, 5)
     except sqlite3.Error as error:
-        raise Failure(f"{path} cannot be read: {error}. Has the daemon run here?") from None
+        if code(error) == sqlite3.SQLITE_BUSY:
+            cure = "End the other program's transaction, or free some space if the disk is full"
+        elif is_damage(error):
+            cure = "Use a backup"
+        else:
+            cure = "Has the daemon run here, and may this user read its files?"
+        raise Failure(f"{path} cannot be read: {error}. {cure}") from None
+
+
+def _log(path: Path) -> Path:
+    return Path(f"{path}-wal")
+
+
+def _has_log(path: Path) -> bool:
+    return os.path.exists(_log(path)) and _log(path).stat().st_size > 0
 
 
 def _connect(path: Path) -> tuple[Db, bool]:
@@ -53,10 +76,9 @@ def _connect(path: Path) -> tuple[Db, bool]:
         # Sharing with readers needs one more file, for which a full disk has no room.
         return _open(path, "mode=rwc", _LOCK_WAIT_S, "EXCLUSIVE"), True
     except sqlite3.OperationalError:
-        if Path(f"{path}-wal").exists():
+        if _has_log(path):
             raise
-    # A read-only folder has no room for a log either. With none there, the file is complete.
-    return _open(path, "mode=ro&immutable=1", _LOCK_WAIT_S), True
+    return _open(path, _COMPLETE, _LOCK_WAIT_S), True
 
 
 def _identity(path: Path) -> tuple[int, int] | None:
@@ -68,9 +90,27 @@ def _identity(path: Path) -> tuple[int, int] | None:
 
 
 def move_store(path: Path, target: Path) -> None:
-    for suffix in ("-wal", "-shm", ""):
+    for suffix in _SUFFIXES:
         with suppress(FileNotFoundError):
             Path(f"{path}{suffix}").rename(f"{target}{suffix}")
+
+
+def store_exists(path: Path) -> bool:
+    """A log alone counts, because SQLite would apply it to any file that took the name."""
+    return any(os.path.lexists(f"{path}{suffix}") for suffix in _SUFFIXES)
+
+
+def is_of_the_store(file: Path, state_dir: Path) -> bool:
+    store = state_dir / FILE_NAME
+    return any(os.path.realpath(file) == os.path.realpath(f"{store}{each}") for each in _SUFFIXES)
+
+
+def name_aside(path: Path, why: str) -> Path:
+    """A free name for a store that must make way. Raises `OSError` if there are too many."""
+    for number in range(1, _MAX_SET_ASIDE + 1):
+        if not store_exists(aside := path.with_name(f"{path.name}.{why}-{number}")):
+            return aside
+    raise OSError(f"it must be set aside; move the {_MAX_SET_ASIDE} {why} files beside it away")
 
 
 class Database:
@@ -85,6 +125,7 @@ class Database:
         self._db: Db | None = None
         self._file: tuple[int, int] | None = None
         """The file that was opened and checked."""
+        self._log: tuple[int, int] | None = None
         self._prepared = False
         self._makeshift = False
         self._reconnect = False
@@ -187,7 +228,7 @@ class Database:
             except sqlite3.Error:
                 self.close()
                 raise
-            self._file = file
+            self._file, self._log = file, _identity(_log(self._path))
         return self._db
 
     def _for_writing(self) -> Db:
@@ -201,7 +242,10 @@ class Database:
             db.execute("PRAGMA journal_mode = WAL")
             db.execute("PRAGMA synchronous = NORMAL")
             db.execute("PRAGMA journal_size_limit = 8000000")
-            migrate(db, self._path)
+            try:
+                migrate(db, self._path)
+            finally:
+                self._log = _identity(_log(self._path))
             self._prepared = True
         return db
 
@@ -212,10 +256,12 @@ class Database:
         if self._file is None:
             return
         warning = f"{self._path} was deleted or moved while in use"
+        if not self._path.exists() or _identity(_log(self._path)) == self._log:
+            # This store's log would ruin another file that it was set aside with.
+            for suffix in ("-wal", "-shm"):
+                Path(f"{self._path}{suffix}").unlink(missing_ok=True)
         if self._path.exists():
             warning += f", and the file in its place is set aside as {self._set_aside('found')}"
-        for suffix in ("-wal", "-shm"):
-            Path(f"{self._path}{suffix}").unlink(missing_ok=True)
         if self._db:
             copy_whole(self._db, self._path)
         self._warn(f"{warning}. A new store is in use{', with all that it held' * bool(self._db)}")
@@ -233,11 +279,9 @@ class Database:
             migrate(db, self._path)
 
     def _set_aside(self, why: str) -> Path:
-        for number in range(1, _MAX_SET_ASIDE + 1):
-            if not (aside := self._path.with_name(f"{FILE_NAME}.{why}-{number}")).exists():
-                move_store(self._path, aside)
-                return aside
-        raise OSError(f"it must be set aside; move the {_MAX_SET_ASIDE} {why} files beside it away")
+        aside = name_aside(self._path, why)
+        move_store(self._path, aside)
+        return aside
 
     def _warn(self, warning: str) -> None:
         self._lasting_warning = warning

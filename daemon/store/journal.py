@@ -14,7 +14,7 @@ import av
 from daemon.config.sections.history import HistorySettings
 from daemon.store import airings, reserve, tables
 from daemon.store.errors import Unavailable
-from daemon.store.records import Airing, Audio, Entry, Item
+from daemon.store.records import INTERIM, Airing, Audio, Entry, Item
 from daemon.store.reserve import ReservedStory
 from daemon.store.store import Store
 from daemon.store.tables import Db
@@ -24,7 +24,6 @@ from stages.segment import SAMPLE_RATE, Passage, Picture, Segment, Speech
 
 _RESUME_S = 20.0
 _KEPT_INTERIMS = 5
-_INTERIM = ".interim-"
 
 
 @dataclass(frozen=True)
@@ -74,11 +73,11 @@ class Journal:
 
     @property
     def is_interim(self) -> bool:
-        return _INTERIM in self._channel
+        return INTERIM in self._channel
 
     def interim(self) -> "Journal":
         """For what airs while `resume` fails. Its name is new, so it can overwrite nothing."""
-        prefix = self._channel + _INTERIM
+        prefix = self._channel + INTERIM
         name = f"{prefix}{datetime.now(UTC):%Y%m%d-%H%M%S}-{uuid.uuid4().hex[:4]}"
         journal = Journal(self._store, name, self.history)
         journal._write(lambda db: tables.prune_channels(db, prefix, _KEPT_INTERIMS - 1), Worth.TEXT)
@@ -86,11 +85,11 @@ class Journal:
 
     def own(self) -> "Journal":
         """The one that an interim journal stands in for."""
-        return Journal(self._store, self._channel.partition(_INTERIM)[0], self.history)
+        return Journal(self._store, self._channel.partition(INTERIM)[0], self.history)
 
     def become_own(self) -> None:
         """The channel turned out to have no past. Writes that still wait take the new name."""
-        interim, self._channel = self._channel, self._channel.partition(_INTERIM)[0]
+        interim, self._channel = self._channel, self._channel.partition(INTERIM)[0]
         self._write(lambda db: tables.rename_channel(db, interim, self._channel), Worth.TEXT)
 
     def keep(self, teller: str, notes: Mapping[str, str]) -> None:

@@ -7,6 +7,9 @@ from typing import Literal
 from stages.chunking.grouping import speech_seconds
 from stages.segment import Passage, Picture, Speech, Word
 
+INTERIM = ".interim-"
+"""Follows a channel's name in that of its stand-in, for a time when its place cannot be read."""
+
 
 @dataclass
 class Item:

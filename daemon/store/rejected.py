@@ -12,11 +12,12 @@ from stages.faults import Rejected
 
 log = logging.getLogger(__name__)
 
+FOLDER = "rejected"
 MAX_BYTES = 1_000_000
 MAX_FILES = 500
 MAX_TOTAL_BYTES = 32_000_000
 _SUFFIXES = {"text/plain": "txt", "image/jpeg": "jpg", "audio/wav": "wav"}
-_NAME = re.compile(rf"[0-9a-f]{{12}}\.({'|'.join(_SUFFIXES.values())})")
+NAME = re.compile(rf"[0-9a-f]{{12}}\.({'|'.join(_SUFFIXES.values())})")
 # The newest also stay in memory, so that they can be seen with a full disk too.
 _IN_MEMORY = 8
 
@@ -25,7 +26,7 @@ class RejectedOutputs:
     """The files are touched on the store's thread, so that a slow disk delays nothing."""
 
     def __init__(self, state_dir: Path, store: Store) -> None:
-        self._folder = state_dir / "rejected"
+        self._folder = state_dir / FOLDER
         self._store = store
         self._newest: deque[tuple[str, Rejected]] = deque(maxlen=_IN_MEMORY)
 
@@ -53,7 +54,7 @@ class RejectedOutputs:
 
     def _path(self, incident: str, media_type: str) -> Path | None:
         name = f"{incident}.{_SUFFIXES.get(media_type)}"
-        return self._folder / name if _NAME.fullmatch(name) else None
+        return self._folder / name if NAME.fullmatch(name) else None
 
     def _write(self, path: Path, content: bytes) -> None:
         draft = self._folder / "draft"
@@ -68,7 +69,7 @@ class RejectedOutputs:
                 draft.unlink()
 
     def _make_room(self, size: int) -> None:
-        ours = {path: path.stat() for path in self._folder.iterdir() if _NAME.fullmatch(path.name)}
+        ours = {path: path.stat() for path in self._folder.iterdir() if NAME.fullmatch(path.name)}
         newest_first = sorted(ours, key=lambda path: -ours[path].st_mtime_ns)
         for count, path in enumerate(newest_first, start=2):
             size += ours[path].st_size

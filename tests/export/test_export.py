@@ -100,6 +100,20 @@ def test_a_mistake_gets_a_message(store, export, words, message):
     assert status and message in said
 
 
+def test_stories_told_under_an_interim_name_are_pointed_to(store, export, tmp_path):
+    interim = Journal(store, "main", HistorySettings()).interim()
+    interim.aired(segment_of(1, b"", text="Meanwhile.", story=1, title="Aside"), "2030-01-02")
+    store.post(lambda db: None).result(60)
+    status, said = export("--list")
+    (name,) = re.findall(r"--channel ([^`]+)", said)
+    assert status == 1 and "nothing has aired" in said
+    fill(store, STORIES)
+    assert name in export("--list")[1] and name in export()[1]
+    assert export("--channel", name, "--story", "1", "-o", "book.html") == (0, "book.html\n")
+    page = (tmp_path / "book.html").read_text()
+    assert "Meanwhile." in page and "Told on main ·" in page
+
+
 def test_an_unreadable_record_costs_only_itself(store, export, tmp_path):
     fill(store, {1: STORIES[1]})
     store.post(lambda db: db.execute("UPDATE segments SET passage = '{' WHERE seq = 2")).result(60)

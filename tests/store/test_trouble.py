@@ -1,13 +1,9 @@
-"""The real store on real locks and disks, in simulated time."""
+"""The real store on real locks and files, in simulated time."""
 
 import asyncio
-import ctypes
-import os
 import shutil
 import sqlite3
-import subprocess
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
 import pytest
@@ -16,7 +12,7 @@ from hypothesis import strategies as st
 
 from daemon.config.sections.history import HistorySettings
 from daemon.store import tables
-from daemon.store.database import FILE_NAME, Database
+from daemon.store.database import FILE_NAME, Database, move_store
 from daemon.store.errors import StoreError
 from daemon.store.journal import Journal
 from daemon.store.lock import claim, is_claimed
@@ -25,8 +21,6 @@ from daemon.store.store import Store
 from daemon.store.writes import Worth, Write, WriteQueue
 from rigs.simulation import now, simulated
 from tests.store.test_store import make, opened
-
-CLONE_NEWNS = 0x20000
 
 
 @contextmanager
@@ -58,23 +52,6 @@ def stored(folder, table="segments WHERE aired_at IS NOT NULL AND", channel="mai
     table += "" if " " in table else " WHERE"
     with closing(sqlite3.connect(folder / FILE_NAME)) as db:
         return [n for (n,) in db.execute(f"SELECT seq FROM {table} channel = ?", (channel,))]
-
-
-def mount(*words):
-    subprocess.run(["mount", *words], check=True)
-
-
-def on_a_small_disk(folder, test):
-    """The mount is seen by one thread, and ends with it."""
-
-    def run():
-        assert ctypes.CDLL(None).unshare(CLONE_NEWNS) == 0
-        mount("--make-rprivate", "/")
-        mount("-t", "tmpfs", "-o", "size=4m", "none", folder)
-        simulated(test)()
-
-    with ThreadPoolExecutor(1) as pool:
-        pool.submit(run).result()
 
 
 @simulated
@@ -139,43 +116,6 @@ async def test_what_still_waits_at_the_end_is_reported(tmp_path, caplog):
     assert store.lost.segments == 2 and "2 aired segments" in caplog.text
 
 
-def test_a_full_disk_is_named_and_loses_nothing(tmp_path):
-    async def test():
-        with driven(tmp_path) as (store, journal):
-            await air(journal, [1])
-            (tmp_path / "ballast").write_bytes(bytes(shutil.disk_usage(tmp_path).free))
-            await air(journal, range(2, 42), jpeg=os.urandom(5000))
-            assert "disk is full" in store.warnings[0]
-            assert await journal.image(1) == b"jpeg\1"
-            (tmp_path / "ballast").write_bytes(b"")
-            mount("-o", "remount,size=32m", tmp_path)
-            await later(store)
-            assert store.warnings == []
-        assert stored(tmp_path) == stored(tmp_path, "pictures") == list(range(1, 42))
-
-    on_a_small_disk(tmp_path, test)
-
-
-@pytest.mark.parametrize("trouble", ["read-only", "disk is full"])
-def test_a_store_that_cannot_be_written_at_the_start_is_read_and_tried_again(tmp_path, trouble):
-    async def test():
-        with driven(tmp_path) as (store, journal):
-            await air(journal, [1])
-        if trouble == "read-only":
-            mount("-o", "remount,ro", tmp_path)
-        else:
-            (tmp_path / "ballast").write_bytes(bytes(shutil.disk_usage(tmp_path).free))
-        with driven(tmp_path) as (store, journal):
-            assert (await journal.resume()).next_seq == 2
-            await air(journal, [2])
-            assert trouble in store.warnings[0]
-            mount("-o", "remount,rw,size=8m", tmp_path)
-            await later(store)
-            assert (store.warnings, stored(tmp_path)) == ([], [1, 2])
-
-    on_a_small_disk(tmp_path, test)
-
-
 @simulated
 async def test_a_store_that_cannot_be_read_is_not_taken_for_empty(tmp_path):
     with driven(tmp_path) as (store, journal):
@@ -210,6 +150,18 @@ async def test_a_store_that_vanishes_is_reported_and_made_again(tmp_path, harm):
     assert stored(folder) == [1, 2, 3]
     if harm == "replaced":
         assert (folder / f"{FILE_NAME}.found-1").read_text() == "somebody's file"
+
+
+@simulated
+async def test_a_store_that_is_moved_in_while_on_air_is_set_aside_unharmed(tmp_path):
+    with driven(tmp_path / "other") as (store, journal):
+        await air(journal, [7, 8, 9])
+    with driven(tmp_path) as (store, journal):
+        await air(journal, [1, 2])
+        (tmp_path / "other" / FILE_NAME).replace(tmp_path / FILE_NAME)
+        await later(store)
+    move_store(tmp_path / f"{FILE_NAME}.found-1", tmp_path / "other" / FILE_NAME)
+    assert (stored(tmp_path), stored(tmp_path / "other")) == ([1, 2], [7, 8, 9])
 
 
 @simulated
