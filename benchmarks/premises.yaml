@@ -1,0 +1,13 @@
+# Fixed before any prompt was tuned. Nothing is tuned on those marked `unseen`.
+- {premise: "Odile repairs clocks in a mountain town where time runs a little differently in every street.", names: [Odile], places: []}
+- {premise: "Tam and his grandmother Nuala smuggle books across the frozen river into Varnholm.", names: [Tam, Nuala], places: [Varnholm]}
+- {premise: "Three retired pirates run a swimming school and try to keep their past a secret.", names: [], places: []}
+- {premise: "Dr. Okafor is the only vet in Nairobi who treats ghosts of animals.", names: [Okafor], places: [Nairobi]}
+- {premise: "Biscuit the goat is mayor of a village and settles its quarrels.", names: [Biscuit], places: []}
+- {premise: "In Kyoto in 1690, Haru, a young carpenter, exposes cheating merchants with the help of her brother Jiro.", names: [Haru, Jiro], places: [Kyoto]}
+- {premise: "A cargo submarine delivers medicine to the last cities under the ice of Europa. Its pilot is Yusuf.", names: [Yusuf], places: [Europa]}
+- {premise: "Marguerite coaches the worst football team in Belgium.", names: [Marguerite], places: [Belgium]}
+- {premise: "Inez drives the night bus in Lisbon, and each passenger has left something unfinished.", names: [Inez], places: [Lisbon], unseen: true}
+- {premise: "Two rival beavers, Aldo and Fern, must build one dam together before the spring flood.", names: [Aldo, Fern], places: [], unseen: true}
+- {premise: "A dragon who has lost her fire works as a tax collector in a kingdom of liars.", names: [], places: [], unseen: true}
+- {premise: "Wendell Price maps caves in Kentucky in 1925 and rescues those who get lost in them.", names: [Wendell], places: [Kentucky], unseen: true}
