@@ -9,6 +9,7 @@ from rigs.network import ROOT
 from stages.backend import Context
 from stages.moderation.settings import ClassifierSpec
 from stages.speech.protocol import SpeechSpec
+from stages.text import meaning
 from stages.text.protocol import TextSpec
 
 CLASSIFIER = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
@@ -37,4 +38,5 @@ if __name__ == "__main__":
     for kind, spec in MODELS:
         backend_class(kind, spec.backend).fetch(spec, lambda message: None)
         print(f"{spec.model} is ready")
+    meaning.fetch(lambda message: None)
     tune_smoke_models()

@@ -7,6 +7,7 @@ from stages.backend import Context
 from stages.chunking.reasoning import ReasoningFilter
 from stages.faults import Cause, Fault, Rejected
 from stages.text.checks import check_partial, check_reply
+from stages.text.meaning import Meaning
 from stages.text.protocol import Sampling, TextBackend, TextJob, TextSpec
 
 PROBE = TextJob(
@@ -30,6 +31,7 @@ class Checked:
         self._backend = backend
         self._spec = spec
         self._context = context
+        self._meaning = Meaning()
 
     def run(self, job: TextJob) -> str:
         """Return the whole reply without its reasoning, or raise `Fault`."""
@@ -59,6 +61,8 @@ class Checked:
 
     def _reply(self, job: TextJob) -> Generator[None, None, str]:
         """Pause after each piece, so that the other replies of a batch keep step."""
+        if job.compare:
+            return self._meaning.compare(job.request, job.compare, self._context.progress)
         story = ReasoningFilter(self._spec.starts_in_reasoning)
         limit = len(job.opening) + (job.max_tokens + self._spec.reasoning_tokens) * _CHARS_PER_TOKEN
         received = checked = 0

@@ -72,6 +72,9 @@ class TextJob:
     max_tokens: int = 160
     sampling: Sampling = Sampling()
     seed: int = 0
+    compare: tuple[str, ...] = ()
+    """With these, nothing is written and no backend is asked. The reply says how near in meaning
+    each is to `request`: numbers up to 1, with spaces between. It is empty if that is unknown."""
 
 
 class TextBackend(Protocol):
