@@ -23,8 +23,3 @@ models:
       model: en_GB-cori-high
     - backend: piper
       model: en_US-ljspeech-medium
-
-channels:
-  main:
-    # A large model writes whole scenes and titles by itself.
-    openings: false

@@ -21,8 +21,3 @@ models:
       url: http://127.0.0.1:8880/v1
       model: kokoro
       voice: af_heart
-
-channels:
-  main:
-    # A large model writes whole scenes and titles by itself.
-    openings: false

@@ -99,4 +99,6 @@ NAMES = {
     "stages.playout.programme:TITLE_S": "stages.graphics.moment:TITLE_S",
     "stages.playout.settings:VideoSettings": "stages.graphics.settings:VideoSettings",
     "stages.runtime.tuning:Verdict": "stages.backend:Verdict",
+    "stages.story.teller:MAX_SUGGESTIONS": "stages.story.inbox:MAX_SUGGESTIONS",
+    "stages.story.teller:MAX_SUGGESTION_CHARACTERS": "stages.story.inbox:MAX_SUGGESTION_CHARACTERS",
 }

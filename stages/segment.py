@@ -1,6 +1,7 @@
 """The frozen values that flow between stages."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 SAMPLE_RATE = 48_000
 VIDEO_RATE = 90_000
@@ -12,6 +13,29 @@ class Line:
 
     text: str
     voice: str | None = None
+    speaker: str | None = None
+    """The character who says it. `None` for narration, and when that is not known."""
+
+
+@dataclass(frozen=True)
+class Person:
+    """Someone of the story, as voices and pictures need them."""
+
+    name: str
+    look: str = ""
+    sex: Literal["female", "male", ""] = ""
+
+
+@dataclass(frozen=True)
+class InView:
+    """The teller's account of what can be seen during a passage, in English."""
+
+    place: str
+    indoors: bool | None = None
+    who: tuple[Person, ...] = ()
+    """Everyone who speaks in the passage is among them."""
+    action: str = ""
+    things: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -29,6 +53,8 @@ class Passage:
     title: str = ""
     opens_story: bool = False
     closes_story: bool = False
+    view: InView | None = None
+    """What `scene` was worded from, if the teller knows that much."""
 
 
 @dataclass(frozen=True)

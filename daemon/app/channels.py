@@ -71,7 +71,8 @@ class Channels:
                 continue
             journal, past = await _first_read(name, Journal(self._store, name, config.history))
             saved = Places(past.notes, past.teller).state_for(source_of(settings), past.teller)
-            teller = await asyncio.to_thread(make_teller, name, settings, gate, saved)
+            models = self._shared.models
+            teller = await asyncio.to_thread(make_teller, name, settings, gate, saved, models)
             newcomers[name] = Newcomer(journal, past, teller)
         return newcomers
 

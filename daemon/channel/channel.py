@@ -80,7 +80,7 @@ class Channel:
 
     def _teller_for(self, past: Resumed) -> Teller:
         saved = Places(past.notes, past.teller).state_for(source_of(self.settings), past.teller)
-        return make_teller(self.name, self.settings, self._shared.gate, saved)
+        return make_teller(self.name, self.settings, self._shared.gate, saved, self._shared.models)
 
     def _take_up(self, journal: Journal, past: Resumed, teller: Teller) -> None:
         shared = self._shared
@@ -182,7 +182,9 @@ class Channel:
         def next_teller(saved: str) -> Teller:
             state = self._places.state_for(source_of(settings), saved)
             try:
-                return make_teller(self.name, settings, self._shared.gate, state)
+                return make_teller(
+                    self.name, settings, self._shared.gate, state, self._shared.models
+                )
             except UsageError as error:
                 log.error("%s; the story goes on as before", error)
                 return self._flow.teller

@@ -67,8 +67,11 @@ class Producer:
         except SetAside:
             teller.give_up()
             return ()
-        allowed = await self._gate.allowed(draft.sentences, "story", self._last_sentence)
-        if allowed:
+        before = "" if draft.planning else self._last_sentence
+        allowed = await self._gate.allowed(draft.sentences, "story", before)
+        if draft.planning:
+            self._fruitless -= 1
+        elif allowed:
             self._last_sentence = draft.sentences[allowed - 1]
         if allowed < len(draft.sentences):
             log.info("moderation refused a sentence of the story")

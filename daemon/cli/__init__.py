@@ -17,6 +17,7 @@ SUBCOMMANDS = {
     "check": "validate a config without loading a model",
     "fetch": "download the models",
     "render": "make an MP4 as fast as possible",
+    "tell": "print a channel's text alone, as fast as it comes",
     "segment": "cut a text file into segments",
     "inspect": "run the output checks on pictures and WAV files",
     "status": "show the state of a running daemon",

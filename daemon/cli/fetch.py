@@ -16,6 +16,8 @@ from stages.faults import Fault
 from stages.speech.piper import DEFAULT_VOICE
 from stages.speech.piper_files import find_voice
 from stages.speech.piper_languages import needs_other_voice, voice_for
+from stages.story.planning.choice import plans, writer_of
+from stages.text import meaning
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -48,6 +50,11 @@ def _unvoiced_languages(config: Config) -> list[str]:
     )
 
 
+def _may_plan(config: Config) -> bool:
+    inventing = [channel for channel in config.channels.values() if channel.read is None]
+    return any(plans(each, writer_of(spec)) for each in inventing for spec in config.models.text)
+
+
 def run(args: argparse.Namespace) -> int:
     prepare(args)
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
@@ -77,5 +84,12 @@ def run(args: argparse.Namespace) -> int:
             line.say(f"speech: {voice} is ready")
         except Fault as fault:
             line.say(f"speech: {fault.detail}")
+            failed = True
+    if _may_plan(config):
+        try:
+            meaning.fetch(line.update)
+            line.say(f"text: {meaning.MODEL} is ready")
+        except Fault as fault:
+            line.say(f"text: {fault.detail}")
             failed = True
     return int(failed)

@@ -5,6 +5,9 @@ from pathlib import Path
 
 from daemon.config.load import load_config
 from daemon.config.schema import Config
+from daemon.system.errors import UsageError
+
+_MAX_MINUTES = 24 * 60
 
 
 def add_config_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,3 +30,24 @@ def add_config_arguments(parser: argparse.ArgumentParser) -> None:
 
 def config_from(args: argparse.Namespace) -> Config:
     return load_config(args.config, args.overrides)
+
+
+def add_channel_arguments(parser: argparse.ArgumentParser) -> None:
+    """For the subcommands that make so many minutes of one channel."""
+    parser.add_argument(
+        "--minutes",
+        type=float,
+        required=True,
+        metavar="N",
+        help="how long; the last segment is finished",
+    )
+    parser.add_argument("--channel", help="which channel (default: the first)")
+
+
+def channel_from(args: argparse.Namespace, config: Config) -> str:
+    channel: str = args.channel or next(iter(config.channels))
+    if channel not in config.channels:
+        raise UsageError(f"--channel: choose from {', '.join(config.channels)}")
+    if not 0 < args.minutes <= _MAX_MINUTES:
+        raise UsageError(f"--minutes must be above 0 and at most {_MAX_MINUTES}")
+    return channel

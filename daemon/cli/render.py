@@ -5,38 +5,30 @@ import signal
 from pathlib import Path
 
 from daemon.app.render import render
-from daemon.cli.options import add_config_arguments, config_from
+from daemon.cli.options import (
+    add_channel_arguments,
+    add_config_arguments,
+    channel_from,
+    config_from,
+)
 from daemon.cli.progress import ProgressLine
 from daemon.cli.startup import prepare
 from daemon.system.errors import Failure, UsageError
 from daemon.system.tasks import run_to_the_end
 from stages.playout.movie import Movie
 
-_MAX_MINUTES = 24 * 60
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_config_arguments(parser)
-    parser.add_argument(
-        "--minutes",
-        type=float,
-        required=True,
-        metavar="N",
-        help="how long; the last segment is finished",
-    )
+    add_channel_arguments(parser)
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
-    parser.add_argument("--channel", help="which channel (default: the first)")
 
 
 def run(args: argparse.Namespace) -> int:
     prepare(args)
     config = config_from(args)
-    channel = args.channel or next(iter(config.channels))
+    channel = channel_from(args, config)
     output: Path = args.output
-    if channel not in config.channels:
-        raise UsageError(f"--channel: choose from {', '.join(config.channels)}")
-    if not 0 < args.minutes <= _MAX_MINUTES:
-        raise UsageError(f"--minutes must be above 0 and at most {_MAX_MINUTES}")
     if output.is_dir() or not output.parent.is_dir():
         raise UsageError(f"-o: {output} must name a file in a folder that exists")
 

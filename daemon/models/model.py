@@ -54,6 +54,11 @@ class Model:
         return len(self._tickets)
 
     @property
+    def spec(self) -> ModelSpec:
+        """The entry of its list that is in use."""
+        return self._leader().keeper.spec
+
+    @property
     def held_up_elsewhere(self) -> bool:
         """Jobs wait for a repair or for a server, and more CPU here would not help them."""
         supervisor = self._leader().supervisor

@@ -1,6 +1,6 @@
 """The models that a config calls for, running."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from daemon.api.status import Kind
 from daemon.config.schema import Config
@@ -36,10 +36,12 @@ class Roster:
         self._seating = Seating()
         self._launchers: dict[Kind, LocalLauncher | RayLauncher] = {}
 
-    def start_wanted(self, config: Config) -> None:
+    def start_wanted(self, config: Config, without: Collection[Kind] = ()) -> None:
         """The `ray` section of the first config stays."""
         self._first_config = self._first_config or config
         for kind, specs in wanted_models(config).items():
+            if kind in without:
+                continue
             if kind not in self.models:
                 self._start(kind, specs, self._first_config.ray)
             if isinstance(launcher := self._launchers[kind], RayLauncher):

@@ -114,6 +114,10 @@ class Reader:
         lines = lines_for(text, self._persona)
         return (Passage(text, lines, text, self._story, self._title, opens, closes),)
 
+    def at_end(self) -> bool:
+        """The next turn would start again from the top."""
+        return not self._gather(self._place)
+
     def give_up(self) -> None:
         self._turn = []
 

@@ -1,7 +1,7 @@
 """What makes one channel's stories its own."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field, StringConstraints, field_validator, model_validator
 
@@ -78,6 +78,8 @@ class Persona(Settings):
     """Leave out the plots with danger in them, and end every story in sleep."""
     detours: int = Field(default=2, ge=0, le=40)
     """Scenes added to a plot's own. Each makes a story about 20 seconds longer."""
+    teller: Literal["auto", "planner", "templates"] = "auto"
+    """`auto` lets a server or a model of about 1.5B parameters or more plan its own stories."""
     openings: bool = True
     """Write the first words of each scene for the model. Small models need this."""
     temperature: float = Field(default=0.8, ge=0, le=2)

@@ -18,7 +18,7 @@ def _title_case(text: str) -> str:
     return capital(" ".join(w if w in _SMALL_WORDS else capital(w) for w in text.split()))
 
 
-def _fresh(options: Sequence[str], used: list[str], rng: random.Random) -> str:
+def fresh(options: Sequence[str], used: list[str], rng: random.Random) -> str:
     """Choose among the unused options, else among the third that was used longest ago."""
     last_use = {option: index for index, option in enumerate(used)}
     stale = sorted(options, key=lambda option: last_use.get(option, -1))
@@ -66,7 +66,7 @@ def _plot(persona: Persona, world: World, state: State, rng: random.Random) -> P
         pool = own or closest or work or general
     else:
         pool = own | (work if work and state.story % 2 else general)
-    return pool[_fresh([*pool], state.used, rng)]
+    return pool[fresh([*pool], state.used, rng)]
 
 
 def _is_about_friend(plot: Plot) -> bool:
@@ -87,7 +87,7 @@ def _with_detours(
     after = [gaps[turn % len(gaps)] for turn in range(persona.detours)] if gaps else []
     beats = []
     for index, beat in enumerate(plot.beats):
-        beats += [beat, *(pool[_fresh([*pool], used, rng)] for _ in range(after.count(index)))]
+        beats += [beat, *(pool[fresh([*pool], used, rng)] for _ in range(after.count(index)))]
     return beats
 
 
@@ -107,7 +107,7 @@ def _strangers(persona: Persona, world: World, state: State, rng: random.Random)
         heads = {name.split()[-1] for name in taken if name.strip()}
         free = [each for each in options if each.split()[-1] not in heads]
         free = free or [each for each in stock().visitors if each.split()[-1] not in heads]
-        return _fresh(free, state.used, rng)
+        return fresh(free, state.used, rng)
 
     anyone = _ingredients("visitor", persona.visitors, world, state)
     taken = [*(one.name for one in world.cast), world.epithet, world.work.get("job", "")]
@@ -124,15 +124,15 @@ def plan_story(persona: Persona, world: World, state: State, rng: random.Random)
     full_name = world.cast[0].name
     hero = short_name(full_name)
     friend = _short(guest) if guest else short_name(rng.choice(world.cast[1:]).name)
-    thing = _fresh(_ingredients("thing", persona.things, world, state), used, rng)
+    thing = fresh(_ingredients("thing", persona.things, world, state), used, rng)
     home, *away = world.places
     invented = world.setting.fitting(state.invented.get("place", ()))
     away += [place for place in invented if place not in world.places]
     if len(away) < 2 or not persona.places:
         heads = {place.split()[-1] for place in (home, *away)}
         away += [p for p in world.setting.offers("places") if p.split()[-1] not in heads] or [home]
-    place = _fresh(away, used, rng)
-    far = _fresh([other for other in away if other != place] or away, used, rng)
+    place = fresh(away, used, rng)
+    far = fresh([other for other in away if other != place] or away, used, rng)
     slots = {
         "hero": hero,
         "friend": friend,
@@ -160,7 +160,7 @@ def plan_story(persona: Persona, world: World, state: State, rng: random.Random)
     at_work = [
         each for each in beginnings if slots_in(each) and slots_in(_text(plot)) & {*world.work}
     ]
-    doing = fill(_fresh(at_work or beginnings, used, rng), slots, rng)
+    doing = fill(fresh(at_work or beginnings, used, rng), slots, rng)
     introduced = f"{full_name} {world.epithet}".strip()
     first = Step(what=f"Begin a story: {hero} is {where}.", opening=f"{lead} {introduced} {doing}")
     endings = built_in.sleepy_endings if persona.gentle else built_in.endings

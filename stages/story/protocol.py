@@ -13,6 +13,8 @@ class Draft:
     """Clean sentences that are not yet part of the story."""
 
     sentences: tuple[str, ...]
+    planning: bool = False
+    """They are notes for the story and not its text, so this turn owes no passage."""
 
 
 class Teller(Protocol):

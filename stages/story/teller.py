@@ -13,6 +13,7 @@ from stages.story import prompts
 from stages.story.asides import due_fact, fact_step, suggestion_step
 from stages.story.avoiding import can_open, without_blocked
 from stages.story.editor import edit, is_assistant_talk
+from stages.story.inbox import note_fact, queue_suggestion
 from stages.story.lore import triggered
 from stages.story.memory import Memory
 from stages.story.persona import Persona
@@ -21,13 +22,10 @@ from stages.story.protocol import Draft
 from stages.story.scenes import describe, follow
 from stages.story.state import LiveFact, State, Step, Story, restore
 from stages.story.voices import cast_lines
-from stages.story.words import capital, one_line
+from stages.story.words import capital
 from stages.story.world import build_world, is_english, short_name
 from stages.text.protocol import Exchange, TextJob
 
-MAX_SUGGESTIONS = 8
-MAX_SUGGESTION_CHARACTERS = 500
-_MAX_FACTS = 16
 _MAX_TRIES = 3
 _MAX_ASIDES = 8
 _MAX_INVENTED = 16
@@ -151,24 +149,10 @@ class Storyteller:
             self._fail(self._story(), turn)
 
     def suggest(self, text: str) -> bool:
-        queue = self._state.suggestions
-        if len(text) > MAX_SUGGESTION_CHARACTERS or len(queue) >= MAX_SUGGESTIONS:
-            return False
-        text = one_line(text, MAX_SUGGESTION_CHARACTERS)
-        if not any(map(str.isalnum, text)):
-            return False
-        if text not in queue:
-            queue.append(text)
-        return True
+        return queue_suggestion(self._state.suggestions, text)
 
     def set_fact(self, name: str, value: str) -> None:
-        facts, name, value = self._state.facts, one_line(name, 60), one_line(value, 160)
-        if not value:
-            facts.pop(name, None)
-            return
-        facts[name] = facts.pop(name, LiveFact(value=value)).model_copy(update={"value": value})
-        if len(facts) > _MAX_FACTS:
-            del facts[next(iter(facts))]
+        note_fact(self._state.facts, name, value)
 
     def new_story(self) -> None:
         state = self._state
@@ -342,7 +326,7 @@ class Storyteller:
         story.pending = list(grouper.pending)
         passages = []
         for at, text in enumerate(texts, 1):
-            lines, story.quote = cast_lines(text, self._persona, story.quote)
+            lines, story.quote = cast_lines(text, self._persona, story.quote, state.cast)
             story.view = follow(text, story, self._world)
             passages.append(
                 Passage(

@@ -1,5 +1,6 @@
 """Divides a passage between the narrator and the characters who speak in it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import regex
@@ -88,10 +89,14 @@ def _speaker(before: str, quote: str, after: str, last: str | None, names: list[
 
 
 def cast_lines(
-    text: str, persona: Persona, carried: Quote | None
+    text: str, persona: Persona, carried: Quote | None, others: Sequence[str] = ()
 ) -> tuple[tuple[Line, ...], Quote | None]:
-    """`lines_for`, given the quotation that the last passage left open; and the one left now."""
+    """`lines_for`, given the quotation that the last passage left open; and the one left now.
+
+    `others` may speak too, though the persona does not name them.
+    """
     voices = {character.name: character.voice for character in persona.cast}
+    names = [*dict.fromkeys((*voices, *others))]
     parts = _split(text, carried.mark if carried else "")
     stretches: list[tuple[str, str | None]] = []
     speaker = None
@@ -101,13 +106,16 @@ def cast_lines(
         elif mark:
             before = parts[index - 1][0] if index and not parts[index - 1][1] else ""
             after = "".join(text for text, quoted in parts[index + 1 : index + 2] if not quoted)
-            speaker = _speaker(before, part, after, speaker, [*voices])
-        voice = (voices.get(speaker or "") if mark else None) or persona.voice
-        if stretches and (stretches[-1][1] == voice or not part.strip()):
+            speaker = _speaker(before, part, after, speaker, names)
+        who = speaker if mark else None
+        if stretches and (stretches[-1][1] == who or not part.strip()):
             stretches[-1] = (stretches[-1][0] + part, stretches[-1][1])
         else:
-            stretches.append((part, voice))
-    lines = (Line(spoken_text(part).strip(), voice) for part, voice in stretches)
+            stretches.append((part, who))
+    lines = (
+        Line(spoken_text(part).strip(), voices.get(who or "") or persona.voice, who)
+        for part, who in stretches
+    )
     still_open = Quote(parts[-1][1], speaker) if parts[-1][1] else None
     return tuple(line for line in lines if any(c.isalnum() for c in line.text)), still_open
 

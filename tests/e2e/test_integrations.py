@@ -67,7 +67,7 @@ def remote_config(folder, servers, fallback=(), broker="off", **channel):
     config = {
         "mqtt": {"broker": broker},
         "models": {"text": [remote, *fallback], "image": [remote], "speech": [remote]},
-        "channels": {"main": {"video": video, "openings": False, **channel}},
+        "channels": {"main": {"video": video, "teller": "templates", "openings": False, **channel}},
     }
     path = folder / "config.yaml"
     path.write_text(yaml.safe_dump(config))

@@ -4,8 +4,9 @@ from itertools import groupby, pairwise
 import pytest
 
 from stages.faults import Fault
+from stages.story.inbox import MAX_SUGGESTIONS
 from stages.story.persona import Persona
-from stages.story.teller import MAX_SUGGESTIONS, Storyteller
+from stages.story.teller import Storyteller
 from tests.story.scripted import PERSONA, babble, prompt_of, reply_to, tell, turn
 
 

@@ -1,0 +1,134 @@
+"""Asks for one scene of an outline."""
+
+import regex
+
+from stages.story import prompts
+from stages.story.avoiding import can_open
+from stages.story.lore import triggered
+from stages.story.planning import record
+from stages.story.planning.casting import introductions
+from stages.story.planning.questions import Desk
+from stages.story.planning.state import Beat, Episode
+from stages.story.words import capital, mentions
+from stages.story.world import is_english
+from stages.text.protocol import Exchange, TextJob
+
+# With the system prompt and a reply, this fits a window of 2,048 tokens.
+_HISTORY_BYTES = 4800
+_LORE_CHARACTERS = 400
+
+_SCRIPT = regex.compile(r"(?<=[\n.!?\"] *)\p{Lu}[\w.]*(?: \p{Lu}\w*)?: *[(\"]")
+
+# Target, least and most tokens.
+_FIRST_LENGTH = (24, 16, 80)
+_SHORT_LENGTH = (36, 24, 80)
+_LED_LENGTH = (70, 50, 120)
+_FREE_LENGTH = (140, 40, 220)
+_LONG_LENGTH = (300, 60, 400)
+
+
+def _is_led(desk: Desk) -> bool:
+    """Whether scenes are given their first words, without which a small writer loses its way."""
+    return is_english(desk.persona) and not desk.large
+
+
+def _system(desk: Desk) -> str:
+    persona, series = desk.persona, desk.state.series
+    lines = [
+        prompts.in_language(persona.system, persona),
+        persona.premise,
+        introductions(series.cast),
+    ]
+    if persona.gentle:
+        lines.append("The story is calm and kind. Nobody is hurt or in danger.")
+    elif series.tone and "system" not in persona.model_fields_set:
+        lines.append(f"The tone is {series.tone}.")
+    return "\n".join(filter(None, lines))
+
+
+def _opening(desk: Desk, beat: Beat, tries: int) -> str:
+    if not _is_led(desk):
+        return ""
+    hero = capital(desk.state.series.cast[0].name)
+    if not beat.text:
+        given = beat.opening if desk.persona.openings and tries < 2 else ""
+        return next((each for each in (given, hero) if each and can_open(each, desk.blocks)), "")
+    if beat.role == "recall":
+        return beat.text
+    if beat.role in ("want", "hook", "event") or tries > 1:
+        # The rest of the story hangs on these, so they are said in full.
+        return beat.text.rstrip(".!")
+    if beat.role == "trouble":
+        return f"But {beat.clause}" if beat.text.startswith(beat.lead) else beat.clause
+    if beat.lead.endswith(("that", "But")) and not tries:
+        return '"'  # Bad news and revelations are better spoken.
+    start = (beat.text if beat.role == "ending" else capital(beat.clause)).split()
+    return " ".join(start[: 5 if beat.role in ("payoff", "ending") else 2])
+
+
+def _lore(desk: Desk, episode: Episode, beat: Beat, given: str) -> list[str]:
+    """Lore without keys is about its owner, so it comes only in a scene that has them."""
+    cue = " ".join((*(old.reply for old in episode.history[-1:]), beat.text, beat.what))
+    entries = (
+        entry
+        for one in desk.persona.cast
+        for entry in one.lore
+        if entry.keys or mentions(cue, [one.name])
+    )
+    return triggered(entries, cue, _LORE_CHARACTERS, given, desk.blocks)
+
+
+def _request(desk: Desk, episode: Episode, beat: Beat) -> str:
+    first, last = not episode.history, beat.role == "ending"
+    notes = record.about(beat.text, desk.state.record) if beat.role != "recall" else [beat.what]
+    given = " ".join(old.request for old in episode.history)
+    notes = [note for note in notes if note and note not in given]
+    notes += _lore(desk, episode, beat, given)
+    lines = [f"Remember: {' '.join(notes)}"] if notes else []
+    if first and episode.sky:
+        lines.append(f"It is {episode.sky}.")
+    what = beat.clause if beat.text and beat.role != "recall" else beat.text or beat.what
+    what = prompts.ANY_SCENE if desk.blocks(what) else capital(what).rstrip(".") + "."
+    which = "first" if first else "last" if last else "next"
+    length = ", in about 180 words" if desk.large else ""
+    lines.append(f"Write the {which} scene{length}. Show this through what they do and say: {what}")
+    return prompts.in_language("\n".join(lines), desk.persona)
+
+
+def scene_job(desk: Desk, episode: Episode, tries: int) -> TextJob:
+    beat = episode.beats[episode.at]
+    if not _is_led(desk):
+        length = _LONG_LENGTH if desk.large else _FREE_LENGTH
+    elif beat.role in ("hook", "recall"):
+        length = _SHORT_LENGTH
+    else:
+        length = _LED_LENGTH if desk.state.scenes else _FIRST_LENGTH
+    return TextJob(
+        slot=desk.channel,
+        system=_system(desk),
+        request=_request(desk, episode, beat),
+        history=tuple(episode.history),
+        opening=_opening(desk, beat, tries),
+        target_tokens=length[0],
+        min_tokens=length[1],
+        max_tokens=length[2],
+        sampling=prompts.sampling(desk.persona),
+    )
+
+
+def prose(reply: str) -> str:
+    """Up to where the reply turns into a play's script, which every later scene would copy."""
+    return _SCRIPT.split(reply)[0]
+
+
+def remember(episode: Episode, request: str, reply: str) -> None:
+    history = episode.history
+    history.append(Exchange(request, reply))
+
+    def size() -> int:
+        return sum(len((old.request + old.reply).encode()) for old in history)
+
+    if size() > _HISTORY_BYTES:
+        # A trim costs a whole prefill, so it takes half at once. The first scene holds the problem.
+        while len(history) > 2 and size() > _HISTORY_BYTES // 2:
+            del history[1]
