@@ -60,10 +60,10 @@ async def periodic(backends, seconds, chance):
 async def bursty(backends, seconds, chance):
     end = now() + seconds
     while now() < end:
-        for outage, longest_s in ((UNREACHABLE, 120), (None, 300)):
+        for outage in (UNREACHABLE, None):
             for backend in backends:
                 backend.outage = outage
-            await asyncio.sleep(chance.uniform(longest_s / 5, longest_s))
+            await asyncio.sleep(chance.uniform(20, 400))
 
 
 async def slow(backends, seconds, chance):
