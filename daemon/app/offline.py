@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Callable, Collection
 from dataclasses import dataclass
 
 from daemon.api.status import Kind
-from daemon.channel.gate import Gate
+from daemon.channel.gate import ChannelGate, Gate, blocklist_for
 from daemon.channel.producer import Producer
 from daemon.channel.tellers import make_teller
 from daemon.config.schema import Config
@@ -15,7 +15,6 @@ from daemon.observe.metrics import Metrics
 from daemon.system.errors import Failure
 from daemon.system.tasks import Crew
 from stages.books.reader import Reader
-from stages.moderation.blocklist import Blocklist
 from stages.segment import Passage
 from stages.story.protocol import Teller
 
@@ -70,6 +69,7 @@ def start_channel(
     metrics = Metrics()
     roster = Roster(tasks, Incidents(metrics, lambda incident: None))
     roster.start_wanted(config.model_copy(update={"channels": {channel: settings}}), without)
-    gate = Gate(Blocklist(config.moderation), roster.models.get("moderation"), metrics)
+    shared = Gate(blocklist_for(config), roster.models.get("moderation"), metrics)
+    gate = ChannelGate(shared, lambda: settings)
     teller = make_teller(channel, settings, gate, models=roster.models, seed=seed)
     return OfflineChannel(roster, Producer(roster.models, gate, settings, lambda: 0.0), teller)

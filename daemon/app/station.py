@@ -15,7 +15,7 @@ from daemon.app.channels import Channels
 from daemon.app.overview import overall_state
 from daemon.app.watch import Watch
 from daemon.channel.channel import Shared
-from daemon.channel.gate import Gate, policy_of
+from daemon.channel.gate import Gate, blocklist_for, policy_of
 from daemon.config.schema import Config
 from daemon.healing.incidents import KEPT_INCIDENTS, Incidents
 from daemon.models.roster import Roster
@@ -28,7 +28,6 @@ from daemon.store.store import Store
 from daemon.system.tasks import Crew
 from daemon.workers.system import trim_heap
 from stages.faults import Rejected
-from stages.moderation.blocklist import Blocklist
 from stages.outputs.protocol import Output
 from stages.outputs.webrtc.viewers import Viewers
 from stages.playout.feed import Feed
@@ -67,7 +66,7 @@ class Station:
         self._rejected = RejectedOutputs(state_dir, store)
         self._incidents = Incidents(self._metrics, self._record_incident, self._rejected.keep)
         self._roster = Roster(tasks, self._incidents)
-        self._gate = Gate(Blocklist(config.moderation), None, self._metrics)
+        self._gate = Gate(blocklist_for(config), None, self._metrics)
         shared = Shared(
             self._roster.models,
             self._gate,
@@ -94,7 +93,7 @@ class Station:
 
     async def apply(self, config: Config) -> None:
         """Make the station match `config`. `UsageError` leaves it as it was."""
-        blocklist = await asyncio.to_thread(Blocklist, config.moderation)
+        blocklist = await asyncio.to_thread(blocklist_for, config)
         newcomers = await self._running.prepare(config)
         self.config = config
         self._roster.start_wanted(config)

@@ -11,7 +11,7 @@ from daemon.api.commands import Refused, Transport
 from daemon.api.status import ChannelStatus, Kind, SegmentReport
 from daemon.channel.aired import RecentlyAired
 from daemon.channel.audience import Audience
-from daemon.channel.gate import Gate
+from daemon.channel.gate import ChannelGate, Gate
 from daemon.channel.governor import economy_note
 from daemon.channel.outputs import OutputRunner
 from daemon.channel.pipeline import Pipeline
@@ -71,7 +71,8 @@ class Channel:
         self._shared = shared
         self._aired = RecentlyAired()
         self.recent = self._aired.reports
-        self._audience = Audience(shared.gate)
+        self._gate = ChannelGate(shared.gate, lambda: self.settings)
+        self._audience = Audience(self._gate)
         folder = shared.state_dir / "channels" / name
         self._outputs = OutputRunner(
             OutputContext(name, self.feed, settings.video, folder, shared.webrtc)
@@ -89,7 +90,7 @@ class Channel:
             self.name,
             self.settings,
             shared.models,
-            shared.gate,
+            self._gate,
             journal,
             past,
             teller,

@@ -1,13 +1,16 @@
 """The one moderation gate, for the story, its titles, suggestions and live facts."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
+from daemon.config.schema import ChannelSettings, Config
 from daemon.models.jobs import SetAside
 from daemon.models.model import Model
 from daemon.observe.metrics import Metrics
 from stages.moderation.blocklist import Blocklist
 from stages.moderation.protocol import ScreenJob
+from stages.moderation.scope import ENGLISH, Scope
 from stages.moderation.settings import ClassifierSpec
 
 
@@ -15,6 +18,14 @@ def policy_of(classifiers: Sequence[ClassifierSpec]) -> str:
     """Tells one list of classifiers from another. Empty when there is none."""
     described = "".join(each.model_dump_json(exclude_defaults=True) for each in classifiers)
     return described and hashlib.sha256(described.encode()).hexdigest()[:16]
+
+
+def blocklist_for(config: Config) -> Blocklist:
+    return Blocklist(config.moderation, [each.language_tag for each in config.channels.values()])
+
+
+def scope_of(settings: ChannelSettings) -> Scope:
+    return Scope(settings.language_tag, book=settings.read is not None)
 
 
 class Gate:
@@ -27,13 +38,17 @@ class Gate:
         """See `policy_of`."""
         self._metrics = metrics
 
+    @property
+    def scope(self) -> Scope:
+        return ENGLISH
+
     def blocks(self, text: str) -> bool:
         """The blocklist alone, as it is now."""
-        return self.blocklist.blocks(text)
+        return self.blocklist.blocks(text, self.scope)
 
     async def allowed(self, sentences: Sequence[str], source: str, before: str = "") -> int:
         """How many sentences pass before the first that does not."""
-        blocked = self.blocklist.first_blocked(sentences, before)
+        blocked = self.blocklist.first_blocked(sentences, before, self.scope)
         count = len(sentences) if blocked is None else blocked
         if self.classifier and count:
             try:
@@ -47,3 +62,18 @@ class Gate:
 
     async def passes(self, text: str, source: str) -> bool:
         return await self.allowed([text], source) == 1
+
+
+class ChannelGate(Gate):
+    """The station's gate as one channel uses it. It follows each reload of both."""
+
+    def __init__(self, shared: Gate, settings: Callable[[], ChannelSettings]) -> None:
+        self._shared = shared
+        self._settings = settings
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._shared, name)
+
+    @property
+    def scope(self) -> Scope:
+        return scope_of(self._settings())

@@ -4,7 +4,7 @@ import random
 from collections.abc import Mapping
 
 from daemon.api.status import Kind
-from daemon.channel.gate import Gate
+from daemon.channel.gate import ChannelGate, Gate
 from daemon.config.schema import ChannelSettings
 from daemon.models.model import Model
 from daemon.system.errors import UsageError
@@ -27,7 +27,8 @@ def make_teller(
 
     if settings.read is None:
         seed = random.randrange(2**31) if seed is None else seed
-        return ChosenTeller(channel, settings, writer, saved, seed, gate.blocks)
+        blocks = ChannelGate(gate, lambda: settings).blocks
+        return ChosenTeller(channel, settings, writer, saved, seed, blocks)
     try:
         return Reader(settings.read, settings, saved)
     except TextFileError as error:

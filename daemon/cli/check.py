@@ -3,6 +3,8 @@
 import argparse
 import json
 
+from daemon.channel.cuts import cuts
+from daemon.cli.client import printable
 from daemon.cli.options import add_config_arguments, config_from
 from daemon.config.load import module_folders
 from daemon.config.masked import masked
@@ -30,9 +32,14 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print(json.dumps(masked(config), indent=2))
         return 0
+    cut = [*cuts(config)]
     print(f"{source}: valid")
     print(f"channels: {', '.join(config.channels)}")
     for kind, specs in config.models:
         names = (f"{spec.backend} {spec.model or ''}".strip() for spec in specs)
         print(f"{kind}: {', then '.join(names)}")
+    for channel, sentence in cut:
+        print(f"cut from {channel}: {printable(sentence)}")
+    if cut:
+        print("To keep a sentence, add the word that is refused in it to `moderation.allow`.")
     return 0

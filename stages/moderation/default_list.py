@@ -63,12 +63,12 @@ def _inflected(entry: Words) -> set[Words]:
     return {(*first, form) for form in (last, f"{last}s", f"{stem}ed", f"{stem}ing")}
 
 
-def _stems(entry: Words) -> set[Words]:
-    """The entries that this could be a form of."""
-    *first, last = entry
-    cut = {last.removesuffix(ending) for ending in ("", "s", "ed", "d", "ing")}
-    stems = {(*first, stem) for stem in (*cut, f"{last.removesuffix('ing')}e") if stem}
-    return {stem for stem in stems if entry in _inflected(stem)}
+@lru_cache(maxsize=8192)
+def _stems(word: str) -> tuple[str, ...]:
+    """The words that this could be a form of."""
+    cut = {word.removesuffix(ending) for ending in ("", "s", "ed", "d", "ing")}
+    stems = {*cut, f"{word.removesuffix('ing')}e"} - {""}
+    return tuple(stem for stem in stems if (word,) in _inflected((stem,)))
 
 
 @cache
@@ -85,13 +85,13 @@ def _badwords() -> ProfanityFilter:
     return english
 
 
-@lru_cache(maxsize=4096)
-def _in_badwords(entry: Words) -> frozenset[Words]:
+def _in_badwords(entry: Words) -> set[Words]:
     """Its entries of which this is a form."""
-    if not all(word.isascii() and word.isalnum() for word in entry):
-        return frozenset()
-    listed = _badwords().contains_word
-    return frozenset(s for s in _stems(entry) if listed(" ".join(s)) or listed("-".join(s)))
+    letters = "".join(entry)
+    if not (letters.isascii() and letters.isalnum()):
+        return set()
+    listed, stems = _badwords().contains_word, [(*entry[:-1], s) for s in _stems(entry[-1])]
+    return {s for s in stems if listed(" ".join(s)) or listed("-".join(s))}
 
 
 class _Blocked(frozenset[Words]):

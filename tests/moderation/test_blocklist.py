@@ -6,9 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
+from daemon.cli import main
 from stages.chunking.sentences import SentenceCutter
 from stages.moderation.blocklist import Blocklist
 from stages.moderation.default_list import default_list
+from stages.moderation.scope import Scope
 from stages.moderation.settings import ModerationSettings
 from stages.moderation.words import entry_words
 
@@ -136,3 +138,82 @@ def test_a_language_adds_its_own_list():
 def test_an_entry_that_could_never_match_is_refused(entry):
     with pytest.raises(ValidationError, match="no letter"):
         blocklist(entry)
+
+
+@pytest.mark.parametrize(
+    ("language", "entry", "refused", "passed"),
+    [
+        ("en", "kill", "kills killed killing kiiill killlled", "skill kiln kilt"),
+        ("en", "monster", "monsters monster's monsters' mooonsters", "monstrance"),
+        ("en", "blorp", "blorps blorped blorping blooorp bloorp bbblllooorrrppp", "blorpish"),
+        ("en", "slay", "slew slain slaying", "sleigh"),
+        ("en", "knife", "knives knifed", "knave"),
+        ("en", "stab", "stabbed stabbing", "stable"),
+        ("en", "her", "herrr", "herring herd"),
+        ("en", "lose", "lost looose", "loose"),
+        ("en", "zorby", "zorbies", "zorb"),
+        ("de", "Ungeheuer", "Ungeheuern Ungeheuers", "geheuer"),
+        ("es-MX", "matar", "mataron matando", "materia"),
+        ("ru", "монстр", "монстры монстрами мооонстр", "монета"),
+    ],
+)
+def test_an_entry_covers_its_inflections_and_stretched_letters(language, entry, refused, passed):
+    gate, scope = blocklist(entry, default_blocklist=False), Scope(language)
+    assert [word for word in refused.split() if not gate.blocks(word, scope)] == []
+    assert [word for word in passed.split() if gate.blocks(word, scope)] == []
+
+
+def test_each_word_of_a_phrase_may_be_inflected_and_a_form_can_be_allowed():
+    gate = blocklist("eat child", "kill", allow=("killing time",))
+    assert gate.first_blocked(["Killing time.", "It ate", "children."]) == 2
+
+
+def test_the_default_list_sees_through_stretched_letters():
+    gate = blocklist()
+    words = [word for word in listed("english") if word.isalpha() and gate.blocks(word)]
+    stretched = [w[:at] + w[at] * 3 + w[at:] for w in words for at in (1, len(w) - 1)]
+    assert len(words) > 100 and [word for word in stretched if not gate.blocks(word)] == []
+    assert not gate.blocks("Sooo coool, hmmm, brrr! Yesss, said the looong snake. Shhh, aaah.")
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("de", "Er aß einen Apfel."),
+        ("de-AT", "Ich ho\u0308re den Wind."),
+        ("sv", "Hon var sex år."),
+        ("nl", "Je kunt naar huis gaan."),
+        ("tr", "Çok güzel bir gün."),
+        ("pl", "Kot poszedł spać."),
+        ("ro", "Cum te cheamă?"),
+        ("no", "Kan du høre meg?"),
+    ],
+)
+def test_everyday_words_pass_in_their_own_language_alone(language, text):
+    gate, scope = blocklist(), Scope(language)
+    assert gate.blocks(text) and not gate.blocks(text, scope)
+    assert gate.blocks(f"{text} Fück.", scope)
+
+
+def test_a_harmless_word_excuses_neither_its_look_alike_nor_the_users_entry():
+    danish = blocklist(language="da")
+    assert not danish.blocks("høre", Scope("da")) and danish.blocks("hore", Scope("da"))
+    assert blocklist("sex").blocks("sex år", Scope("sv"))
+
+
+def test_check_lists_what_a_book_would_lose_and_old_animal_words_stay(tmp_path, capsys):
+    fable = "The Ass's load fell on two asses. Pussy, _pussy_, where is the Jackass?"
+    (tmp_path / "b.txt").write_text(f"{fable} Two blorps came. All slept. Oh shit, said one.")
+    config = tmp_path / "c.yaml"
+    config.write_text("{channels: {a: {read: b.txt}, b: {}}, moderation: {blocklist: [blorp]}}")
+    assert main(["check", "-c", str(config)]) == 0
+    cut = [line for line in capsys.readouterr().out.splitlines() if line.startswith("cut")]
+    assert cut == ["cut from a: Two blorps came.", "cut from a: Oh shit, said one."]
+    assert blocklist().blocks(fable)
+
+
+@pytest.mark.parametrize("name", ["blorp", "xx_bl0rp_xx", "iloveblorps99", "b_l_o_r_p", "big7ass"])
+def test_an_entry_counts_anywhere_in_a_chat_name(name):
+    gate = blocklist("blorp")
+    assert gate.blocks_name(name)
+    assert not any(map(gate.blocks_name, ["cassie_2011", "moonwhale", "the_quiet_librarian"]))
