@@ -23,6 +23,7 @@ QUICK = (
     "image/test_checked.py",
     "install/test_manual.py",
     "moderation/test_blocklist.py",
+    "moderation/test_contacts.py",
     "mqtt/test_outbox.py",
     "playout/test_captions.py",
     "playout/test_schedule.py",

@@ -1,4 +1,4 @@
-"""The commands that HTTP and MQTT share."""
+"""The commands that HTTP, MQTT and chat share."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -9,6 +9,8 @@ from daemon.api.status import Kind
 
 MAX_COMMAND_BYTES = 8192
 MAX_SUGGESTION_CHARS = 500
+CHAT = "twitch:"
+"""A sender in chat is this and a login."""
 
 
 class _Command(BaseModel):
@@ -26,6 +28,11 @@ class Transport(_Command):
     action: Literal["pause", "resume", "skip", "new_story"]
 
 
+class Decision(_Command):
+    action: Literal["approve", "reject"]
+    id: str = Field(min_length=1, max_length=64)
+
+
 class Rebuild(_Command):
     action: Literal["rebuild"] = "rebuild"
     model: Kind
@@ -38,7 +45,23 @@ class Drill(_Command):
     fault: str = Field(max_length=40)
 
 
-Command = Suggest | Transport | Rebuild | Drill
+class ChatSuggest(Suggest):
+    message: str
+    """The chat's id for the message."""
+
+
+class ChatDecision(_Command):
+    """A moderator cannot see our ids. With neither field, it is about all that came from chat."""
+
+    action: Literal["approve", "reject"]
+    name: str = ""
+    """A viewer's login, or a suggestion's id."""
+    message: str = ""
+
+
+Command = Suggest | Transport | Decision | Rebuild | Drill
+"""What can be sent as JSON."""
+AnyCommand = Command | ChatDecision
 _COMMAND: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="action")])
 
 

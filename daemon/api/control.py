@@ -2,9 +2,9 @@
 
 from typing import Protocol
 
-from daemon.api.commands import Command
+from daemon.api.commands import AnyCommand
 from daemon.api.drills import Drills
-from daemon.api.status import Incident, SegmentReport, Status, StorySummary
+from daemon.api.status import HeldSuggestion, Incident, SegmentReport, Status, StorySummary
 from daemon.api.trend import Span, Trend
 from stages.faults import Rejected
 from stages.outputs.protocol import Output
@@ -49,7 +49,10 @@ class Control(Protocol):
     async def book(self, channel: str, story: int) -> str | None:
         """What has aired of a story, as one HTML file."""
 
-    async def command(self, channel: str, command: Command, sender: str) -> None:
+    def suggestions(self, channel: str) -> list[HeldSuggestion]:
+        """Those that wait for approval, oldest first."""
+
+    async def command(self, channel: str, command: AnyCommand, sender: str) -> None:
         """Carry it out or raise `Refused`. Suggestions are rate-limited per `sender`."""
 
     async def set_fact(self, channel: str, name: str, value: str) -> None:

@@ -1,4 +1,4 @@
-"""What the daemon reports. `dataclasses.asdict` gives the JSON of each value."""
+"""What the daemon reports. `dataclasses.asdict` gives the JSON of a value with no `as_json`."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -54,6 +54,9 @@ class ChannelStatus:
     unspoken: bool = False
     """The segment on air has captions but no voice."""
     segments_unspoken: int = 0
+    approval: bool = False
+    """Suggestions are held until they are approved."""
+    suggestions_held: int = 0
 
 
 @dataclass(frozen=True)
@@ -104,6 +107,18 @@ class SegmentReport:
     """It has aired before, under an earlier `seq`."""
     unspoken: bool = False
     """No voice could be had, so it has captions alone."""
+
+
+@dataclass(frozen=True)
+class HeldSuggestion:
+    """A stranger's words, which only an operator may see."""
+
+    id: str
+    text: str
+    sender: str
+
+    def as_json(self) -> dict[str, str]:
+        return {"id": self.id, "text": self.text, "from": self.sender}
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,19 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from daemon.api.commands import Command, Drill, Rebuild, Refused, Suggest, Transport
+from daemon.api.commands import (
+    AnyCommand,
+    ChatDecision,
+    ChatSuggest,
+    Decision,
+    Drill,
+    Rebuild,
+    Refused,
+    Suggest,
+    Transport,
+)
 from daemon.api.drills import Drills, drills_for
-from daemon.api.status import Incident, SegmentReport, Status, StorySummary
+from daemon.api.status import HeldSuggestion, Incident, SegmentReport, Status, StorySummary
 from daemon.api.trend import Span, Trend
 from daemon.app import archive, model_commands
 from daemon.app.channels import Channels
@@ -162,16 +172,23 @@ class Station:
     async def book(self, channel: str, story: int) -> str | None:
         return await archive.book(self._store, channel, story)
 
+    def suggestions(self, channel: str) -> list[HeldSuggestion]:
+        return self._channels[channel].held() if channel in self._channels else []
+
     async def set_fact(self, channel: str, name: str, value: str) -> None:
         if channel in self._channels:
             await self._channels[channel].set_fact(name, value)
 
-    async def command(self, channel: str, command: Command, sender: str) -> None:
+    async def command(self, channel: str, command: AnyCommand, sender: str) -> None:
         if channel not in self._channels:
             raise Refused(f"there is no such channel; choose from {', '.join(self._channels)}", 404)
         match command:
+            case ChatSuggest():
+                await self._channels[channel].suggest(command.text, sender, command.message)
             case Suggest():
                 await self._channels[channel].suggest(command.text, sender)
+            case Decision() | ChatDecision():
+                self._channels[channel].decide(command)
             case Transport():
                 self._channels[channel].transport(command)
             case Rebuild():

@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from daemon.api.commands import Refused, Transport
-from daemon.api.status import ChannelStatus, Kind, SegmentReport
+from daemon.api.commands import ChatDecision, Decision, Refused, Transport
+from daemon.api.status import ChannelStatus, HeldSuggestion, Kind, SegmentReport
 from daemon.channel.aired import RecentlyAired
 from daemon.channel.audience import Audience
 from daemon.channel.gate import ChannelGate, Gate
@@ -34,6 +34,7 @@ from stages.story.protocol import Teller
 log = logging.getLogger(__name__)
 
 _READ_AGAIN_S = 5.0
+_HAND_OVER_S = 1.0
 _PAUSED = "paused"
 
 
@@ -72,7 +73,8 @@ class Channel:
         self._aired = RecentlyAired()
         self.recent = self._aired.reports
         self._gate = ChannelGate(shared.gate, lambda: self.settings)
-        self._audience = Audience(self._gate)
+        self._audience = Audience(self._gate, settings.audience)
+        self._suggestions = self._audience.suggestions
         folder = shared.state_dir / "channels" / name
         self._outputs = OutputRunner(
             OutputContext(name, self.feed, settings.video, folder, shared.webrtc)
@@ -101,15 +103,20 @@ class Channel:
         self._places = Places(past.notes, past.teller)
         if _PAUSED in past.notes:
             self.playout.pause()
+        self._suggestions.restore(past.notes)
         self._turn_from(past.teller)
+        if self._suggestions.any_withdrawn:
+            self._renew_teller()
 
     def _turn_from(self, saved: str | None) -> None:
         self._places.turn_to(source_of(self.settings), saved)
         self._keep()
 
     def _keep(self) -> None:
-        notes = self._places.notes | ({_PAUSED: ""} if self.playout.paused else {})
-        self.journal.keep(self._flow.teller.save(), notes)
+        saved = self._flow.teller.save()
+        self._suggestions.forget_used(saved)
+        notes = self._places.notes | self._suggestions.notes
+        self.journal.keep(saved, notes | ({_PAUSED: ""} if self.playout.paused else {}))
 
     async def run(self) -> None:
         try:
@@ -117,6 +124,7 @@ class Channel:
             async with crew() as tasks:
                 self._start_pipeline(tasks)
                 tasks.start(f"governor {self.name}", self._govern())
+                tasks.start(f"audience {self.name}", self._keep_handing_over())
                 if self.journal.is_interim:
                     tasks.start(f"place {self.name}", self._find_place(tasks))
                 await keep_running(self.playout.run, self._playout_failed, Backoff(0.1, 10))
@@ -179,8 +187,12 @@ class Channel:
             if governor.economy != before:
                 log.warning("%s", economy_note(self.name, governor.economy))
 
-    async def reconfigure(self, settings: ChannelSettings) -> None:
+    def _renew_teller(self) -> None:
+        """Between two turns, under the present settings, and without what has been withdrawn."""
+        settings = self.settings
+
         def next_teller(saved: str) -> Teller:
+            saved = self._suggestions.without_withdrawn(saved)
             state = self._places.state_for(source_of(settings), saved)
             try:
                 return make_teller(
@@ -190,9 +202,13 @@ class Channel:
                 log.error("%s; the story goes on as before", error)
                 return self._flow.teller
 
-        # Also under the same settings: the blocklist or a file that is read may have changed.
         self._flow.next_teller = next_teller
+
+    async def reconfigure(self, settings: ChannelSettings) -> None:
         self.settings = settings
+        # Also under the same settings: the blocklist or a file that is read may have changed.
+        self._renew_teller()
+        self._audience.reconfigure(settings.audience)
         self._pipeline.reconfigure(settings)
         await self._outputs.set(settings.outputs)
 
@@ -237,6 +253,8 @@ class Channel:
             reserve_s=round(self._pipeline.reruns.reserve_s, 1),
             unspoken=playing is not None and playing.speech.unspoken,
             segments_unspoken=self._segments_unspoken,
+            approval=self.settings.audience.approval,
+            suggestions_held=len(self._suggestions.held),
         )
 
     def outputs(self) -> list[Output]:
@@ -273,14 +291,37 @@ class Channel:
                 self.playout.announce("A new story is on its way")
         self._keep()
 
-    async def suggest(self, text: str, sender: str) -> None:
+    async def suggest(self, text: str, sender: str, message: str = "") -> None:
         if self.settings.read:
             raise Refused("this channel reads from a file, so it takes no suggestions", 409)
-        text = await self._audience.suggestion(text, sender)
-        if not self._flow.teller.suggest(text):
-            raise Refused("the story has enough suggestions waiting; try again later", 429)
-        self.playout.announce(f"Suggested: {text}")
+        await self._audience.suggest(text, sender, message)
+        self._hand_over()
         self._keep()
+
+    def held(self) -> list[HeldSuggestion]:
+        return [HeldSuggestion(each.id, each.text, each.sender) for each in self._suggestions.held]
+
+    def decide(self, decision: Decision | ChatDecision) -> None:
+        if isinstance(decision, Decision):
+            self._suggestions.decide(decision)
+        elif not self._suggestions.decide_in_chat(decision):
+            return
+        self._hand_over()
+        self._keep()
+        if self._suggestions.any_withdrawn:
+            self._renew_teller()
+
+    def _hand_over(self) -> bool:
+        notices = self._audience.hand_over(self._flow.teller.suggest)
+        for notice in notices:
+            self.playout.announce(notice)
+        return bool(notices)
+
+    async def _keep_handing_over(self) -> None:
+        while True:
+            await asyncio.sleep(_HAND_OVER_S)
+            if self._hand_over():
+                self._keep()
 
     async def set_fact(self, name: str, value: str) -> None:
         try:

@@ -46,6 +46,9 @@ class Gate:
         """The blocklist alone, as it is now."""
         return self.blocklist.blocks(text, self.scope)
 
+    def blocks_name(self, name: str) -> bool:
+        return self.blocklist.blocks_name(name, self.scope)
+
     async def allowed(self, sentences: Sequence[str], source: str, before: str = "") -> int:
         """How many sentences pass before the first that does not."""
         blocked = self.blocklist.first_blocked(sentences, before, self.scope)

@@ -22,6 +22,7 @@ SUBCOMMANDS = {
     "inspect": "run the output checks on pictures and WAV files",
     "status": "show the state of a running daemon",
     "send": "send a command to a running daemon",
+    "suggestions": "list the suggestions that wait for approval",
     "drill": "damage a model of a running daemon and watch the repair",
     "export": "write a past story as an illustrated HTML book",
     "backup": "write the stories and incidents to one file, also while on air",

@@ -63,11 +63,19 @@ class Client:
             raise self._stranger()
         return incidents
 
+    def suggestions(self) -> list[dict[str, str]]:
+        if not isinstance(waiting := self._request(self._in_channel("suggestions")), list):
+            raise self._stranger()
+        return waiting
+
     def command(self, payload: Mapping[str, object]) -> None:
-        channel = self.channel or next(iter(self.status()["channels"]))
-        reply = self._request(f"/{quote(channel, safe='')}/command", json.dumps(payload).encode())
+        reply = self._request(self._in_channel("command"), json.dumps(payload).encode())
         if not isinstance(reply, dict) or reply.get("ok") is not True:
             raise self._stranger()
+
+    def _in_channel(self, path: str) -> str:
+        channel = self.channel or next(iter(self.status()["channels"]))
+        return f"/{quote(channel, safe='')}/{path}"
 
     def _stranger(self) -> Failure:
         return Failure(f"what answers at {self.url} is not storycast; check --url or http.listen")

@@ -12,6 +12,8 @@ from daemon.system.errors import UsageError
 # The key that each action's TEXT fills.
 _TEXT_KEYS = {
     "suggest": "text",
+    "approve": "id",
+    "reject": "id",
     "pause": None,
     "resume": None,
     "skip": None,
@@ -24,7 +26,7 @@ _TEXT_KEYS = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("action", choices=_TEXT_KEYS, metavar="ACTION", help=", ".join(_TEXT_KEYS))
     parser.add_argument(
-        "text", nargs="?", metavar="TEXT", help="the suggestion, the model to rebuild, or the fault"
+        "text", nargs="?", metavar="TEXT", help="the suggestion or its id, the model, or the fault"
     )
     parser.add_argument("--model", choices=get_args(Kind), help="for rebuild and drill")
     add_client_arguments(parser)

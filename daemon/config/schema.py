@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 from paho.mqtt.client import topic_matches_sub
 from pydantic import AfterValidator, Field, SecretStr, field_validator, model_validator
 
+from daemon.config.sections.audience import AudienceSettings
 from daemon.config.sections.history import HistorySettings
 from daemon.config.sections.http import HttpSettings
 from daemon.config.sections.mqtt import MqttSettings, TopicFilter
@@ -83,6 +84,7 @@ class ChannelSettings(Persona):
     music: MusicSettings | None = None
     facts: dict[_FactName, TopicFilter] = Field(default_factory=dict, max_length=16)
     """Live facts for the story: a name, and the MQTT topic that carries its value."""
+    audience: AudienceSettings = AudienceSettings()
     twitch: TwitchSettings | None = None
     outputs: tuple[SecretStr, ...] = Field(default=(), max_length=16)
     """Further destinations, as URLs."""

@@ -89,7 +89,8 @@ def routes(control: Control, guards: Guards) -> list[web.RouteDef]:
 
     async def command(request: web.Request) -> web.Response:
         guards.require_own_site(request)
-        commands.spend(sender(request))
+        # Counted apart, so that a class cannot lock out the teacher who shares its address.
+        commands.spend(f"{sender(request)} {'Authorization' in request.headers}")
         if not guards.settings.public_suggest:
             guards.require_operator(request)
         channel, _ = find_channel(control, request)

@@ -1,4 +1,4 @@
-"""The routes that only an operator may read: incidents, trends, drills and past stories."""
+"""The routes that only an operator may read: incidents, trends, drills, suggestions, stories."""
 
 import re
 from dataclasses import asdict
@@ -48,6 +48,10 @@ def routes(control: Control, guards: Guards) -> list[web.RouteDef]:
     async def drills(request: web.Request) -> web.Response:
         return web.json_response(asdict(control.drills()))
 
+    async def suggestions(request: web.Request) -> web.Response:
+        channel, _ = find_channel(control, request)
+        return web.json_response([each.as_json() for each in control.suggestions(channel)])
+
     async def stories(request: web.Request) -> web.Response:
         channel, _ = find_channel(control, request)
         last = _number(request, "last")
@@ -69,6 +73,7 @@ def routes(control: Control, guards: Guards) -> list[web.RouteDef]:
         web.get("/api/incidents/{id}/rejected", guards.operate(rejected)),
         web.get("/api/trends", guards.operate(trends)),
         web.get("/api/drills", guards.operate(drills)),
+        web.get("/{channel}/suggestions", guards.operate(suggestions)),
         web.get("/{channel}/stories", guards.operate(stories)),
         web.get("/{channel}/stories/{number:[0-9]{1,18}}.html", guards.operate(book)),
     ]

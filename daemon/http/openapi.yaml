@@ -175,6 +175,26 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Ok"}
         default: {$ref: "#/components/responses/Refusal"}
+  /{channel}/suggestions:
+    parameters:
+      - $ref: "#/components/parameters/channel"
+    get:
+      operationId: suggestions
+      summary: The suggestions that wait for `approve` or `reject`
+      tags: [operate]
+      security: [{token: []}]
+      responses:
+        "200":
+          description: Oldest first. The text is a stranger's, as it was typed.
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  type: object
+                  properties: {id: {type: string}, text: {type: string}, from: {type: string}}
+                  required: [id, text, from]
+        default: {$ref: "#/components/responses/Refusal"}
   /{channel}/stories:
     parameters:
       - $ref: "#/components/parameters/channel"
@@ -426,8 +446,10 @@ components:
         reserve_s: {description: How much there is to rerun., type: number}
         unspoken: {description: The segment on air has captions but no voice., type: boolean}
         segments_unspoken: {type: integer}
+        approval: {description: Suggestions are held until they are approved., type: boolean}
+        suggestions_held: {type: integer}
       required: [buffer_s, segments_aired, dead_air_s, viewers, paused, title, text, outputs,
-        economy, rerun, rerun_s, reserve_s, unspoken, segments_unspoken]
+        economy, rerun, rerun_s, reserve_s, unspoken, segments_unspoken, approval, suggestions_held]
       title: ChannelStatus
       type: object
     Drills:
@@ -591,6 +613,16 @@ components:
       required: [at, step_s, buffer_s, stage_s]
       title: Trend
       type: object
+    Decision:
+      additionalProperties: false
+      properties:
+        action:
+          enum: [approve, reject]
+          type: string
+        id: {maxLength: 64, minLength: 1, type: string}
+      required: [action, id]
+      title: Decision
+      type: object
     Drill:
       additionalProperties: false
       properties:
@@ -636,5 +668,6 @@ components:
       oneOf:
       - {$ref: '#/components/schemas/Suggest'}
       - {$ref: '#/components/schemas/Transport'}
+      - {$ref: '#/components/schemas/Decision'}
       - {$ref: '#/components/schemas/Rebuild'}
       - {$ref: '#/components/schemas/Drill'}

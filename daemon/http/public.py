@@ -39,4 +39,5 @@ def _channel(channel: ChannelStatus) -> ChannelStatus:
         reserve_s=channel.reserve_s,
         unspoken=channel.unspoken,
         segments_unspoken=channel.segments_unspoken,
+        approval=channel.approval,
     )

@@ -10,7 +10,7 @@ from dataclasses import asdict
 import aiomqtt
 
 from daemon.api.control import Control
-from daemon.api.status import Status
+from daemon.api.status import HeldSuggestion, Status
 from daemon.config.schema import Config
 from daemon.config.sections.mqtt import MqttSettings
 from daemon.mqtt.connection import Connection
@@ -59,6 +59,7 @@ class Session:
         self._applied: Config | None = None
         self._subscribed: list[str] = []
         self._told: object = None
+        self._told_held: dict[str, list[HeldSuggestion]] = {}
         self._look_at = self._tell_at = 0.0
 
     async def run(self) -> None:
@@ -113,7 +114,22 @@ class Session:
             self._told, self._tell_at = _gist(status), now + STATUS_EVERY_S
             topic = f"{self._settings.prefix}/status"
             await self._publish(Message(topic, to_json(asdict(status)), retain=True))
+        await self._tell_held(status)
         self._look_at = time.monotonic() + _LOOK_EVERY_S
+
+    async def _tell_held(self, status: Status) -> None:
+        """The topic is retained, and deleted when its channel no longer asks for approval."""
+        held = {
+            name: self._control.suggestions(name)
+            for name, each in status.channels.items()
+            if each.approval or each.suggestions_held
+        }
+        told, self._told_held = self._told_held, held
+        for name in {*told, *held}:
+            if held.get(name) != told.get(name):
+                payload = to_json([each.as_json() for each in held[name]]) if name in held else b""
+                topic = f"{self._settings.prefix}/{name}/suggestions"
+                await self._publish(Message(topic, payload, retain=True))
 
     async def _send_next(self) -> bool:
         if not (message := self._outbox.attempt()):

@@ -6,7 +6,7 @@ import secrets
 import time
 from urllib.parse import urlsplit
 
-from daemon.api.commands import Command, Refused, Suggest
+from daemon.api.commands import CHAT, AnyCommand, Refused, Suggest, Transport
 from daemon.api.control import Control
 from daemon.config.sections.twitch import TwitchSettings
 from daemon.twitch.irc import IrcLine, parse_line
@@ -24,8 +24,10 @@ _FIRST_RETRY_S = 1.0
 _LAST_RETRY_S = 60.0
 _MAX_LINE_BYTES = 16_384
 _MAX_WAITING = 16
+# A raid ends in a burst of bans, and none of them should be lost.
+_MAX_DECISIONS = 2048
 
-_Line = asyncio.Queue[tuple[Command, str]]
+_Line = asyncio.Queue[tuple[AnyCommand, str]]
 
 
 class TwitchChat:
@@ -37,8 +39,9 @@ class TwitchChat:
         self._settings = settings
         self._room = f"#{settings.channel}"
         self._rules = ChatRules(settings)
-        # Suggestions wait for moderation, which must not hold up a moderator.
-        self._suggestions: _Line = asyncio.Queue(_MAX_WAITING)
+        # Suggestions wait for moderation, which must not hold up a pause. Decisions wait among
+        # them, so that none overtakes the suggestion that it is about.
+        self._suggestions: _Line = asyncio.Queue(_MAX_WAITING + _MAX_DECISIONS)
         self._orders: _Line = asyncio.Queue(_MAX_WAITING)
 
     async def run(self) -> None:
@@ -76,7 +79,7 @@ class TwitchChat:
             _log.info("Reading Twitch chat %s for %s", self._room, self._channel)
             self.warning = None
             while (line := await self._next(reader, writer)).verb != "RECONNECT":
-                if line.verb == "PRIVMSG" and line.parameters[:-1] == (self._room,):
+                if line.parameters[:1] == (self._room,):
                     self._hear(line)
         finally:
             writer.transport.abort()
@@ -109,12 +112,12 @@ class TwitchChat:
         return line
 
     def _hear(self, line: IrcLine) -> None:
-        command = self._rules.read(
-            line.login, line.moderator, line.parameters[-1], time.monotonic()
-        )
-        waiting = self._suggestions if isinstance(command, Suggest) else self._orders
-        if command and not waiting.full():
-            waiting.put_nowait((command, f"twitch:{line.login}"))
+        command = self._rules.command_in(line, time.monotonic())
+        waiting = self._orders if isinstance(command, Transport) else self._suggestions
+        if isinstance(command, Suggest) and waiting.qsize() >= _MAX_WAITING:
+            self._rules.give_back(line.login)
+        elif command and not waiting.full():
+            waiting.put_nowait((command, CHAT + line.login))
 
     async def _carry_out(self, waiting: _Line) -> None:
         while True:
@@ -123,7 +126,10 @@ class TwitchChat:
                 async with asyncio.timeout(_COMMAND_S):
                     await self._control.command(self._channel, command, sender)
             except Refused as refusal:
-                _log.debug("Refused %s from %r: %s", command.action, sender, refusal)
+                if suggested := isinstance(command, Suggest):
+                    self._rules.give_back(sender.removeprefix(CHAT))
+                level = logging.DEBUG if suggested else logging.INFO
+                _log.log(level, "Refused %s from %r: %s", command.action, sender, refusal)
             except Exception:  # One command must not take chat down.
                 _log.exception("The chat command %s failed", command.action)
 

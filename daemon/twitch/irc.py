@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+_MODERATORS = {"broadcaster", "lead_moderator", "moderator"}
+_MAX_ID = 64
+
 
 @dataclass(frozen=True)
 class IrcLine:
@@ -10,6 +13,9 @@ class IrcLine:
     login: str
     moderator: bool
     """Vouched for by the server. The broadcaster counts as one."""
+    id: str = ""
+    about: str = ""
+    """The id of the message that this one answers or deletes."""
 
 
 def parse_line(raw: bytes) -> IrcLine:
@@ -28,5 +34,7 @@ def parse_line(raw: bytes) -> IrcLine:
         verb.upper(),
         (*parameters, trailing) if colon else tuple(parameters),
         source.partition("!")[0].lower()[:64],
-        tags.get("mod") == "1" or bool(badges & {"broadcaster", "moderator"}),
+        tags.get("mod") == "1" or bool(badges & _MODERATORS),
+        tags.get("id", "")[:_MAX_ID],
+        (tags.get("target-msg-id") or tags.get("reply-parent-msg-id", ""))[:_MAX_ID],
     )

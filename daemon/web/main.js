@@ -17,6 +17,7 @@ const say = (text) => setText(byId("connection"), text);
 const player = new Player(video, say);
 
 let channelName = "";
+let needsApproval = false;
 let hiddenAt = performance.now();
 let wake = () => {};
 
@@ -47,6 +48,7 @@ async function refresh() {
     return say(`There is no channel called “${name}”.`);
   }
   channelName = name;
+  needsApproval = status.channels[name].approval;
   if (unattended()) player.stop();
   else if (player.channel !== name) player.play(name);
   if (kiosk) return;
@@ -111,5 +113,5 @@ followLinks(() => {
   wake();
 });
 askForToken(() => wake());
-offerSuggestions(() => channelName);
+offerSuggestions(() => channelName, () => needsApproval);
 poll();

@@ -1,6 +1,7 @@
 // The Operate view: the channel's figures and outputs, and the parts that have files of their own.
 
 import { getJson } from "./api.js";
+import { showApproval } from "./approval.js";
 import { showStories } from "./archive.js";
 import { aimAt } from "./commands.js";
 import { byId, make, setBadge, setList, setMessage, setText } from "./dom.js";
@@ -41,7 +42,7 @@ export async function showOperate(status, name) {
   setFigure("economy", capital(spaced(channel.economy)), economising);
   byId("economy").title = economising ? ECONOMY : "";
   setList(byId("outputs"), channel.outputs, drawOutput, (output) => output.name);
-  const [drills, incidents] = await Promise.all([getJson("api/drills"), showIncidents()]);
+  const [drills, incidents] = await Promise.all([getJson("api/drills"), showIncidents(), showApproval(name, channel)]);
   showModels(status.models, drills);
   await Promise.all([showTrends(name, Object.keys(status.models), incidents), showStories(name, channel)]);
 }

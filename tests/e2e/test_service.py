@@ -117,7 +117,7 @@ async def test_the_audience_steers_over_http_and_the_embedded_broker(tmp_path):
     port = free_port()
     config = write_config(
         tmp_path,
-        {"main": {}},
+        {"main": {"audience": {"sender_burst": 3, "sender_every_s": 600}}},
         mqtt={"listen": f"127.0.0.1:{port}"},
         moderation={"blocklist": ["grumblewort"]},
     )

@@ -9,6 +9,7 @@ import aiohttp
 from daemon.api.drills import Drills, drills_for
 from daemon.api.status import (
     ChannelStatus,
+    HeldSuggestion,
     ModelStatus,
     SegmentReport,
     Status,
@@ -109,6 +110,9 @@ class Station:
 
     def recent(self, channel):
         return self.reports[channel][-50:]
+
+    def suggestions(self, channel):
+        return [HeldSuggestion("1f", "a storm", "mqtt")]
 
     async def stories(self, channel, before, most):
         last = {each.story: each for each in self.reports[channel]}.values()

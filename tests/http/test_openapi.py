@@ -90,6 +90,7 @@ def test_the_command_schema_takes_what_the_daemon_takes():
     for command in [
         {"action": "suggest", "text": "a storm"},
         {"action": "pause"},
+        {"action": "approve", "id": "1f"},
         {"action": "rebuild", "model": "image"},
         {"action": "drill", "fault": "hang"},
     ]:
