@@ -1,13 +1,11 @@
 """Plays a folder of audio files for ever, shuffled, a block at a time."""
 
 import logging
-import os
 import queue
 import random
 import threading
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from contextlib import closing, suppress
-from itertools import chain
 from pathlib import Path
 
 import av
@@ -15,6 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stages.playout.programme import BLOCK
+from stages.playout.tracks import play_track
+from stages.runtime.folders import files_under
 from stages.segment import SAMPLE_RATE
 
 log = logging.getLogger(__name__)
@@ -29,37 +29,13 @@ _RETRY_BLOCKS = 30 * SAMPLE_RATE // BLOCK
 _AHEAD_BLOCKS = 2 * SAMPLE_RATE // BLOCK
 
 
-def _tracks(folder: Path) -> list[Path]:
-    paths = (Path(root, name) for root, _, names in os.walk(folder) for name in names)
-    return sorted(
-        path
-        for path in paths
-        if path.suffix.lower() in _EXTENSIONS and path.name[0] != "." and os.path.isfile(path)
-    )
-
-
-def _decode(path: Path) -> Iterator[Samples]:
-    resampler = av.AudioResampler("s16", "mono", SAMPLE_RATE, frame_size=BLOCK)
-    # Whatever a file turns out to hold, it may not make FFmpeg open a connection.
-    options = {"protocol_whitelist": "file"}
-    with av.open(f"file:{path}", options=options, metadata_errors="ignore") as container:
-        if not container.streams.audio:
-            raise ValueError("it holds no sound")
-        for frame in chain(container.decode(audio=0), [None]):
-            for block in resampler.resample(frame):
-                samples = block.to_ndarray()[0].astype(np.int16)
-                yield (
-                    samples if len(samples) == BLOCK else np.pad(samples, (0, BLOCK - len(samples)))
-                )
-
-
 def play_folder(folder: Path) -> Generator[Samples, None, None]:
     """The folder is listed again for each round, so files may come and go."""
     folder = folder.expanduser()
     warned: set[Path] = set()
     last = None
     while True:
-        tracks = _tracks(folder)
+        tracks = list(files_under(folder, _EXTENSIONS))
         warned &= {folder, *tracks}
         random.shuffle(tracks)
         silent = True
@@ -68,7 +44,7 @@ def play_folder(folder: Path) -> Generator[Samples, None, None]:
                 tracks.append(path)  # Not twice running.
                 continue
             try:
-                for block in _decode(path):
+                for block in play_track(path):
                     silent, last = False, path
                     yield block
             except (av.FFmpegError, OSError, ValueError) as error:

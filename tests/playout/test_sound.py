@@ -1,4 +1,5 @@
 import io
+import subprocess
 import wave
 from itertools import islice, repeat
 
@@ -10,6 +11,7 @@ from stages.encoding.ogg import ogg_opus
 from stages.playout.mixer import Mixer
 from stages.playout.music import play_folder
 from stages.playout.programme import BLOCK, Programme
+from stages.playout.tracks import play_track
 from stages.segment import SAMPLE_RATE, Speech
 from tests.playout.media import pitch, segment_of, tone, write_tone
 
@@ -80,6 +82,56 @@ def test_a_folder_is_shuffled_and_looped_and_bad_files_are_skipped(tmp_path, cap
     assert all(sorted(each) == [500, 1000, 1500] for each in rounds)
     assert len(set(rounds)) > 1 and np.diff(order).all()
     assert caplog.text.count("broken.mp3:") == 1 and "cover" not in caplog.text
+
+
+def write_sound(path, formula, seconds, *options):
+    source = ["-f", "lavfi", "-i", f"aevalsrc='{formula}':d={seconds}:s=8000"]
+    subprocess.run(["ffmpeg", "-v", "error", *source, *options, path], check=True, timeout=60)
+    return path
+
+
+def decibels(blocks):
+    return 10 * np.log10(np.mean((np.concatenate(blocks) / 32768) ** 2))
+
+
+@pytest.mark.parametrize("second", [("-ar", "22050"), ("-ar", "44100", "-ac", "2")])
+def test_two_files_joined_into_one_are_played_whole(tmp_path, second):
+    tag = ("-metadata", f"comment={'la ' * 2000}", "-write_id3v1", "1")
+    parts = [
+        write_sound(tmp_path / "a.mp3", "sin(2*PI*500*t)/4", 1, "-ar", "44100", "-ac", "2", *tag),
+        write_sound(tmp_path / "b.mp3", "sin(2*PI*1000*t)/4", 1, *second, *tag),
+    ]
+    (tmp_path / "both.mp3").write_bytes(b"".join(part.read_bytes() for part in parts))
+    blocks = list(play_track(tmp_path / "both.mp3"))
+    assert len(blocks) * BLOCK / SAMPLE_RATE == pytest.approx(2, abs=0.2)
+    assert [pitch(blocks[at]) for at in (20, -20)] == pytest.approx([500, 1000], abs=30)
+
+
+def test_linked_folders_are_played_once_a_round(tmp_path):
+    for name, hz in (("music", 500), ("elsewhere", 1000)):
+        (tmp_path / name).mkdir()
+        write_tone(tmp_path / name / "a.wav", hz)
+    (tmp_path / "music/album").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "elsewhere/back").symlink_to(tmp_path / "music")
+    order = [round(pitch(block)) for block in islice(play_folder(tmp_path / "music"), 0, 40, 5)]
+    assert order in ([500, 1000] * 4, [1000, 500] * 4)
+
+
+@pytest.mark.parametrize(
+    ("name", "level", "seconds"),
+    [("loud.wav", "0.9", 2), ("quiet.ogg", "0.03", 2), ("slow-start.mp3", "0.6*gt(t,22)", 30)],
+)
+def test_files_are_levelled(tmp_path, name, level, seconds):
+    path = write_sound(tmp_path / name, f"{level}*sin(2*PI*500*t)", seconds)
+    assert decibels(list(play_track(path))[-60:-10]) == pytest.approx(-18, abs=1)
+
+
+def test_levelling_neither_clips_a_late_peak_nor_raises_hiss(tmp_path):
+    formula = "(0.03+0.8*between(t,39.5,39.9))*sin(2*PI*500*t)"
+    blocks = list(play_track(write_sound(tmp_path / "peak.wav", formula, 40)))
+    assert decibels(blocks[-20:-10]) == pytest.approx(-3, abs=0.2)
+    hiss = write_sound(tmp_path / "hiss.wav", "0.001*sin(2*PI*500*t)", 1)
+    assert decibels(list(play_track(hiss))) < -42
 
 
 def test_a_missing_folder_is_silent_until_it_has_music(tmp_path, caplog):
