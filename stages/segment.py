@@ -55,6 +55,8 @@ class Passage:
     closes_story: bool = False
     view: InView | None = None
     """What `scene` was worded from, if the teller knows that much."""
+    language: str = ""
+    """The tag of the channel's language, from the time that the passage is vetted."""
 
 
 @dataclass(frozen=True)

@@ -87,6 +87,7 @@ class Producer:
 
     async def vet(self, passage: Passage) -> Passage:
         """The last look before it is spoken. The title is shown, so it passes the gate too."""
+        passage = replace(passage, language=self.persona.language_tag)
         if self.now_blocked(passage):
             passage = replace(passage, text="…", lines=(), scene="")
         if passage.title and passage.title != self._title_verdict[0]:

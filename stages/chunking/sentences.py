@@ -19,7 +19,7 @@ MAX_SECONDS = 20.0
 _FORCED_CUTS = (
     regex.compile(r"(?r)[;:] |[；：]|—(?=[ \w])"),
     regex.compile(r"""(?r)[,،]["”’']? |[，、]"""),
-    regex.compile(r"(?r) "),
+    regex.compile(r"(?r)[ \u200b]"),
     regex.compile(r"(?r)[^\u200d](?![\p{M}\p{Sk}\u200d])(?=.)"),
 )
 

@@ -63,7 +63,7 @@ class Captions:
         text = segment.passage.text[:_MAX_CHARACTERS]
         units = list(face.fitting(text, room))
         pages = paginate(units, [face.width(unit) for unit in units], room)
-        rtl = is_right_to_left(text)
+        rtl = is_right_to_left(text, segment.passage.language)
         self._times = time_units(units, segment.speech)
         self._starts = [start for start, _ in self._times]
         self._pages = [_draw_page(units, lines, rtl, face, video) for lines in pages]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import regex
 import uharfbuzz as hb
+from langcodes import Language
 from PIL import Image
 
 from stages.graphics.fonts import covers, font_for, script_of
@@ -17,12 +18,13 @@ _OPENER = r"[\p{Ps}\p{Pi}]"
 _CLOSER = r"[\p{Pe}\p{Pf}、。，．！？：；…ー々ゃゅょっャュョッ,.!?:;]"
 _UNIT = regex.compile(
     rf"(?:{_OPENER}*(?=[{_UNSPACED}])\X{_CLOSER}*"
-    rf"|(?:(?!{_OPENER}*[{_UNSPACED}]|[ —])\X)+(?:—+{_CLOSER}*)?"
-    rf"|\X)(?: [!?:;»]+(?= |$))? ?"
+    rf"|(?:(?!{_OPENER}*[{_UNSPACED}]|[ —\u200b])\X)+(?:—+{_CLOSER}*)?"
+    rf"|\X)(?: [!?:;»]+(?= |$))?\u200b* ?\u200b*"
 )
 _CLUSTER = regex.compile(r"\X")
 _CONTROL = regex.compile(r"[\s\p{Cc}\p{Cs}]+")
 _MAX_MARKS = 16
+_RIGHT_TO_LEFT = ("Adlm", "Arab", "Hebr", "Mand", "Nkoo", "Rohg", "Samr", "Syrc", "Thaa")
 
 
 def units(text: str) -> list[str]:
@@ -30,9 +32,13 @@ def units(text: str) -> list[str]:
     return _UNIT.findall(_CONTROL.sub(" ", text).strip())
 
 
-def is_right_to_left(text: str) -> bool:
-    kinds = (unicodedata.bidirectional(char) for char in text)
-    return next((kind != "L" for kind in kinds if kind in ("L", "R", "AL")), False)
+def is_right_to_left(text: str, language: str = "") -> bool:
+    """Where the letters run both ways, the language decides; without one, most of them do."""
+    kinds = [unicodedata.bidirectional(char) for char in text]
+    leftward, rightward = kinds.count("R") + kinds.count("AL"), kinds.count("L")
+    if language and leftward and rightward:
+        return Language.get(language).maximize().script in _RIGHT_TO_LEFT
+    return leftward > rightward
 
 
 def _levels(clusters: Sequence[str], rtl: bool) -> list[int]:

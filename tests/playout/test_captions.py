@@ -74,6 +74,38 @@ def test_letters_are_shaped():
     assert len(shapes("क्ष")) == 1
 
 
+@pytest.mark.parametrize(
+    ("text", "language", "leftward"),
+    [
+        ("Mira הלכה אל הים.", "he", True),
+        ("Mira הלכה אל הים.", "", True),
+        ("Mira Featherstone ذهبت.", "ar-EG", True),
+        ("שלום עליכם, I say.", "en", False),
+        ("Only English.", "he", False),
+    ],
+)
+def test_the_direction_follows_the_language(text, language, leftward):
+    assert is_right_to_left(text, language) == leftward
+
+
+def test_the_first_word_of_a_hebrew_caption_is_on_the_right():
+    def first_box(language):
+        segment = segment_of(0, tone(1), text="Mira הלכה אל הים.", language=language)
+        return Captions(segment, SMALL)._pages[0].boxes[0]
+
+    assert first_box("he")[0] > first_box("en")[2]
+
+
+def test_thai_breaks_only_between_its_words():
+    words = ["สุนัขจิ้งจอก", "นำ", "จดหมาย", "กลับ", "บ้าน"] * 4
+    text = "\u200b".join(words)
+    assert [unit.rstrip("\u200b") for unit in units(text)] == words
+    lines = Type(32).wrap(text, 400, 20)
+    assert len(lines) > 2
+    assert [word for line in lines for word in line.split("\u200b") if word] == words
+    assert Type(32).width("นำ\u200b") == Type(32).width("นำ")
+
+
 def test_numbers_and_latin_keep_their_direction_inside_hebrew():
     text = "אב 12.5 גד ab cd."
     order = "".join(text[glyph.char] for glyph in Type(32).shape(text, rtl=True))
