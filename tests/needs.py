@@ -15,6 +15,8 @@ QUICK = (
     "released/*",
     "store/*",
     "story/*",
+    "books/test_reader.py",
+    "books/test_text.py",
     "channel/test_governor.py",
     "channel/test_metrics.py",
     "channel/test_overview.py",

@@ -1,16 +1,18 @@
-"""Looks for the files and modules that a valid config names."""
+"""Looks for the files and modules that a valid config names, and reads its books."""
 
 import os
 from collections.abc import Iterator, Sequence
 
 from daemon.config.schema import Config
+from stages.books.shelf import Shelf
 from stages.runtime.plugins import require_module
 
 
 def _files(config: Config) -> Iterator[tuple[str, str]]:
     files = {f"mqtt.{k}": getattr(config.mqtt, k) for k in ("ca_file", "cert_file", "key_file")}
     for name, channel in config.channels.items():
-        files[f"channels.{name}.read"] = channel.read
+        if channel.read:
+            yield from ((f"channels.{name}.read", each) for each in Shelf(channel.read).problems())
         files[f"channels.{name}.video.font"] = channel.video.font
         if channel.music and not os.path.isdir(channel.music.folder):
             yield f"channels.{name}.music.folder", f"there is no folder {channel.music.folder}"

@@ -27,7 +27,9 @@ def _without_font(channel: ChannelSettings) -> str:
 
 def _lacking(config: Config, folders: Sequence[str]) -> Iterator[Finding]:
     for key, problem in missing(config, folders):
-        yield Finding("extras", "fail", f"{key}: {problem}", f"Put it there, or correct {key}")
+        yield Finding(
+            "extras", "fail", f"{key}: {problem}", f"Put one that works there, or correct {key}"
+        )
     if config.ray and not importlib.util.find_spec("ray"):
         yield Finding("extras", "fail", "models on Ray need the ray extra", _install("ray"))
     for name, channel in config.channels.items():

@@ -1,1 +1,1 @@
-"""Reads a file aloud in place of a story that a model writes."""
+"""Reads a book aloud in place of a story that a model writes."""

@@ -1,29 +1,26 @@
-"""Tells a story from a text or Markdown file, with no model."""
+"""Tells a story from a book, or from a folder of them, with no model."""
 
 import json
-import logging
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from pydantic import BaseModel, NonNegativeInt
-
-from stages.books.blocks import Block, blocks_of
+from stages.books.blocks import Block
+from stages.books.bookmark import Bookmark, find_block, find_sentence, marks_around
+from stages.books.formats import TEXT_BYTES
+from stages.books.shelf import Book, Shelf
 from stages.chunking.grouping import Grouper, join_sentences
 from stages.chunking.sentences import split_sentences
-from stages.runtime.textfile import TextFileError, read_text
 from stages.segment import Passage
 from stages.story.persona import Persona
 from stages.story.protocol import Draft
 from stages.story.voices import lines_for
 
-LIMIT_BYTES = 8 * 2**20
+LIMIT_BYTES = TEXT_BYTES
 
 _TITLE_CHARACTERS = 120
-_NEIGHBOURS = 3
-_log = logging.getLogger(__name__)
 
 
 class _Place(NamedTuple):
@@ -40,58 +37,47 @@ class _Item:
     heading: bool
 
 
-class _Bookmark(BaseModel):
-    """A place, with enough of what surrounds it to find it again in an edited file."""
-
-    kind: Literal["reader"]
-    story: NonNegativeInt
-    title: str
-    opening: bool
-    block: NonNegativeInt
-    sentence: NonNegativeInt
-    marks: dict[int, str]
-    """Of the blocks around the place, by their distance from it."""
-    last: str
-    next: str
-
-
 class Reader:
     def __init__(self, path: Path, persona: Persona, saved: str | None = None) -> None:
-        self._path = path
         self._persona = persona
-        self._stamp = self._file_stamp()
-        self._blocks = self._load()
-        self._changed: list[Block] = []
+        self._shelf = Shelf(path)
         self._place = _Place()
         self._story = 0
         self._title = ""
         self._opening = True
         self._quick = True
         self._turn: list[_Item] = []
-        if saved is not None:
-            self._resume(saved)
+        self._edited: Book | None = None
+        self._following: Book | None = None
+        bookmark = None if saved is None else self._resume(saved)
+        self._book = self._load(bookmark.book if bookmark else "")
+        if bookmark and bookmark.book in ("", self._book.name):
+            self._title, self._opening = bookmark.title, bookmark.opening
+            self._go_to(bookmark)
 
     def load_changes(self) -> None:
         """The slow part of `next_job`, which another thread may do just before it."""
-        if (stamp := self._file_stamp()) == self._stamp:
-            return
-        self._stamp = stamp
-        try:
-            self._changed = self._load()
-        except TextFileError as error:
-            _log.warning("%s; reading on from the last good copy", error)
+        self._edited = self._shelf.edited(self._book) or self._edited
+        if self._shelf.is_folder and not (self._edited or self._following) and self._finished():
+            self._following = self._shelf.after(self._book)
 
     def next_job(self) -> None:
-        """No model is asked. This is the moment to notice that the file has changed."""
+        """No model is asked. This is the moment to take up an edited file, or the next book."""
         self.load_changes()
-        if self._changed:
+        if self._following:
+            self._book, self._turn = self._following, []
+            self._place, self._title, self._opening = _Place(), "", True
+        elif self._edited:
             bookmark = self._bookmark()
-            self._blocks, self._changed, self._turn = self._changed, [], []
+            self._book, self._turn = self._edited, []
             self._go_to(bookmark)
+        self._edited = self._following = None
 
     def read(self, reply: str) -> Draft:
         """One segment's sentences. A title comes before them, so that it is moderated too."""
-        self._turn = self._gather(self._place) or self._gather(_Place())
+        self._turn = self._gather(self._place)
+        if not (self._turn or self._shelf.is_folder):
+            self._turn = self._gather(_Place())
         return Draft(tuple(item.text for item in self._turn))
 
     def commit(self, draft: Draft, allowed: int) -> Sequence[Passage]:
@@ -115,8 +101,11 @@ class Reader:
         return (Passage(text, lines, text, self._story, self._title, opens, closes),)
 
     def at_end(self) -> bool:
-        """The next turn would start again from the top."""
-        return not self._gather(self._place)
+        """The next turn would start again from the top. On a shelf this may load a book."""
+        if not self._finished():
+            return False
+        self.load_changes()
+        return not (self._following and self._shelf.in_order(self._book, self._following))
 
     def give_up(self) -> None:
         self._turn = []
@@ -128,31 +117,29 @@ class Reader:
         """A finished text has no room for facts."""
 
     def new_story(self) -> None:
-        """Go to the next heading, or from the last chapter to the top."""
+        """Go to the next heading, or from the last chapter to the top of the next book."""
         start = self._place.block + (self._place.sentence > 0)
         ahead = (at for at in range(start, len(self._blocks)) if self._blocks[at].heading)
-        self._place = _Place(next(ahead, 0))
+        end = _Place(len(self._blocks) - 1, len(self._cut(self._blocks[-1])))
+        self._place = next(map(_Place, ahead), end if self._shelf.is_folder else _Place())
         self._title, self._opening, self._quick, self._turn = "", True, True, []
 
     def save(self) -> str:
         return self._bookmark().model_dump_json()
 
-    def _file_stamp(self) -> tuple[int, int] | None:
-        with suppress(OSError):
-            status = self._path.stat()
-            return status.st_mtime_ns, status.st_size
-        return None
+    @property
+    def _blocks(self) -> Sequence[Block]:
+        return self._book.blocks
 
-    def _load(self) -> list[Block]:
-        if self._file_stamp() and not self._path.is_file():
-            # Opening a pipe would wait for ever.
-            raise TextFileError(f"{self._path}: not a plain file; name a text or Markdown file")
-        blocks = blocks_of(read_text(self._path, LIMIT_BYTES, prose=True))
-        if not any(self._cut(block) for block in blocks if not block.heading):
-            raise TextFileError(f"{self._path}: there is no text to read; add a paragraph")
-        return blocks
+    def _load(self, name: str) -> Book:
+        return self._shelf.open(name)
+
+    def _finished(self) -> bool:
+        return all(item.heading for item in self._items(self._place))
 
     def _cut(self, block: Block) -> list[str]:
+        if not block.text:
+            return []
         found = split_sentences(block.text, self._persona.language_tag, self._persona.abbreviations)
         if block.heading:
             return [join_sentences(found)[:_TITLE_CHARACTERS]] if found else []
@@ -183,60 +170,33 @@ class Reader:
                 break
         return title + body if body else []
 
-    def _bookmark(self) -> _Bookmark:
+    def _bookmark(self) -> Bookmark:
         block, sentence = self._place
-        around = range(max(block - _NEIGHBOURS, 0), min(block + _NEIGHBOURS + 1, len(self._blocks)))
         sentences = self._cut(self._blocks[block])
-        return _Bookmark(
+        return Bookmark(
             kind="reader",
             story=self._story,
             title=self._title,
             opening=self._opening,
             block=block,
             sentence=sentence,
-            marks={at - block: self._blocks[at].mark for at in around},
+            marks=marks_around(self._blocks, block),
             last=sentences[sentence - 1] if 0 < sentence <= len(sentences) else "",
             next=sentences[sentence] if sentence < len(sentences) else "",
+            book=self._book.name,
         )
 
-    def _resume(self, saved: str) -> None:
-        try:
-            bookmark = _Bookmark.model_validate_json(saved)
-        except ValueError:
-            with suppress(ValueError, TypeError, KeyError, OverflowError):
-                self._story = max(int(json.loads(saved)["story"]), 0)
-            return
-        self._story, self._title, self._opening = bookmark.story, bookmark.title, bookmark.opening
-        self._go_to(bookmark)
+    def _resume(self, saved: str) -> Bookmark | None:
+        """Any teller's state gives the number of the story."""
+        with suppress(ValueError, TypeError, KeyError, OverflowError):
+            self._story = max(int(json.loads(saved)["story"]), 0)
+            return Bookmark.model_validate_json(saved)
+        return None
 
-    def _go_to(self, bookmark: _Bookmark) -> None:
+    def _go_to(self, bookmark: Bookmark) -> None:
         at_top = (bookmark.block, bookmark.sentence) == (0, 0)
-        block = None if at_top else self._find_block(bookmark)
+        block = None if at_top else find_block(self._blocks, bookmark)
         if block is None:
             self._place, self._title, self._opening = _Place(), "", True
-            return
-        sentences = self._cut(self._blocks[block])
-        places = [at + 1 for at, text in enumerate(sentences) if text == bookmark.last]
-        places = places or [at for at, text in enumerate(sentences) if text == bookmark.next]
-        # With neither sentence left, hearing a paragraph twice is better than missing it.
-        nearest = min(places, key=lambda at: abs(at - bookmark.sentence), default=0)
-        self._place = _Place(block, nearest)
-
-    def _find_block(self, bookmark: _Bookmark) -> int | None:
-        """Each block that is still there votes for where the place now is."""
-        votes: dict[int, float] = {}
-        for at, block in enumerate(self._blocks):
-            mark = block.mark
-            for distance, wanted in bookmark.marks.items():
-                if mark == wanted:
-                    # The block itself outvotes all others, and those before it those after.
-                    weight = 100 if distance == 0 else (4 if distance < 0 else 1) / abs(distance)
-                    guess = min(max(at - distance, 0), len(self._blocks) - 1)
-                    votes[guess] = votes.get(guess, 0) + weight
-        if not votes:
-            wanted_texts = [text for text in (bookmark.last, bookmark.next) if text]
-            for at, block in enumerate(self._blocks):
-                text = " ".join(block.text.split())
-                if any(wanted in text for wanted in wanted_texts):
-                    votes[at] = 1
-        return max(votes, key=lambda at: (votes[at], -abs(at - bookmark.block)), default=None)
+        else:
+            self._place = _Place(block, find_sentence(self._cut(self._blocks[block]), bookmark))

@@ -12,7 +12,7 @@ from daemon.doctor.model_files import count_parameters
 from daemon.observe.log_relay import relayed
 from daemon.twitch.irc import parse_line
 from daemon.twitch.rules import ChatRules
-from stages.books.blocks import blocks_of
+from stages.books.book import blocks_of
 from stages.chunking.sentences import MAX_CHARACTERS, split_sentences
 from stages.chunking.spoken import spoken_text
 from stages.moderation.blocklist import Blocklist
