@@ -77,16 +77,22 @@ def _set_apart(blocks: list[Block], places: list[int], alone: bool) -> set[int]:
 
 
 def _only_displayed(blocks: list[Block], places: list[int], times: Counter[str]) -> set[int]:
-    """Inscriptions and speakers' names are often set as headings. Markdown's are meant."""
-    return {
-        at
-        for before, at in pairwise(places)
-        if blocks[at].heading
-        and not blocks[at].text.lstrip().startswith("#")
-        and not lines.starts_with_number(text := lines.bare(blocks[at].text))
-        and not lines.names_chapter(text)
-        and (blocks[before].text.rstrip()[-1] in ":," or times[letters(text)] >= _SPEAKER_TIMES)
-    }
+    """Inscriptions, first sentences and speakers' names are often set as headings."""
+
+    def is_text(above: Block, block: Block) -> bool:
+        text = lines.bare(block.text)
+        # Markdown's headings are meant.
+        if block.text.lstrip()[0] == "#" or lines.starts_with_number(text):
+            return False
+        is_sentence = lines.is_prose(text) and lines.ends_sentence(text)
+        return not lines.names_chapter(text) and (
+            above.text.rstrip()[-1] in ":,"
+            or times[letters(text)] >= _SPEAKER_TIMES
+            or (is_sentence and above.heading and not lines.is_label(above.text))
+        )
+
+    pairs = pairwise(places)
+    return {at for up, at in pairs if blocks[at].heading and is_text(blocks[up], blocks[at])}
 
 
 def _headings(blocks: list[Block], places: list[int]) -> set[int]:
@@ -127,7 +133,8 @@ def with_chapters(blocks: list[Block]) -> list[Block]:
     for at in _stanza_numbers(blocks, places, found):
         blocks[at] = blocks[at].silent()
     above = whole = ""
-    for at, following in pairwise([*spoken(blocks), None]):
+    places = spoken(blocks)
+    for at, following in zip(places, [*places[1:], None], strict=False):
         text = blocks[at].text
         if not text or at not in found:
             above = above if not text else ""
@@ -136,7 +143,9 @@ def with_chapters(blocks: list[Block]) -> list[Block]:
         if following is not None and lines.is_label(title):
             name = blocks[following].text
             is_name = following in found or (
-                lines.is_title(name) and times[letters(name)] < _SPEAKER_TIMES
+                lines.is_title(name)
+                and (name.isupper() or not re.search("[?!]", name))
+                and times[letters(name)] < _SPEAKER_TIMES
             )
             if is_name and not (lines.names_chapter(name) or lines.is_numbered_title(name)):
                 title = _title(f"{title}\n{name}")

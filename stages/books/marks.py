@@ -61,7 +61,8 @@ def without_notes(blocks: list[Block]) -> list[Block]:
     awaited: Counter[str] = Counter()
     kept = []
     for block in blocks:
-        rows, in_note = [], False
+        rows: list[str] = []
+        in_note = False
         for row in block.text.split("\n") if "[" in block.text else [block.text]:
             start = _NOTE_START.match(row)
             # In the middle of a paragraph, wrapping may have put a mark first on its line.

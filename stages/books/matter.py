@@ -144,7 +144,9 @@ def _is_imprint(text: str) -> bool:
 
 
 def _is_display(text: str) -> bool:
-    return not lines.is_prose(text) and (lines.is_capitalised(text) or len(text.split()) < 3)
+    words = len(text.split())
+    is_set_off = words < 3 or text.isupper() or (words < _BODY_WORDS and lines.is_capitalised(text))
+    return is_set_off and not lines.is_prose(text)
 
 
 def without_title_page(blocks: list[Block]) -> list[Block]:

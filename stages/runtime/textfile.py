@@ -18,7 +18,9 @@ def decode_text(data: bytes, name: str, *, prose: bool = False) -> str:
 
     `prose` may also be in Windows-1252 or -1251. Settings have too few letters to tell those by.
     """
-    encodings = _UNICODE + _LEGACY if prose else _UNICODE
+    # Given the choice, the library takes some valid UTF-8 with fine punctuation for Windows-1251.
+    may_be_legacy = prose and data.decode(errors="ignore").encode() != data
+    encodings = _UNICODE + _LEGACY if may_be_legacy else _UNICODE
     match = from_bytes(data, cp_isolation=encodings, preemptive_behaviour=False).best()
     if match is None:
         raise TextFileError(f"{name}: this is not text in a known encoding; save the file as UTF-8")

@@ -36,6 +36,15 @@ def test_html_leaves_out_all_but_the_book(tmp_path):
     assert stories(path) == [("Chapter I: The Lamp", text)]
 
 
+def test_a_sentence_that_is_only_set_large_is_read(tmp_path):
+    (tmp_path / "a.html").write_text(
+        f"<h2>The Lamp</h2><h3>{LIT}</h3><p>He slept."
+        "<h2>2</h2><p>Who goes there, Mister Toad?<p>I do."
+    )
+    expected = [("The Lamp", f"{LIT} He slept."), ("2", "Who goes there, Mister Toad? I do.")]
+    assert stories(tmp_path / "a.html") == expected
+
+
 def test_epub(tmp_path):
     bodies = [
         '<section epub:type="titlepage"><p>It is a book about a mole.</p></section>',
@@ -65,7 +74,7 @@ def test_docx(tmp_path):
 
 def test_pdf(tmp_path):
     def page(number, *rows):
-        return [(760, 10, f"THE MOLE {number + 10}"), *rows, (40, 10, f"- {number} -")]
+        return [(760, 10, f"THE MOLE, 1901: {number + 10}/99"), *rows, (40, 10, f"- {number} -")]
 
     pages = [
         page(

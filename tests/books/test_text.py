@@ -124,6 +124,11 @@ def test_an_unclosed_tag_or_a_list_with_no_end_takes_nothing_with_it(heard):
     assert heard("Contents\n\nold pond\n\nstill water") == [("", "old pond still water")]
 
 
+def test_utf_8_with_fine_punctuation_is_not_taken_for_another_encoding(heard):
+    text = "He paused\u2060—“No\u2060—not yet\u2060—” and went on to the old mill by the river."
+    assert heard(text) == [("", text)]
+
+
 def test_two_gutenberg_books_in_one_file(heard):
     ((_, text),) = heard((INPUTS / "gutenberg.txt").read_text() * 2)
     assert text == " ".join(["Once there was a mole who owned a lamp. He lit it every night."] * 2)

@@ -29,7 +29,8 @@ def from_docx(path: Path) -> list[Paragraph]:
 
 
 def from_rtf(path: Path) -> list[Paragraph]:
-    text = rtf_to_text(path.read_bytes().decode("cp1252", "replace"), errors="replace")
+    source = path.read_bytes().decode("cp1252", "replace")
+    text = rtf_to_text(source, errors="replace")  # type: ignore[no-untyped-call]
     found, gap = [], 1
     for row in _LINK_TARGET.sub("", text).replace("|", " ").split("\n"):
         if row.strip():

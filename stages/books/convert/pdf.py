@@ -82,9 +82,11 @@ def _signs(row: _Row, page: int) -> set[tuple[str, int]]:
     text, height = row.text.strip(), round(row.y / 4)
     if lines.names_chapter(text):
         return {(text, height)}
-    counted = _NUMBER.sub(lambda number: f"<{int(number[0]) - page}>", text, count=1)
-    last = re.sub(r"\d{1,4}$", lambda number: f"<{int(number[0]) - page}>", text)
-    return {(text, height), (counted, height), (last, height)}
+    counted = (
+        f"{text[: number.start()]}<{int(number[0]) - page}>{text[number.end() :]}"
+        for number in _NUMBER.finditer(text)
+    )
+    return {(each, height) for each in (text, *counted)}
 
 
 def _without_running_heads(pages: list[list[_Row]], pitch: float, size: float) -> list[list[_Row]]:
