@@ -69,7 +69,7 @@ class Models(Settings):
 
 class ChannelSettings(Persona):
     read: Path | None = None
-    """A text or Markdown file to read aloud instead of inventing."""
+    """A book, or a folder of books, to read aloud instead of inventing."""
     buffer_s: float = Field(default=45, ge=5, le=600)
     """How far ahead to work. This is the time that a repair may take unnoticed."""
     reruns: bool = True

@@ -48,8 +48,9 @@ def _numbered(blocks: list[Block], places: list[int]) -> set[int]:
 
 
 def _is_title_even_with_a_stop(text: str) -> bool:
+    unstopped = text.rstrip(".:")
     return lines.is_title(text) or (
-        not lines.is_prose(text.rstrip(":")) and lines.is_title(text[:-1])
+        not lines.is_prose(text.rstrip(":")) and lines.is_title(unstopped)
     )
 
 

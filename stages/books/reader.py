@@ -50,7 +50,7 @@ class Reader:
         self._edited: Book | None = None
         self._following: Book | None = None
         bookmark = None if saved is None else self._resume(saved)
-        self._book = self._load(bookmark.book if bookmark else "")
+        self._book = self._shelf.open(bookmark.book if bookmark else "")
         if bookmark and bookmark.book in ("", self._book.name):
             self._title, self._opening = bookmark.title, bookmark.opening
             self._go_to(bookmark)
@@ -130,9 +130,6 @@ class Reader:
     @property
     def _blocks(self) -> Sequence[Block]:
         return self._book.blocks
-
-    def _load(self, name: str) -> Book:
-        return self._shelf.open(name)
 
     def _finished(self) -> bool:
         return all(item.heading for item in self._items(self._place))

@@ -21,7 +21,7 @@ from daemon.system.tasks import crew
 from rigs.simulated_channel import paint, write
 from rigs.simulation import FakeBackend
 from rigs.waiting import until
-from stages.books.reader import Reader
+from stages.books import shelf
 from stages.outputs.webrtc.viewers import Viewers
 from stages.playout.renderer import Renderer
 from stages.segment import SAMPLE_RATE, Speech
@@ -142,13 +142,13 @@ async def test_each_book_keeps_its_place_and_no_story_number_is_used_twice(tmp_p
 
 
 async def test_a_reload_reads_books_off_the_loop_and_is_applied_whole(tmp_path, monkeypatch):
-    load, threads = Reader._load, set()
+    load, threads = shelf.load_book, set()
 
-    def noting_load(reader):
+    def noting_load(path):
         threads.add(threading.current_thread())
-        return load(reader)
+        return load(path)
 
-    monkeypatch.setattr(Reader, "_load", noting_load)
+    monkeypatch.setattr(shelf, "load_book", noting_load)
     otter = {"read": book(tmp_path, "otter")}
     async with running(tmp_path, config_of(main={}, old={})) as station:
         before = station.config

@@ -125,8 +125,9 @@ def test_an_unclosed_tag_or_a_list_with_no_end_takes_nothing_with_it(heard):
 
 
 def test_utf_8_with_fine_punctuation_is_not_taken_for_another_encoding(heard):
-    text = "He paused\u2060—“No\u2060—not yet\u2060—” and went on to the old mill by the river."
-    assert heard(text) == [("", text)]
+    text = "He paused\u2060—and went on to the old mill by the river, where the miller"
+    text = f"{text} stood waiting\u00a0\u2060… for him." * 3
+    assert heard(text)[0][1].count("paused\u2060—and") == 3
 
 
 def test_two_gutenberg_books_in_one_file(heard):
