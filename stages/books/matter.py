@@ -4,6 +4,7 @@ Where a rule is in doubt the text stays, since a line too many is better than lo
 """
 
 import re
+from collections import Counter
 from statistics import median_low
 
 from stages.books import lines
@@ -72,7 +73,7 @@ def _is_entry(row: str) -> bool:
 
 def _list_after(blocks: list[Block], places: list[int], usual_gap: int) -> list[int]:
     """The entries of a contents list. It ends at prose, or where the book takes up its start."""
-    short = [letters(blocks[at].text) for at in places if len(blocks[at].text) < 200]
+    short = Counter(letters(blocks[at].text) for at in places if len(blocks[at].text) < 200)
     start = places[0] if places else 0
     entries: list[int] = []
     firsts: list[str] = []
@@ -85,7 +86,7 @@ def _list_after(blocks: list[Block], places: list[int], usual_gap: int) -> list[
         )
         if block.heading or comes_again or (entries and block.gap >= usual_gap + 2):
             return entries
-        listed = sum(_is_entry(row) or short.count(letters(row)) > (len(rows) == 1) for row in rows)
+        listed = sum(_is_entry(row) or short[letters(row)] > (len(rows) == 1) for row in rows)
         if lines.is_prose(block.text) and listed * 2 <= len(rows):
             # What stands just above prose is its heading, unless it is a list itself.
             last = blocks[entries[-1]].text if entries else ""
