@@ -26,6 +26,8 @@ class Sample:
     memory_mb: dict[str, float]
     descriptors: int
     tasks: float
+    daemon_own_mb: float
+    """Without mapped files, whose share depends on what else the machine runs."""
 
 
 def hardware() -> str:
@@ -83,7 +85,9 @@ class Observer:
                 descriptors += process.num_fds()
         buffers = {name: each["buffer_s"] for name, each in status["channels"].items()}
         tasks = metric(self.daemon, "tasks")
-        self.samples.append(Sample(self.elapsed_s(), buffers, memory, descriptors, tasks))
+        own = psutil.Process(self.daemon.process.pid).memory_info()
+        own_mb = (own.rss - own.shared) / MIB
+        self.samples.append(Sample(self.elapsed_s(), buffers, memory, descriptors, tasks, own_mb))
         for name in status["channels"]:
             for segment in self.daemon.json(f"/{name}/recent"):
                 if (name, segment["seq"]) not in self.judged:
@@ -139,6 +143,7 @@ class Observer:
             "Hardware": hardware(),
             "Duration": f"{self.elapsed_s() / 60:.1f} min",
             "Segments aired": sum(each["segments_aired"] for each in channels),
+            "Reruns": ", ".join(f"{each['rerun_s']} s" for each in channels),
             "Dead air": ", ".join(f"{each['dead_air_s']} s" for each in channels),
             "Bad outputs aired": f"{len(self.flaws)} of {len(self.judged)} {self.flaws or ''}",
             "Rebuilds": sum(each["rebuilds"] for each in status["models"].values()),

@@ -33,7 +33,6 @@ async def measure(daemon: Daemon, models: RemovableModels, minutes: float) -> No
         {
             "Reserve when the models went": f"{reserve_s:.0f} s",
             "Models at the end of the outage": states,
-            "Reruns": f"{channel['rerun_s']:.0f} s",
             "Unspoken segments": channel["segments_unspoken"],
             "Live story back": f"{back_s:.0f} s after the models were restored",
             "Each seq one above the last": all(

@@ -122,6 +122,7 @@ async def soak(daemon: Daemon, args: argparse.Namespace) -> None:
     levels = {
         "Memory of all processes, MiB": lambda each: sum(each.memory_mb.values()),
         "Memory of the daemon, MiB": lambda each: each.memory_mb["daemon"],
+        "The same without mapped files, MiB": lambda each: each.daemon_own_mb,
         "File descriptors": lambda each: each.descriptors,
         "Tasks": lambda each: each.tasks,
     }

@@ -80,7 +80,7 @@ class SimulatedChannel:
     def __init__(self, folder, segment_s=11, blocklist=(), classifier=None, **settings):
         self.settings = ChannelSettings(**settings)
         self.history = HistorySettings()
-        self.blocklist, self.policy = blocklist, ""
+        self.blocklist, self.classifier = blocklist, classifier
         self.speech = Speech(bytes(2 * segment_s * SAMPLE_RATE))
         work = {"text": (write, 4), "image": (paint, 3), "speech": (lambda *_: self.speech, 1)}
         self.backends = {
@@ -96,9 +96,12 @@ class SimulatedChannel:
         self.max_writes = MAX_WRITES
 
     def moderate(self):
-        """As a reload does, after `blocklist`, `policy` or `settings` were changed."""
+        """As a reload does, after `blocklist`, `classifier` or `settings` were changed."""
         words = ModerationSettings(blocklist=self.blocklist, default_blocklist=False)
-        self.gate.blocklist, self.gate.policy = Blocklist(words), self.policy
+        self.gate.blocklist = Blocklist(words)
+        if self.classifier:
+            self.models["moderation"].reconfigure([self.classifier.spec])
+            self.gate.use(self.models["moderation"], [self.classifier.spec])
         if self.pipeline:
             self.pipeline.reconfigure(self.settings)
 
@@ -109,6 +112,10 @@ class SimulatedChannel:
             kind: fake_model(*backends, kind=kind, incidents=incidents)[0]
             for kind, backends in self.backends.items()
         }
+        if self.classifier:
+            self.models["moderation"] = fake_model(
+                self.classifier, spare=self.backends["moderation"], kind="moderation"
+            )[0]
         self.gate, self.pipeline = Gate(None, self.models.get("moderation"), Metrics()), None
         self.moderate()
         self.store = Store(

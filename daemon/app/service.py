@@ -19,6 +19,7 @@ from daemon.store.lock import claim
 from daemon.store.store import Store
 from daemon.system.notify import Notifier
 from daemon.system.tasks import crew
+from daemon.workers.system import map_large_blocks
 from stages.outputs.webrtc.viewers import Viewers
 
 log = logging.getLogger(__name__)
@@ -35,6 +36,7 @@ async def run_service(config: Config, reread: Callable[[], Config], notifier: No
     loop.add_signal_handler(signal.SIGINT, stop.set)
     loop.add_signal_handler(signal.SIGHUP, hangup.set)
 
+    map_large_blocks()
     folder = state_dir(config)
     async with AsyncExitStack() as stack:
         reclaim = stack.enter_context(claim(folder))

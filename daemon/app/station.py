@@ -25,7 +25,7 @@ from daemon.app.channels import Channels
 from daemon.app.overview import overall_state
 from daemon.app.watch import Watch
 from daemon.channel.channel import Shared
-from daemon.channel.gate import Gate, blocklist_for, policy_of
+from daemon.channel.gate import Gate, blocklist_for
 from daemon.config.schema import Config
 from daemon.healing.incidents import KEPT_INCIDENTS, Incidents
 from daemon.models.roster import Roster
@@ -107,9 +107,9 @@ class Station:
         newcomers = await self._running.prepare(config)
         self.config = config
         self._roster.start_wanted(config)
-        gate, classifiers = self._gate, config.moderation.classifier
-        gate.blocklist, gate.policy = blocklist, policy_of(classifiers)
-        gate.classifier = self._roster.models["moderation"] if classifiers else None
+        specs = config.moderation.classifier
+        self._gate.blocklist = blocklist
+        self._gate.use(self._roster.models["moderation"] if specs else None, specs)
         await self._running.apply(config, newcomers)
         await self._roster.stop_unwanted(config)
 

@@ -203,6 +203,8 @@ class Channel:
                 return self._flow.teller
 
         self._flow.next_teller = next_teller
+        if settings.read != self.settings.read:
+            self._flow.drop_turn()
 
     async def reconfigure(self, settings: ChannelSettings) -> None:
         self.settings = settings

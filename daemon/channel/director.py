@@ -19,6 +19,7 @@ _RERUN_IS_FINISHED_WITHIN_S = 120.0
 _RELAPSE_S = 1800.0
 # They keep up again once this much story was made at this many times the speed of speech.
 _PROOF_S, _PROOF_PACE = 90.0, 1.25
+_KEEPING_FULL = 0.97
 _MOST_HELD = 200
 
 
@@ -32,7 +33,7 @@ class Rerun:
     story_s: float
     first: bool
     whole: bool
-    """Its story is finished, and not merely what has aired so far."""
+    """Its story is finished or long, and not merely the little that has aired so far."""
 
 
 @dataclass(frozen=True)
@@ -110,6 +111,8 @@ class Director:
         self._made: deque[tuple[float, float]] = deque()
         self._returned_at = -math.inf
         self._arrived_s = 0.0
+        self._screen: Callable[[Segment], Segment] = lambda segment: segment
+        self._screen_to = 0
 
     @property
     def buffer_s(self) -> float:
@@ -151,6 +154,11 @@ class Director:
         if self._last_live and self._last_live.seq == seq:
             self._last_live = replace(self._last_live, picture=picture)
 
+    def screen_held(self, screen: Callable[[Segment], Segment]) -> None:
+        """Moderation may have changed. What is held now goes through `screen` before it airs."""
+        self._screen, self._screen_to = screen, self._held[-1].seq if self._held else 0
+        self.recap = self.recap and screen(self.recap)
+
     def started(self, seq: int) -> Airing:
         """What it is that playout has started under this number."""
         while self._handed[0].seq < seq:
@@ -181,7 +189,9 @@ class Director:
             while len(made) > 1 and made_s - made[1][1] >= _PROOF_S:
                 made.popleft()
                 made_s -= made[0][1]
-            if made_s >= max(_PROOF_S, _PROOF_PACE * (now - made[0][0])):
+            # With a full buffer, nothing is made faster than it airs.
+            pace = _KEEPING_FULL if self.buffer_s >= _KEEPING_FULL * self.wanted_s else _PROOF_PACE
+            if made_s >= max(_PROOF_S, pace * (now - made[0][0])):
                 self.whole_stories = False
 
     def _releasable(self) -> int:
@@ -248,6 +258,8 @@ class Director:
     def _release(self, count: int) -> None:
         for _ in range(count):
             segment = self._held.popleft()
+            if segment.seq <= self._screen_to:
+                segment = self._screen(segment)
             held = segment.picture or (self._last_live.picture if self._last_live else None)
             self._last_live, self._last_seq = replace(segment, picture=held), segment.seq
             self._hand(segment, Airing(segment.seq + self._inserted, segment.seq, "live"))

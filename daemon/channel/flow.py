@@ -10,7 +10,7 @@ from daemon.channel.governor import Governor
 from daemon.channel.producer import Producer
 from daemon.store.records import Item
 from daemon.system.tasks import Wakeup
-from stages.segment import Picture, Segment
+from stages.segment import Passage, Picture, Segment
 from stages.story.protocol import Teller
 
 # The bound in seconds would admit any number of very short segments.
@@ -74,6 +74,7 @@ class Flow:
         self._backlog = backlog
         self._demand = demand
         self._wakeup = Wakeup()
+        self._turn: asyncio.Timeout | None = None
         self._begun = False
         self._has_picture = False
         self._picture_credit_s = 0.0
@@ -93,11 +94,27 @@ class Flow:
         while True:
             await self._until_room(self._excess_text_s)
             await self._change_teller()
-            items = self._backlog.extend(await self._producer.write(self.teller))
+            items = self._backlog.extend(await self._take_turn())
             await self._record.wrote(self.teller.save(), items)
             self._wakeup.ring()
             while len(self._backlog) >= _MAX_BACKLOG:
                 await self._wakeup.wait()
+
+    async def _take_turn(self) -> Sequence[Passage]:
+        try:
+            async with asyncio.timeout(None) as self._turn:
+                return await self._producer.write(self.teller)
+        except TimeoutError:
+            if self._turn and self._turn.expired():
+                return ()
+            raise
+        finally:
+            self._turn = None
+
+    def drop_turn(self) -> None:
+        """The turn may be waiting for a model that the next teller does not need."""
+        if self._turn and not self._turn.expired():
+            self._turn.reschedule(0)
 
     async def _change_teller(self) -> None:
         """In a thread, for it may read a book. A command that comes meanwhile starts it again."""

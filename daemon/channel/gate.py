@@ -8,16 +8,10 @@ from daemon.config.schema import ChannelSettings, Config
 from daemon.models.jobs import SetAside
 from daemon.models.model import Model
 from daemon.observe.metrics import Metrics
+from stages.backend import ModelSpec
 from stages.moderation.blocklist import Blocklist
 from stages.moderation.protocol import ScreenJob
 from stages.moderation.scope import ENGLISH, Scope
-from stages.moderation.settings import ClassifierSpec
-
-
-def policy_of(classifiers: Sequence[ClassifierSpec]) -> str:
-    """Tells one list of classifiers from another. Empty when there is none."""
-    described = "".join(each.model_dump_json(exclude_defaults=True) for each in classifiers)
-    return described and hashlib.sha256(described.encode()).hexdigest()[:16]
 
 
 def blocklist_for(config: Config) -> Blocklist:
@@ -35,8 +29,19 @@ class Gate:
         self.blocklist = blocklist
         self.classifier = classifier
         self.policy = ""
-        """See `policy_of`."""
+        """Tells one list of classifiers from another. Empty when there is none."""
+        self._wanted: Sequence[ModelSpec] = ()
         self._metrics = metrics
+
+    def use(self, classifier: Model | None, specs: Sequence[ModelSpec]) -> None:
+        self.classifier, self._wanted = classifier, specs
+        described = "".join(each.model_dump_json(exclude_defaults=True) for each in specs)
+        self.policy = described and hashlib.sha256(described.encode()).hexdigest()[:16]
+
+    @property
+    def follows_policy(self) -> bool:
+        """After a reload, the old classifier goes on working until the new one has loaded."""
+        return self.classifier is None or self.classifier.spec in self._wanted
 
     @property
     def scope(self) -> Scope:

@@ -11,7 +11,7 @@ from daemon.channel.backlog import Backlog
 from daemon.channel.director import MARGIN_S, Director, Position, Timeline
 from daemon.channel.flow import Flow
 from daemon.channel.gate import Gate
-from daemon.channel.producer import Producer
+from daemon.channel.producer import Producer, blanked, pause_after
 from daemon.channel.reruns import Reruns
 from daemon.config.schema import ChannelSettings
 from daemon.models.model import Model
@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 _LEAST_WAIT_S = 0.25
 
 
-def _position(channel: str, past: Resumed) -> Position:
+def _position(channel: str, past: Resumed, gate: Gate) -> Position:
     """The live segment that aired last plays again, unless the air has moved on from it."""
     last = past.last_airing
     inserted = last.inserted if last else 0
@@ -36,7 +36,8 @@ def _position(channel: str, past: Resumed) -> Position:
         return Position(past.next_seq - 1, inserted)
     first = past.items[0]
     has_aired = last is not None and first.seq + inserted <= last.seq
-    if not (last and has_aired) or (last.kind == "live" and first.speech):
+    can_repeat = first.speech and not gate.blocks(first.passage.text)
+    if not (last and has_aired) or (last.kind == "live" and can_repeat):
         return Position(first.seq - 1, inserted)
     heard = Segment(channel, first.seq, first.passage, Speech(b""), first.picture)
     return Position(first.seq, inserted, heard)
@@ -61,7 +62,7 @@ class Pipeline:
         self._changed = asyncio.Event()
         self._recap_wanted = asyncio.Event()
         self._policy = gate.policy
-        position = _position(name, past)
+        position = _position(name, past, gate)
         items = past.items[1:] if position.interrupted else past.items
         self._backlog = Backlog(items, past.next_seq)
         self.reruns = Reruns(journal, gate, self._changed)
@@ -72,22 +73,37 @@ class Pipeline:
         self.flow = Flow(
             name, teller, self._producer, director, journal, self._backlog, 0, demand=director
         )
-        self._vetted_from = self._backlog.next_seq
+        self._vetted_from = past.vetted_from(gate.policy)
         self.reconfigure(settings)
 
     def reconfigure(self, settings: ChannelSettings) -> None:
         """Also under the same settings, for moderation may have changed."""
-        self._producer.persona = settings
+        self._settings = self._producer.persona = settings
         self.flow.target_s = self.director.target_s = settings.buffer_s
         self.flow.picture_every_s = settings.picture_every_s
         new_classifier, self._policy = self._policy != self._gate.policy, self._gate.policy
         if new_classifier:
+            self._vetted_from = None
+        self._keep_reserve()
+        self.reruns.enabled = settings.reruns
+        self.reruns.moderation_changed(new_classifier)
+        self.director.screen_held(self._screened)
+
+    def _screened(self, segment: Segment) -> Segment:
+        passage = segment.passage
+        if self._gate.blocks(passage.title):
+            passage = replace(passage, title="")
+        if self._gate.blocks(passage.text):
+            return replace(segment, passage=blanked(passage), speech=pause_after(passage))
+        return replace(segment, passage=passage)
+
+    def _keep_reserve(self) -> None:
+        settings = self._settings
+        if self._vetted_from is None and self._gate.follows_policy:
             self._vetted_from = self._backlog.next_seq
         limits = Limits(60 * settings.reserve_minutes, 1e6 * settings.reserve_mb)
         rules = Rules(limits, self._policy, self._vetted_from)
         self._journal.keep_reserve(rules if settings.reruns else None)
-        self.reruns.enabled = settings.reruns
-        self.reruns.moderation_changed(new_classifier)
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
@@ -98,6 +114,8 @@ class Pipeline:
 
     def started(self, segment: Segment, at: str) -> None:
         """Playout has begun a segment."""
+        if self._vetted_from is None:
+            self._keep_reserve()
         airing = self.director.started(segment.seq)
         self._journal.aired(replace(segment, seq=airing.source), at, airing)
         if airing.kind == "live":
@@ -135,10 +153,12 @@ class Pipeline:
             self._recap_wanted.clear()
             if last := self.director.to_recap:
                 passage = recap_of(last.passage, self._producer.persona)
-                passage = await self._producer.vet(passage)
+                if not await self._gate.passes(passage.text, "recap"):
+                    passage = blanked(replace(passage, title=""))
                 speech = await self._producer.speak(passage)
                 if (still := self.director.to_recap) and still.seq == last.seq:
-                    self.director.recap = replace(still, passage=passage, speech=speech)
+                    recap = replace(still, passage=passage, speech=speech)
+                    self.director.recap = self._screened(recap)
 
     def _story_failed(self) -> None:
         """A story that trips the teller must not stop this channel for good, or the others."""

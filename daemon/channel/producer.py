@@ -34,6 +34,19 @@ def _silence(seconds: float) -> Speech:
     return Speech(bytes(2 * round(seconds * SAMPLE_RATE)))
 
 
+def _pause_s(passage: Passage) -> float:
+    return _PAUSE_AFTER_STORY_S if passage.closes_story else _PAUSE_S
+
+
+def pause_after(passage: Passage) -> Speech:
+    return _silence(_pause_s(passage))
+
+
+def blanked(passage: Passage) -> Passage:
+    """What airs in place of a passage that moderation refuses after it was written."""
+    return replace(passage, text="…", lines=(), scene="")
+
+
 class Producer:
     def __init__(
         self,
@@ -89,7 +102,7 @@ class Producer:
         """The last look before it is spoken. The title is shown, so it passes the gate too."""
         passage = replace(passage, language=self.persona.language_tag)
         if self.now_blocked(passage):
-            passage = replace(passage, text="…", lines=(), scene="")
+            passage = blanked(passage)
         if passage.title and passage.title != self._title_verdict[0]:
             self._title_verdict = (passage.title, await self._gate.passes(passage.title, "title"))
         return passage if self._title_verdict[1] else replace(passage, title="")
@@ -99,9 +112,9 @@ class Producer:
 
         A repair of the voice is waited for, but only until `urgent()`.
         """
-        pause_s = _PAUSE_AFTER_STORY_S if passage.closes_story else _PAUSE_S
         if not passage.lines:
-            return _silence(pause_s)
+            return pause_after(passage)
+        pause_s = _pause_s(passage)
         model = self._models["speech"]
         job = SpeechJob(passage.lines, self.persona.speed, pause_s, self.persona.language_tag)
         speaking: asyncio.Task[Speech] = asyncio.create_task(model.submit(job, self._buffer_s))

@@ -10,7 +10,7 @@ from daemon.channel.director import Rerun
 from daemon.channel.gate import Gate
 from daemon.store.errors import StoreError
 from daemon.store.journal import Journal
-from daemon.store.reserve import ReservedStory
+from daemon.store.reserve import ReservedStory, worth_hearing
 
 log = logging.getLogger(__name__)
 
@@ -131,8 +131,7 @@ class Reruns:
         return self._gate.policy in ("", story.policy) or _key(story) in self._passed
 
     def _best_kind(self, stories: list[ReservedStory]) -> list[ReservedStory]:
-        fit = [each for each in stories if each.first not in self._unfit]
-        return [each for each in fit if each.whole] or fit
+        return worth_hearing([each for each in stories if each.first not in self._unfit])
 
     def _least_recently_heard(
         self, stories: list[ReservedStory], just_before: ReservedStory | None = None
@@ -170,7 +169,7 @@ class Reruns:
             self._refuse(story)
             return None
         segment = replace(segment, rerun=True)
-        return Rerun(segment, left_s, story.seconds, seq == story.first, story.whole)
+        return Rerun(segment, left_s, story.seconds, seq == story.first, story.stands_alone)
 
     async def _texts(self, story: ReservedStory) -> list[str]:
         passages = await self._journal.passages(story)
@@ -205,6 +204,8 @@ class Reruns:
         policy = self._gate.policy
         for text in await self._texts(story):
             async with asyncio.timeout(_CLASSIFIER_S):
+                while not self._gate.follows_policy:  # noqa: ASYNC110
+                    await asyncio.sleep(_RETRY_S)
                 if not await self._gate.passes(text, "rerun"):
                     self._refuse(story)
                     return

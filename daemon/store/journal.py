@@ -24,6 +24,7 @@ from stages.segment import SAMPLE_RATE, Passage, Picture, Segment, Speech
 
 _RESUME_S = 20.0
 _KEPT_INTERIMS = 5
+_VETTED = "vetted"
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,11 @@ class Resumed:
     """Past every stored row, also one that could not be read."""
     notes: Mapping[str, str] = field(default_factory=dict)
     last_airing: Airing | None = None
+
+    def vetted_from(self, policy: str) -> int | None:
+        """As in the `Rules` that the reserve had last, if they were for this policy."""
+        kept, _, seq = self.notes.get(_VETTED, "").partition(" ")
+        return int(seq) if kept == policy and seq.isdecimal() else None
 
 
 def _decode(audio: Audio) -> Speech | None:
@@ -70,6 +76,7 @@ class Journal:
         self._store = store
         self._channel = channel
         self._reserve: reserve.Rules | None = None
+        self._reserve_notes: dict[str, str] = {}
 
     @property
     def is_interim(self) -> bool:
@@ -97,7 +104,7 @@ class Journal:
 
         def write(db: Db) -> None:
             tables.put_teller(db, self._channel, teller)
-            tables.put_notes(db, self._channel, notes)
+            tables.put_notes(db, self._channel, {**notes, **self._reserve_notes})
 
         self._write(write, Worth.DRAFT, len(teller) + sum(map(len, notes.values())))
 
@@ -181,7 +188,14 @@ class Journal:
     def keep_reserve(self, rules: reserve.Rules | None) -> None:
         """`None` keeps none. What is in the history with its speech is taken in at once."""
         self._reserve = rules
-        self._write(lambda db: reserve.update(db, self._channel, rules, 0), Worth.DRAFT)
+        vetted = f"{rules.policy} {rules.vetted_from}" if rules and rules.vetted_from else ""
+        self._reserve_notes = notes = {_VETTED: vetted}
+
+        def write(db: Db) -> None:
+            tables.put_notes(db, self._channel, tables.notes(db, self._channel) | notes)
+            reserve.update(db, self._channel, rules, 0)
+
+        self._write(write, Worth.DRAFT)
 
     def passed(self, story: ReservedStory, policy: str) -> None:
         self._write(lambda db: reserve.note_passed(db, self._channel, story, policy), Worth.DRAFT)

@@ -9,6 +9,9 @@ from stages.segment import SAMPLE_RATE, Passage
 
 # A chapter that is longer than this is kept in parts.
 _LONGEST_S = 3600.0
+_AS_GOOD_AS_WHOLE_S = 600.0
+# A book may open with a dedication of one line, which is a whole story.
+_ENOUGH_S = 60.0
 
 
 @dataclass(frozen=True)
@@ -22,8 +25,8 @@ class Limits:
 class Rules:
     limits: Limits
     policy: str
-    vetted_from: int
-    """The first segment that was written under that moderation classifier."""
+    vetted_from: int | None
+    """The first segment that was written under that moderation classifier, once there is one."""
 
 
 @dataclass(frozen=True)
@@ -46,19 +49,29 @@ class ReservedStory:
     def whole(self) -> bool:
         return bool(self.opens and self.closes)
 
+    @property
+    def stands_alone(self) -> bool:
+        return self.whole or self.seconds >= _AS_GOOD_AS_WHOLE_S
+
     def goes_on_with(self, seq: int, passage: Passage, limits: Limits) -> bool:
         follows = seq == self.last + 1 and passage.story == self.story
         has_room = self.seconds < _LONGEST_S and self.size < limits.size / 2
         return follows and has_room and not (self.closes or passage.opens_story)
 
 
+def worth_hearing(stories: Sequence[ReservedStory]) -> list[ReservedStory]:
+    """Short parts count only until there is enough without them."""
+    best = [each for each in stories if each.stands_alone]
+    return best if sum(each.seconds for each in best) >= _ENOUGH_S else [*stories]
+
+
 def within(stories: Sequence[ReservedStory], limits: Limits) -> list[ReservedStory]:
-    """The newest that fill the time and fit the disk. Parts count only until a story is whole."""
-    has_whole = any(each.whole and each.size <= limits.size for each in stories)
+    """The newest that fill the time and fit the disk, and the one that is on air."""
+    wanted = {each.first for each in worth_hearing([s for s in stories if s.size <= limits.size])}
     kept: list[ReservedStory] = []
     seconds = size = 0.0
     for each in reversed(stories):
-        counts = each.whole or not has_whole
+        counts = each.first in wanted
         growing = each is stories[-1]
         if (counts or growing) and seconds < limits.seconds and size + each.size <= limits.size:
             kept.append(each)
@@ -82,7 +95,8 @@ def update(db: Db, channel: str, rules: Rules | None, inserted: int) -> list[Res
     found = [*before]
     for entry, samples in tables.spoken(db, channel, after=found[-1].last if found else 0):
         seq, passage = entry.seq, entry.passage
-        passed = rules.policy if seq >= rules.vetted_from else ""
+        vetted = rules.vetted_from is not None and seq >= rules.vetted_from
+        passed = rules.policy if vetted else ""
         if not (found and found[-1].goes_on_with(seq, passage, limits)):
             opens = passage.opens_story
             found.append(ReservedStory(seq, seq, passage.story, 0, 0, opens, False, 0, passed))

@@ -13,12 +13,23 @@ _PR_SET_CHILD_SUBREAPER = 36
 
 _libc = ctypes.CDLL(None)
 _adoptions = 0
+_M_MMAP_THRESHOLD = -3
+_LARGE_BYTES = 256 * 1024
 
 
 def trim_heap() -> None:
     """Give freed memory back: glibc keeps it otherwise, and the process seems to grow."""
     if hasattr(_libc, "malloc_trim"):
         _libc.malloc_trim(0)
+
+
+def map_large_blocks() -> None:
+    """Have frames and speech mapped one by one, so that freeing them leaves no holes in the heap.
+
+    glibc does so at first, but raises its threshold to the largest block that has been freed.
+    """
+    if hasattr(_libc, "mallopt"):
+        _libc.mallopt(_M_MMAP_THRESHOLD, _LARGE_BYTES)
 
 
 def name_process(name: str) -> None:

@@ -79,7 +79,7 @@ class Persona(Settings):
     detours: int = Field(default=2, ge=0, le=40)
     """Scenes added to a plot's own. Each makes a story about 20 seconds longer."""
     teller: Literal["auto", "planner", "templates"] = "auto"
-    """`auto` lets a server or a model of about 1.5B parameters or more plan its own stories."""
+    """`auto` lets a server or a model of about 1.4B parameters or more plan its own stories."""
     openings: bool = True
     """Write the first words of each scene for the model. Small models need this."""
     temperature: float = Field(default=0.8, ge=0, le=2)

@@ -43,8 +43,12 @@ def scripted_workers(monkeypatch):
     monkeypatch.setattr(channel_module, "_READ_AGAIN_S", 0.1)
 
 
+# On a busy machine, so short a buffer would run out, and reruns would hold the story back.
+QUICK = {"buffer_s": 5, "reruns": False}
+
+
 def config_of(**channels):
-    channels = {name: {"buffer_s": 5, **each} for name, each in (channels or {"main": {}}).items()}
+    channels = {name: {**QUICK, **each} for name, each in (channels or {"main": {}}).items()}
     return Config(channels=channels, moderation={"default_blocklist": False})
 
 
@@ -162,6 +166,21 @@ async def test_a_reload_reads_books_off_the_loop_and_is_applied_whole(tmp_path, 
         otter["read"].write_text("The heron has changed the book. " * 200)
         await hear(station, "heron")
     assert threads and threading.main_thread() not in threads
+
+
+async def test_a_reload_to_a_book_does_not_wait_for_the_text_model(tmp_path, monkeypatch):
+    async with running(tmp_path, config_of(main={}, other={})) as station:
+        await hear(station)
+        waiting = []
+
+        def hang(job, *arguments):
+            waiting.append(job.slot)
+            return asyncio.Event().wait()
+
+        monkeypatch.setattr(station._roster.models["text"], "submit", hang)
+        await until(lambda: "main" in waiting, "a turn that waits")
+        await station.apply(config_of(main={"read": book(tmp_path, "otter")}, other={}))
+        await hear(station, "otter")
 
 
 @pytest.mark.parametrize("has_past", [True, False])

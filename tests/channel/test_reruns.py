@@ -25,6 +25,14 @@ def stretches(aired):
     return [[*run] for _, run in groupby(aired, lambda each: (each.rerun, each.passage.story))]
 
 
+def judge(name, refused=()):
+    return FakeBackend(name, lambda _, job: tuple(text in refused for text in job.texts), 0.1)
+
+
+def phrase_of(segment):
+    return " ".join(segment.passage.text.rstrip('."').split()[-3:])
+
+
 def is_whole(stretch):
     return stretch[0].passage.opens_story and stretch[-1].passage.closes_story
 
@@ -156,6 +164,10 @@ async def test_a_slow_machine_alternates_whole_stories_and_reruns(tmp_path):
         assert all(map(is_whole, told))
         assert 0.2 < sum(each[0].rerun for each in told) / len(told) < 0.6
 
+        # A full buffer must not hide that the machine keeps up again.
+        channel.air.pause()
+        await asyncio.sleep(2400)
+        channel.air.resume()
         writer.job_s = 4
         await asyncio.sleep(1800)
         assert channel.pipeline.director.buffer_s < 60
@@ -210,7 +222,7 @@ async def test_a_story_that_the_blocklist_of_today_refuses_is_not_rerun(tmp_path
     async with SimulatedChannel(tmp_path).on_air() as channel:
         await asyncio.sleep(900)
         first, second, *_ = stretches(segments(channel))
-        channel.blocklist = (" ".join(first[5].passage.text.partition(".")[0].split()[-3:]),)
+        channel.blocklist = (phrase_of(first[5]),)
         channel.moderate()
         channel.take_away()
         await asyncio.sleep(1800)
@@ -223,14 +235,14 @@ async def test_a_story_that_the_blocklist_of_today_refuses_is_not_rerun(tmp_path
 @simulated
 async def test_a_new_classifier_reads_the_reserve_before_it_is_needed(tmp_path):
     refused = set()
-    judge = FakeBackend("judge", lambda _, job: tuple(t in refused for t in job.texts), 0.1)
-    channel = SimulatedChannel(tmp_path, classifier=judge)
-    channel.policy = "lenient"
+    strict = judge("strict", refused)
+    channel = SimulatedChannel(tmp_path, classifier=judge("lenient"))
+    channel.backends["moderation"].append(strict)
     async with channel.on_air():
         await asyncio.sleep(900)
         first, second, *_ = stretches(segments(channel))
         refused.add(first[3].passage.text)
-        channel.policy = "strict"
+        channel.classifier = strict
         channel.moderate()
         await asyncio.sleep(120)
     channel.take_away()
@@ -244,17 +256,62 @@ async def test_a_new_classifier_reads_the_reserve_before_it_is_needed(tmp_path):
 
 @simulated
 async def test_nothing_is_rerun_that_a_new_classifier_could_not_read(tmp_path):
-    judge = FakeBackend("judge", lambda _, job: (False,) * len(job.texts), 0.1)
-    async with SimulatedChannel(tmp_path, classifier=judge).on_air() as channel:
+    new, channel = judge("new"), SimulatedChannel(tmp_path, classifier=judge("old"))
+    channel.backends["moderation"].append(new)
+    async with channel.on_air():
         await asyncio.sleep(900)
-        judge.outage, channel.policy = UNREACHABLE, "new"
+        new.outage, channel.classifier = UNREACHABLE, new
         channel.moderate()
+        channel.take_away("text")
         await asyncio.sleep(600)
         assert channel.counts["rerun"] == 0
-        channel.take_away("text")
-        judge.outage = None
+        new.outage = None
         await asyncio.sleep(300)
         assert channel.counts["rerun"] > 0
+
+
+@simulated
+async def test_a_first_story_can_be_rerun_after_a_restart_with_the_classifier_down(tmp_path):
+    channel = SimulatedChannel(tmp_path, classifier=judge("same"), detours=40)
+    async with channel.on_air():
+        await asyncio.sleep(300)
+    channel.take_away()
+    async with channel.on_air():
+        await asyncio.sleep(600)
+        assert_unbroken(channel)
+
+
+@simulated
+async def test_what_waits_behind_a_rerun_meets_a_new_blocklist(tmp_path):
+    async with SimulatedChannel(tmp_path).on_air() as channel:
+        await asyncio.sleep(600)
+        await into_a_story(channel)
+        channel.take_away()
+        await until(lambda: segments(channel)[-1].rerun)
+        channel.bring_back()
+        director = channel.pipeline.director
+        await until(lambda: director.recap)
+        channel.blocklist = (phrase_of(director.recap), phrase_of(director._held[0]))
+        channel.moderate()
+        count = len(channel.aired)
+        await asyncio.sleep(400)
+        texts = [each.passage.text for each in segments(channel, count)]
+        assert texts.count("…") == 2
+        assert not any(map(channel.gate.blocks, texts))
+        assert_unbroken(channel)
+
+
+@simulated
+async def test_a_segment_that_is_blocked_since_is_not_played_again_by_a_restart(tmp_path):
+    channel = SimulatedChannel(tmp_path, classifier=judge("same"))
+    async with channel.on_air():
+        await asyncio.sleep(600)
+    last = segments(channel)[-1]
+    channel.blocklist = (phrase_of(last),)
+    async with channel.on_air():
+        await asyncio.sleep(300)
+        assert (await channel.journal.segment(last.seq, held=False)).passage == last.passage
+        assert_unbroken(channel)
 
 
 @simulated

@@ -24,5 +24,11 @@ def test_parts_are_kept_only_until_a_story_is_whole():
     assert kept([*parts, story(3)]) == [3]
 
 
+def test_a_dedication_does_not_push_out_the_parts_of_a_long_chapter():
+    dedication = story(1, seconds=11)
+    assert kept([dedication, story(2, whole=False), story(3, whole=False)]) == [1, 2, 3]
+    assert kept([story(1), story(2, whole=False, seconds=3600), story(3)]) == [1, 2, 3]
+
+
 def test_the_story_on_air_is_kept_but_takes_no_time_from_the_whole_ones():
     assert kept([story(1), story(2), story(3, whole=False)], seconds=100) == [2, 3]
