@@ -12,6 +12,11 @@ models:
     # AUTOMATIC1111 or Forge, started with --api. It uses the checkpoint that is loaded there.
     - backend: automatic1111
       url: http://127.0.0.1:7860
+      # These suit SDXL. For Stable Diffusion 1.5, make the size 704 by 384.
+      steps: 25
+      guidance: 6
+      width: 1344
+      height: 768
     # For a server with /v1/images/generations:
     # - {backend: openai, url: "https://HOST/v1", model: NAME, api_key: "${IMAGE_API_KEY}"}
     - backend: sketch

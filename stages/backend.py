@@ -43,7 +43,7 @@ class ModelSpec(Settings):
     memory_limit_mb: int | None = Field(default=None, ge=1)
     """The worker is replaced past this size. By default this follows its size when loaded."""
     options: dict[str, JsonValue] = Field(default_factory=dict)
-    """Free-form settings for a backend of your own."""
+    """Further fields for each request to a server, or settings for a backend of your own."""
 
 
 def _ignore(message: str) -> None:

@@ -3,12 +3,12 @@
 import json
 import socket
 from contextlib import closing, suppress
-from urllib.parse import urlsplit
 
 from daemon.config.sections.ray import RaySettings
 from daemon.doctor.entries import Entry
 from daemon.doctor.finding import Finding, Level
 from stages.faults import Fault
+from stages.image.automatic1111 import require_checkpoint
 from stages.runtime.remote import Refusal, Server
 
 LISTINGS = {"openai": "models", "automatic1111": "sdapi/v1/sd-models"}
@@ -25,12 +25,9 @@ def _offered(listing: bytes) -> list[str]:
 
 def _ask(entry: Entry, server: Server) -> Finding:
     spec = entry.spec
-    assert spec.url
-    url = urlsplit(spec.url.get_secret_value().strip())
-    path = "/".join(["", *filter(None, url.path.split("/")), LISTINGS[spec.backend]])
     title = f"{entry.key}: {server.origin} answers"
     try:
-        offered = _offered(server.download(f"{path}?{url.query}".rstrip("?"), _LIMIT_BYTES))
+        offered = _offered(server.get(LISTINGS[spec.backend], _LIMIT_BYTES))
     except Refusal as refusal:
         if refusal.status not in (404, 405):
             raise
@@ -40,6 +37,8 @@ def _ask(entry: Entry, server: Server) -> Finding:
             else "Start the server with --api"
         )
         return Finding("servers", "warn", f"{title}, but has no list of models there", cure)
+    if spec.backend == "automatic1111" and spec.model:
+        require_checkpoint(server, spec.model)
     if offered and spec.model and spec.model.removesuffix(":latest") not in offered:
         detail = f"{title}, but lists no {spec.model}, only: {server.quote(', '.join(offered))}"
         cure = f"Install the model on that server, or correct {entry.key}.model"

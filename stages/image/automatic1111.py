@@ -1,5 +1,8 @@
 """The `automatic1111` backend: AUTOMATIC1111 or Forge, started with --api."""
 
+import re
+from dataclasses import replace
+
 from stages.backend import Context, Floats
 from stages.faults import Cause, Fault
 from stages.image.prompts import build_prompt, plain
@@ -10,6 +13,34 @@ from stages.runtime.remote import Refusal, Server
 _MAX_PROMPT = 1000
 # Its prompts are a language: these load networks from the server's disk, and weigh words.
 _SYNTAX = str.maketrans(dict.fromkeys("<>()[]{}|\\#", " "))
+_CHECKSUM = re.compile(r"\s*\[\w+\]\s*$")
+
+
+def require_checkpoint(server: Server, name: str) -> None:
+    """The server would paint with whatever it has loaded, and say nothing."""
+    try:
+        listing = server.get_json("sdapi/v1/sd-models", LIMIT_BYTES)
+    except Refusal as refusal:
+        raise _explain(refusal) from None
+    offered = [each for each in listing if isinstance(each, dict)] if type(listing) is list else []
+    titles = [str(each.get("title")) for each in offered]
+    aliases = [each.get(key) for each in offered for key in ("model_name", "hash", "sha256")]
+    if name not in aliases and not any(_CHECKSUM.sub("", name) in title for title in titles):
+        detail = (
+            f"{server.origin} has no checkpoint {name}; it has "
+            f"{server.quote(', '.join(titles)) or 'none'}. Install it there, or correct `model`"
+        )
+        raise Fault("model_missing", detail, Cause.UNAVAILABLE)
+
+
+def _explain(refusal: Refusal) -> Fault:
+    if refusal.status == 404:
+        return Fault(refusal.name, f"{refusal.detail}; the server needs --api", refusal.cause)
+    if refusal.status == 500:
+        # The server is up and its model failed, so moving the checkpoint off the GPU may help.
+        cause = Cause.NUMERIC if "NansException" in refusal.body else Cause.OUTPUT
+        return Fault(refusal.name, refusal.detail, cause)
+    return refusal
 
 
 class Automatic1111:
@@ -20,24 +51,31 @@ class Automatic1111:
 
     def paint(self, job: ImageJob) -> Floats:
         spec = self._spec
+        if spec.model:
+            # Each time, since the server may have been restarted without it.
+            require_checkpoint(self._server, spec.model)
         # The style is the owner's, and may use the syntax. The scene comes from a model.
         scene = job.scene.translate(_SYNTAX).replace("AND", "and").replace("BREAK", "break")
+        given = spec.options.get("override_settings")
+        overrides = dict(given) if isinstance(given, dict) else {}
+        if spec.model:
+            overrides["sd_model_checkpoint"] = spec.model
         request = {
-            "prompt": build_prompt(ImageJob(scene, job.style), lambda p: len(p) <= _MAX_PROMPT),
+            "prompt": build_prompt(replace(job, scene=scene), lambda p: len(p) <= _MAX_PROMPT),
             "negative_prompt": plain(job.negative),
             "seed": job.seed % 2**32,
             "steps": spec.steps,
             "cfg_scale": spec.guidance,
             "width": spec.width or spec.height,
             "height": spec.height or spec.width,
-            "override_settings": {"sd_model_checkpoint": spec.model} if spec.model else None,
+            "override_settings": overrides or None,
             "override_settings_restore_afterwards": False,
         }
-        body = {key: value for key, value in request.items() if value is not None}
+        body = {**spec.options, **{k: v for k, v in request.items() if v is not None}}
         try:
             reply = self._server.post_json("sdapi/v1/txt2img", body, LIMIT_BYTES)
         except Refusal as refusal:
-            raise self._explain(refusal) from None
+            raise _explain(refusal) from None
         if not isinstance(image := first_of(reply, "images"), str):
             raise no_picture(self._server, reply)
         return read_picture(self._server, image)
@@ -54,13 +92,3 @@ class Automatic1111:
 
     def close(self) -> None:
         self._server.close()
-
-    @staticmethod
-    def _explain(refusal: Refusal) -> Fault:
-        if refusal.status == 404:
-            return Fault(refusal.name, f"{refusal.detail}; the server needs --api", refusal.cause)
-        if refusal.status == 500:
-            # The server is up and its model failed, so reloading the checkpoint may help.
-            cause = Cause.NUMERIC if "NansException" in refusal.body else Cause.OUTPUT
-            return Fault(refusal.name, refusal.detail, cause)
-        return refusal

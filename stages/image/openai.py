@@ -17,14 +17,14 @@ class OpenAiImages:
     def __init__(self, spec: ImageSpec, context: Context) -> None:
         self._server = Server(spec, default_stall_s=180.0)
         self._context = context
-        self._settings: dict[str, object] = {"n": 1, "response_format": "b64_json"}
+        self._settings: dict[str, object] = {"response_format": "b64_json", **spec.options, "n": 1}
         if spec.model:
             self._settings["model"] = spec.model
         if side := spec.width or spec.height:
             self._settings["size"] = f"{side}x{spec.height or side}"
 
     def paint(self, job: ImageJob) -> Floats:
-        body = {"prompt": build_prompt(job, lambda p: len(p) <= _MAX_PROMPT), **self._settings}
+        body = {**self._settings, "prompt": build_prompt(job, lambda p: len(p) <= _MAX_PROMPT)}
         try:
             reply = self._server.post_json("images/generations", body, LIMIT_BYTES)
         except Refusal as refusal:

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from urllib.parse import unquote, unquote_plus
+from urllib.parse import unquote, unquote_plus, urlencode
 
 import httpx2
 from pydantic import JsonValue
@@ -128,10 +128,8 @@ class Server:
 
         Only silence on the connection is timed. The caller bounds the length of the answer.
         """
-        stem, mark, query = self._url.raw_path.partition(b"?")
-        target = stem.rstrip(b"/") + b"/" + path.lstrip("/").encode() + mark + query
         content = None if body is None else json.dumps(body).encode()
-        with self._open("POST", self._url.copy_with(raw_path=target), content) as chunks:
+        with self._open("POST", self._address(path), content) as chunks:
             yield chunks
 
     def post(self, path: str, body: Mapping[str, object] | None, limit_bytes: int) -> bytes:
@@ -142,7 +140,22 @@ class Server:
     def post_json(
         self, path: str, body: Mapping[str, object] | None, limit_bytes: int
     ) -> JsonValue:
-        data = self.post(path, body, limit_bytes)
+        return self._parsed(self.post(path, body, limit_bytes))
+
+    def get(self, path: str, limit_bytes: int, query: Mapping[str, str] | None = None) -> bytes:
+        with self._open("GET", self._address(path, urlencode(query or {})), None) as chunks:
+            return self._gather(chunks, limit_bytes)
+
+    def get_json(self, path: str, limit_bytes: int) -> JsonValue:
+        return self._parsed(self.get(path, limit_bytes))
+
+    def _address(self, path: str, more_query: str = "") -> httpx2.URL:
+        stem, _, query = self._url.raw_path.partition(b"?")
+        target = stem.rstrip(b"/") + b"/" + path.lstrip("/").encode()
+        query = b"&".join(filter(None, (query, more_query.encode())))
+        return self._url.copy_with(raw_path=target + b"?" + query if query else target)
+
+    def _parsed(self, data: bytes) -> JsonValue:
         try:
             answer: JsonValue = json.loads(data)
         except (ValueError, RecursionError):

@@ -19,6 +19,7 @@ class OpenAiSpeech:
         self._server = Server(spec, default_stall_s=60.0)
         self._model = spec.model or "tts-1"
         self._voice = spec.voice or "alloy"
+        self._options = spec.options
         self._missing: set[str] = set()
 
     def speak(self, text: str, voice: str | None, speed: float) -> Waveform:
@@ -42,11 +43,12 @@ class OpenAiSpeech:
 
     def _ask(self, text: str, voice: str, speed: float) -> Waveform:
         request = {
+            "response_format": "wav",
+            **self._options,
             "model": self._model,
             "input": text,
             "voice": voice,
             "speed": speed,
-            "response_format": "wav",
         }
         data = self._server.post("audio/speech", request, _LIMIT_BYTES)
         try:

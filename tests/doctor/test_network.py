@@ -98,6 +98,20 @@ def test_model_servers(reply, level, words):
     assert "Start the server" in check_server(entry).cure
 
 
+def check_picture_server(backend, model, listing):
+    with serving(Reply(listing), Reply(listing)) as server:
+        spec = f"{{backend: {backend}, model: {model}, url: '{server.url}'}}"
+        found = entries(load_config(None, [f"models.image=[{spec}]"]))
+        return check_server(next(each for each in found if each.kind == "image"))
+
+
+def test_a_checkpoint_that_automatic1111_lacks_is_named():
+    listing = [{"title": "dream.safetensors [0a1b]"}]
+    assert check_picture_server("automatic1111", "dream", listing).level == "ok"
+    found = check_picture_server("automatic1111", "drem", listing)
+    assert found.level == "fail" and "it has dream" in found.detail and "`model`" in found.cure
+
+
 def test_models_on_ray_need_its_head_and_nothing_here():
     with socket.create_server(("127.0.0.1", 0)) as head:
         address = f"127.0.0.1:{head.getsockname()[1]}"

@@ -16,6 +16,7 @@ PIXELS = landscape(64, np.random.default_rng(0))
 PNG = encoded(PIXELS)
 B64 = base64.b64encode(PNG).decode()
 BLACK = base64.b64encode(encoded(PIXELS * 0)).decode()
+CHECKPOINTS = Reply([{"title": "xl/dream.safetensors [0a1b]", "model_name": "xl_dream"}])
 
 
 def build(kind, server, **settings):
@@ -30,18 +31,21 @@ def failure(kind, reply):
 
 def test_automatic1111_gets_the_settings_and_a_scene_without_syntax():
     job = ImageJob("a fox <lora:x:1> (red)", "(ink:1.2)", "blur", seed=-1)
-    with serving(Reply({"images": [f"data:image/png;base64,{B64}"]})) as server:
-        pixels = build(Automatic1111, server, model="dream", steps=4, width=64).paint(job)
+    options = {"sampler_name": "Euler a", "steps": 9, "override_settings": {"sd_vae": "v"}}
+    with serving(CHECKPOINTS, Reply({"images": [f"data:image/png;base64,{B64}"]})) as server:
+        backend = build(Automatic1111, server, model="dream", steps=4, width=64, options=options)
+        pixels = backend.paint(job)
     assert np.abs(pixels - PIXELS.clip(0, 1)).max() < 0.003
-    assert server.seen[0].path == "/sdapi/v1/txt2img"
-    assert server.seen[0].json == {
+    assert server.seen[1].path == "/sdapi/v1/txt2img"
+    assert server.seen[1].json == {
+        "sampler_name": "Euler a",
         "prompt": "a fox lora:x:1 red, (ink:1.2)",
         "negative_prompt": "blur",
         "seed": 2**32 - 1,
         "steps": 4,
         "width": 64,
         "height": 64,
-        "override_settings": {"sd_model_checkpoint": "dream"},
+        "override_settings": {"sd_model_checkpoint": "dream", "sd_vae": "v"},
         "override_settings_restore_afterwards": False,
     }
 
@@ -113,3 +117,20 @@ def test_a_url_result_cannot_name_a_file(tmp_path):
     (tmp_path / "a.png").write_bytes(PNG)
     reply = Reply({"data": [{"url": (tmp_path / "a.png").as_uri()}]})
     assert "http(s)" in failure(OpenAiImages, reply).detail
+
+
+@pytest.mark.parametrize("name", ["xl_dream", "dream.safetensors", "xl/dream.safetensors [ffff]"])
+def test_automatic1111_paints_only_while_the_server_lists_its_checkpoint(name):
+    with serving(CHECKPOINTS, Reply({"images": [B64]}), Reply([{"title": "other"}])) as server:
+        backend = build(Automatic1111, server, model=name)
+        assert backend.paint(PROBE).shape == (64, 64, 3)
+        fault = fault_of(backend.paint, PROBE)
+    assert (fault.name, fault.cause) == ("model_missing", Cause.UNAVAILABLE)
+    assert f"no checkpoint {name}; it has other" in fault.detail
+    assert (server.seen[-1].method, server.seen[-1].path) == ("GET", "/sdapi/v1/sd-models")
+
+
+def test_openai_sends_options_but_pays_for_one_picture_of_the_scene():
+    with serving(Reply({"data": [{"b64_json": B64}]})) as server:
+        build(OpenAiImages, server, options={"quality": "low", "n": 4, "prompt": "x"}).paint(PROBE)
+    assert server.seen[0].json.items() >= {"quality": "low", "n": 1, "prompt": PROBE.scene}.items()

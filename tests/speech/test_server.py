@@ -55,3 +55,11 @@ def test_a_refused_voice_gives_way_once(caplog):
         checked(server).run(SpeechJob((Line("Who goes there?", "ghost"),) * 2))
     assert [seen.json["voice"] for seen in server.seen] == ["ghost", "sky", "sky"]
     assert len(caplog.records) == 1
+
+
+def test_options_are_sent_but_cannot_replace_the_words():
+    with serving(Reply(GOOD)) as server:
+        options = {"instructions": "Read slowly.", "input": "x"}
+        spec = SpeechSpec(backend="openai", url=server.url, options=options)
+        OpenAiSpeech(spec, Context()).speak("Dawn came.", None, 1)
+    assert server.seen[0].json.items() >= (options | {"input": "Dawn came."}).items()
