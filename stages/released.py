@@ -74,6 +74,7 @@ NAMES = {
     "daemon.channel.outputs:Outlets": "daemon.channel.outputs:OutputRunner",
     "daemon.channel.producer:Studio": "daemon.channel.producer:Producer",
     "daemon.cli.startup:run_to_the_end": "daemon.system.tasks:run_to_the_end",
+    "daemon.doctor.memory:cgroup_limit": "daemon.system.cgroups:cgroup_limit",
     "daemon.healing.healer:Step": "daemon.healing.healer:Attempt",
     "daemon.healing.supervisor:Keeper": "daemon.healing.supervisor:Supervisor",
     "daemon.http.connections:Door": "daemon.http.connections:ConnectionLimit",

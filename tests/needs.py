@@ -9,6 +9,7 @@ import pytest
 from rigs.network import ROOT
 
 QUICK = (
+    "auto/*",
     "chunking/*",
     "config/*",
     "healing/*",

@@ -17,8 +17,8 @@ from daemon.bench.table import table
 from daemon.cli.options import add_config_arguments, config_from
 from daemon.cli.startup import prepare
 from daemon.config.schema import Config
-from daemon.doctor.memory import cgroup_limit
 from daemon.models.roster import wanted_models
+from daemon.system.cgroups import cgroup_limit
 from daemon.workers.kinds import threads_for
 from daemon.workers.system import usable_cores
 

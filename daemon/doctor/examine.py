@@ -14,12 +14,13 @@ from daemon.doctor.extras import check_extras
 from daemon.doctor.finding import Finding
 from daemon.doctor.folders import Use, check_caches, check_room, check_state
 from daemon.doctor.languages import check_languages
-from daemon.doctor.memory import cgroup_limit, check_gpu_memory, check_memory, needs
+from daemon.doctor.memory import check_gpu_memory, check_memory, needs
 from daemon.doctor.model_files import Files
 from daemon.doctor.models import ask_files, check_model
 from daemon.doctor.ports import check_ports
 from daemon.doctor.servers import LISTINGS, check_ray, check_server
 from daemon.store.lock import is_claimed
+from daemon.system.cgroups import cgroup_limit
 from stages.runtime import hub, tuning
 
 _PICTURE_BYTES = 100_000

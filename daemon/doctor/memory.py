@@ -2,14 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from pathlib import Path
 
 from daemon.doctor.device import Torch, gpu_index
 from daemon.doctor.entries import Entry
 from daemon.doctor.finding import Finding, size
 from daemon.doctor.model_files import Files
-from daemon.system.cgroups import cgroup_folders
 
 # Rough sizes, apart from weights.
 _DAEMON_BYTES = 200_000_000
@@ -17,16 +14,6 @@ _CHANNEL_BYTES = 100_000_000
 _WORKER_BYTES = 100_000_000
 _TORCH_BYTES = 300_000_000
 _SMALLER = "Choose smaller models, or move one to a server (`storycast init --profile remote`)"
-
-
-def cgroup_limit(root: Path = Path("/")) -> int | None:
-    """The tightest limit from this process's group upward, in either version of cgroups."""
-    limits = []
-    for folder in cgroup_folders("memory", root):
-        for name in ("memory.max", "memory.limit_in_bytes"):
-            with suppress(OSError, ValueError):  # No limit is written as `max`.
-                limits.append(int((folder / name).read_text()))
-    return min(limits, default=None)
 
 
 def _weights(entry: Entry, files: Files, on_gpu: bool) -> int:

@@ -15,3 +15,13 @@ def cgroup_folders(controller: str, root: Path = Path("/")) -> list[Path]:
                 mount = root / "sys/fs/cgroup" / controllers
                 folders += [mount / each for each in (group, *group.parents)]
     return folders
+
+
+def cgroup_limit(root: Path = Path("/")) -> int | None:
+    """The tightest limit from this process's group upward, in either version of cgroups."""
+    limits = []
+    for folder in cgroup_folders("memory", root):
+        for name in ("memory.max", "memory.limit_in_bytes"):
+            with suppress(OSError, ValueError):  # No limit is written as `max`.
+                limits.append(int((folder / name).read_text()))
+    return min(limits, default=None)

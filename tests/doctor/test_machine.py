@@ -13,9 +13,10 @@ from daemon.doctor.device import Torch, check_device, has_nvidia_card
 from daemon.doctor.entries import entries
 from daemon.doctor.extras import check_extras
 from daemon.doctor.folders import Use, check_caches, check_room, check_state
-from daemon.doctor.memory import cgroup_limit, check_gpu_memory, check_memory, needs
+from daemon.doctor.memory import check_gpu_memory, check_memory, needs
 from daemon.doctor.model_files import Files
 from daemon.store.store import Store
+from daemon.system.cgroups import cgroup_limit
 
 GB = 10**9
 

@@ -3,16 +3,17 @@
 from pathlib import Path
 
 from stages.runtime.hub import Progress, find_model
+from stages.text.auto import AUTO, writers
 from stages.text.protocol import TextSpec
 
-_DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 _SMALL_FILES = ("*config.json", "*token*.json", "vocab.*", "merges.txt", "*.model", "*.jinja")
 # Repositories keep other formats of the same weights in folders such as onnx/ and original/.
 _FOLDERS = ("*/*",)
 
 
 def model_name(spec: TextSpec) -> str:
-    return spec.model or _DEFAULT_MODEL
+    """Where nobody has made the choice that `auto` asks for, it is the small model."""
+    return spec.model if spec.model and spec.model != AUTO else writers()[0]
 
 
 def find_files(spec: TextSpec, progress: Progress) -> Path:

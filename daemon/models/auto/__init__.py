@@ -1,0 +1,1 @@
+"""`model: auto`: the best writer that this machine can carry."""
