@@ -1,7 +1,8 @@
 """Recognises a frame that is partly dead: a blank rectangle with hard edges, or a patch of static.
 
 Backgrounds and silhouettes pass because their edges are not straight, and letterboxes because
-their bars come in pairs.
+their bars come in pairs. A black or white band along the foot passes as ground, snow or the margin
+of a page, unless it takes up nearly half of the picture.
 """
 
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from stages.backend import Floats
 from stages.image.noise import luma, tiles
 
 _LEAST_SHARE = 0.18
+_DEEPEST_GROUND = 0.38
 _GRID = 64
 # What NaN, overflow and zeros turn into.
 _DEAD_LEVELS = {"black": 0.0, "grey": 0.5, "white": 1.0}
@@ -94,9 +96,11 @@ def dead_region(pixels: Floats) -> str | None:
         letterbox = box.right - box.left == dead.shape[1] and _is_bar(dead, box.top, box.bottom)
         pillarbox = box.bottom - box.top == len(dead) and _is_bar(dead.T, box.left, box.right)
         share = box.area / dead.size
+        foot = box.right - box.left == dead.shape[1] and box.bottom == len(dead)
+        ground = foot and name != "grey" and share <= _DEEPEST_GROUND
         if (
             share >= _LEAST_SHARE
-            and not (letterbox or pillarbox)
+            and not (letterbox or pillarbox or ground)
             and _has_hard_edges(distance, box)
         ):
             return f"{share:.0%} of the picture is a {name} rectangle"

@@ -69,6 +69,15 @@ def silhouette(side, rng):
     return landscape(side, rng) * (y < 0.55 + 0.04 * np.sin(9 * x))[..., None]
 
 
+def flat_ground(level):
+    def make(side, rng):
+        pixels = landscape(side, rng)
+        pixels[round(side * 0.7) :] = level
+        return pixels
+
+    return make
+
+
 def weave(side, rng):
     y, x = np.mgrid[:side, :side]
     cloth = 0.5 + 0.15 * np.sin(x * 1.3) + 0.15 * np.sin(y * 1.3) + rng.normal(0, 0.04, x.shape)
@@ -92,6 +101,8 @@ GOOD = {
     "on white, to one side": lambda n, r: on_paper(n, r, left=0.05),
     "on black": lambda n, r: on_paper(n, r, "black"),
     "silhouette": silhouette,
+    "flat black ground": flat_ground(0),
+    "snowfield or margin": flat_ground(1),
 }
 
 
@@ -135,6 +146,8 @@ BROKEN = {
     "muddy blobs": ("noise", lambda n, r: blobs(n, r, mix=_MUDDY)),
     "black half": ("partly_dead", dead((0.5, 1, 0, 1), 0)),
     "black side": ("partly_dead", dead((0, 1, 0, 0.4), 0)),
+    "white half": ("partly_dead", dead((0.5, 1, 0, 1), 1)),
+    "grey foot": ("partly_dead", dead((0.7, 1, 0, 1), 0.5)),
     "grey half": ("partly_dead", dead((0.5, 1, 0, 1), 0.5)),
     "white side": ("partly_dead", dead((0, 1, 0.5, 1), 1)),
     "black corner": ("partly_dead", dead((0, 0.5, 0.5, 1), 0)),
