@@ -74,6 +74,11 @@ def is_known(word: str) -> bool:
     return bool(_lemmas(word)) or word.lower() in COMMON
 
 
+def can_be(word: str, part: str) -> bool:
+    """`part` is `NOUN`, `VERB` or `ADJ`."""
+    return part in _lemmas(word)
+
+
 def singular(noun: str) -> str:
     if lemmas := _lemmas(noun).get("NOUN"):
         return lemmas[0]

@@ -19,7 +19,7 @@ from stages.story.memory import Memory
 from stages.story.persona import Persona
 from stages.story.planner import plan_story
 from stages.story.protocol import Draft
-from stages.story.scenes import describe, follow
+from stages.story.scenes import describe, follow, in_view
 from stages.story.state import LiveFact, State, Step, Story, restore
 from stages.story.voices import cast_lines
 from stages.story.words import capital
@@ -337,6 +337,7 @@ class Storyteller:
                     title=story.title,
                     opens_story=not story.opened,
                     closes_story=over and at == len(texts),
+                    view=in_view(text, story, self._world, self._persona),
                 )
             )
             story.opened = True

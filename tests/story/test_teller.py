@@ -252,7 +252,9 @@ def test_pictures_carry_look_place_time_and_weather():
     scene("Snow fell on the harbour at midnight.")
     talk = '"I wish I were on the sunny cliffs this morning," said the fox, who sat by a tall crane'
     shown = scene(f"{talk} and watched the dark water for a long, long while without moving once.")
-    assert shown.startswith("a red fox with a satchel, at the harbour, snowy night, tall crane")
+    assert shown.startswith(
+        "a red fox with a satchel sitting by a tall crane, at the harbour, snowy night"
+    )
     assert len(shown.split()) <= 45
 
 
