@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from daemon.api.status import Kind
 from daemon.channel.gate import Gate
+from daemon.channel.shots import Camera
 from daemon.models.jobs import SetAside
 from daemon.models.model import Model
 from daemon.system.tasks import cancel
@@ -61,6 +62,7 @@ class Producer:
         self._buffer_s = buffer_s
         self._last_sentence = ""
         self._title_verdict = ("", True)
+        self._camera = Camera()
         self._fruitless = 0
         self._backoff = Backoff(0.5, 30)
 
@@ -136,7 +138,8 @@ class Producer:
             return None
         persona = self.persona
         scene = passage.scene or passage.text
-        job = ImageJob(scene, persona.style, persona.negative, random.randrange(2**31))
+        shot = self._camera.shoot(passage, persona)
+        job = ImageJob(scene, persona.style, persona.negative, random.randrange(2**31), shot)
         try:
             picture: Picture = await self._models["image"].submit(job, self._buffer_s)
         except SetAside:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from daemon.config.schema import Config
 from stages.books.shelf import Shelf
+from stages.image.artwork import read_artwork
 from stages.runtime.plugins import require_module
 
 
@@ -21,6 +22,18 @@ def _files(config: Config) -> Iterator[tuple[str, str]]:
             yield key, f"there is no readable file {path}"
 
 
+def _artwork(config: Config) -> Iterator[tuple[str, str]]:
+    for name, channel in config.channels.items():
+        paths = {f"cast.{at}": one.picture for at, one in enumerate(channel.cast)}
+        paths |= {f"backdrops.{at}": one.picture for at, one in enumerate(channel.backdrops)}
+        for key, path in paths.items():
+            try:
+                if path:
+                    read_artwork(path)
+            except ValueError as error:
+                yield f"channels.{name}.{key}.picture", str(error)
+
+
 def _backends(config: Config, folders: Sequence[str]) -> Iterator[tuple[str, str]]:
     lists = {f"models.{kind}": specs for kind, specs in config.models}
     for key, specs in (lists | {"moderation.classifier": config.moderation.classifier}).items():
@@ -34,4 +47,4 @@ def _backends(config: Config, folders: Sequence[str]) -> Iterator[tuple[str, str
 
 def missing(config: Config, folders: Sequence[str]) -> list[tuple[str, str]]:
     """Each key, with what it lacks."""
-    return [*_files(config), *_backends(config, folders)]
+    return [*_files(config), *_artwork(config), *_backends(config, folders)]

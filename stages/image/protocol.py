@@ -1,7 +1,8 @@
 """What an image backend is asked, and what it gives."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from pathlib import Path
+from typing import Literal, Protocol
 
 from pydantic import Field
 
@@ -25,6 +26,40 @@ class ImageSpec(ModelSpec):
     """The hub name or folder of a safety checker, for a model that comes without one."""
 
 
+Framing = Literal["wide", "medium", "close", "insert"]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Someone in a picture."""
+
+    name: str
+    look: str = ""
+    sex: Literal["female", "male", ""] = ""
+    speaks: bool = False
+    rank: int | None = None
+    """Their place in the channel's cast, by which two of a kind are told apart."""
+    picture: Path | None = None
+    """The user's own drawing of them."""
+
+
+@dataclass(frozen=True)
+class Shot:
+    """What a picture shows, in parts. Where a part is empty, the job's `scene` may still say it."""
+
+    place: str = ""
+    indoors: bool | None = None
+    who: tuple[Figure, ...] = ()
+    action: str = ""
+    things: tuple[str, ...] = ()
+    """The most important first. An `insert` is of that one."""
+    framing: Framing = "wide"
+    world: str = ""
+    """The channel's scenery and premise, which are the same in all its pictures."""
+    backdrop: Path | None = None
+    """The user's own drawing of the place."""
+
+
 @dataclass(frozen=True)
 class ImageJob:
     scene: str
@@ -32,6 +67,7 @@ class ImageJob:
     style: str = ""
     negative: str = ""
     seed: int = 0
+    shot: Shot | None = None
 
 
 class ImageBackend(Protocol):

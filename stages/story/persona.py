@@ -35,6 +35,8 @@ class Character(Settings):
     """A character card, JSON or PNG. It gives `name`, `who` and `lore` where they are not set."""
     lore: tuple[Lore, ...] = Field(default=(), max_length=1024)
     """What the model is told when the story touches on it, the most important first."""
+    picture: Path | None = None
+    """Your own drawing of them for the sketch painter: whole, facing right, on transparency."""
 
     @model_validator(mode="before")
     @classmethod
@@ -43,6 +45,15 @@ class Character(Settings):
             return given
         card = read_card(Path(given["card"]), str(given.get("name") or ""))
         return {"name": card.name, "who": card.who, "lore": card.lore} | given
+
+
+class PlacePicture(Settings):
+    """Your own drawing of a place."""
+
+    place: _Phrase
+    """As the story names it: `the harbour`."""
+    picture: Path
+    """A PNG, JPEG or WebP file. It is cropped to the picture's shape."""
 
 
 class Persona(Settings):
@@ -106,6 +117,8 @@ class Persona(Settings):
     """Added to every picture prompt."""
     scenery: str = Field(default="", max_length=80)
     """What lies behind every scene, such as `outer space`."""
+    backdrops: tuple[PlacePicture, ...] = Field(default=(), max_length=64)
+    """Drawings that the sketch painter sets the cast in front of."""
     negative: str = Field(default="", max_length=300)
     """What pictures should not show, for models that use guidance."""
 

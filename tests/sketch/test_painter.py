@@ -1,3 +1,4 @@
+import io
 import random
 from dataclasses import replace
 from itertools import combinations
@@ -6,20 +7,23 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 from stages.backend import Context
 from stages.image.checked import PROBE, Checked
 from stages.image.checks import check_pixels
-from stages.image.protocol import ImageJob, ImageSpec
+from stages.image.protocol import ImageJob, ImageSpec, Shot
 from stages.image.sketch import Sketch
 from stages.image.sketch import words as _words
 from stages.image.sketch.painter import paint_scene
-from stages.image.sketch.scene import Scene
+from stages.image.sketch.scene import Scene, read_scene
+from stages.image.sketch.tables import creatures, places, things
 
 SMALL = ImageSpec(backend="sketch", width=256, height=144)
-TABLES = (_words.TIMES, _words.TERRAINS, _words.WEATHERS, _words.LANDMARKS, _words.FIGURES)
+TABLES = (_words.TIMES, _words.TERRAINS, _words.WEATHERS, _words.LANDMARKS)
 KNOWN = [known.split()[0] for table in TABLES for known in table.values()]
-COAST = Scene("day", "coast", "clear", "summer")
+KNOWN += [*places(), *[*creatures()][::9], *[*things()][::19], "in", "the", "two", "girl", "robot"]
+COAST = Scene("day", "coast", "fog", "summer")
 
 
 def paint(text, style="", seed=0):
@@ -76,29 +80,43 @@ def test_noir_drains_the_colour():
     assert noir < plain / 2
 
 
-@pytest.mark.parametrize(
-    ("kind", "name"),
-    [("landmarks", name) for name in _words.LANDMARKS]
-    + [("figures", name) for name in _words.FIGURES],
-)
-def test_everything_that_has_a_word_shows_above_the_captions(kind, name):
-    class Middling(random.Random):
-        """Always the same draw, so that only the added thing differs between two pictures."""
+@pytest.mark.parametrize("name", places())
+def test_every_built_place_is_found_by_its_word_and_passes_the_checks(name):
+    shot = Shot(f"the {places()[name].words.split()[0]}")
+    job = ImageJob("a stormy night", "noir", shot=shot)
+    assert read_scene(job).place.name == name
+    check_pixels(Sketch(SMALL, Context()).paint(job))
 
-        def random(self):
-            return 0.62
 
-        def getrandbits(self, bits):
-            return 0
+@pytest.mark.parametrize("place", ["the kitchen", "the mountains", "the moon", "the market"])
+def test_a_place_stays_as_it_is_and_another_channel_has_its_own(place):
+    def foot(text, seed, world):
+        job = ImageJob(f"{text}, cloudless noon", seed=seed, shot=Shot(place, world=world))
+        return Sketch(SMALL, Context()).paint(job)[72:]
 
-        def sample(self, population, count):
-            return population[:count]
+    here = foot("all was still", 1, "one premise")
+    assert np.abs(here - foot("far from the castle", 2, "one premise")).mean() < 0.01
+    assert np.abs(here - foot("all was still", 1, "another premise")).mean() > 0.02
 
-        def gauss(self, mean, spread):
-            return mean
 
+def test_a_story_that_lingers_in_a_dark_room_is_not_taken_for_a_stuck_model():
+    spec = ImageSpec(backend="sketch")
+    checked = Checked(Sketch(spec, Context()), spec, Context())
+    jobs = [ImageJob(f"night {n}", "noir", shot=Shot("the cellar")) for n in range(3)]
+    small = [Image.open(io.BytesIO(checked.run(job).jpeg)).reduce(40) for job in jobs]
+    assert min(np.abs(np.int16(a) - np.int16(b)).mean() for a, b in combinations(small, 2)) > 0.1
+
+
+def test_the_moon_is_grey_under_a_black_sky_whatever_the_weather():
+    picture = paint("a rainy morning on the moon")
+    assert np.median(picture[:30]) < 0.15 < 0.4 < np.median(picture[95:110])
+    assert np.ptp(picture[95:110], axis=2).mean() < 0.12
+
+
+@pytest.mark.parametrize("name", _words.LANDMARKS)
+def test_every_landmark_shows_above_the_captions(name):
     bare, full = (
-        paint_scene(scene, Middling(), 256, 144)
-        for scene in (COAST, replace(COAST, **{kind: (name,)}))
+        paint_scene(scene, random.Random(1), 256, 144)
+        for scene in (COAST, replace(COAST, landmarks=(name,)))
     )
     assert (np.abs(full - bare)[:115].max(axis=2) > 0.12).sum() >= 8

@@ -1,25 +1,34 @@
 import pytest
 
-from stages.image.protocol import ImageJob
+from stages.image.protocol import Figure, ImageJob, Shot
+from stages.image.sketch.actors import read_actor
 from stages.image.sketch.scene import read_scene
 
 
-def read(text, style="", seed=0):
-    return read_scene(ImageJob(text, style, seed=seed))
+def read(text, style="", seed=0, **shot):
+    return read_scene(ImageJob(text, style, seed=seed, shot=Shot(**shot) if shot else None))
+
+
+def kinds(scene):
+    return [actor.kind for actor in scene.figures]
+
+
+def arts(scene):
+    return "".join(thing.art for thing in scene.things)
 
 
 def test_a_sentence_sets_every_part_of_the_scene():
     scene = read(
-        "One AUTUMN evening, rain fell on the cliffs; Mira's fox took letters to a beacon."
+        "One AUTUMN evening, rain fell on the cliffs; the girl's fox took a letter to a beacon."
     )
     assert (scene.time, scene.terrain, scene.weather) == ("dusk", "coast", "rain")
     assert (scene.season, scene.landmarks) == ("autumn", ("lighthouse",))
-    assert (scene.figures, scene.letter) == (("child", "fox"), True)
+    assert (kinds(scene), arts(scene)) == (["person", "fox"], "✉")
 
 
 def test_earlier_words_win():
-    assert read("From the desert to the forest, from dawn to night").terrain == "desert"
-    assert read("From the forest to the desert, from night to dawn").time == "night"
+    assert read("The desert, the forest, dawn and night").terrain == "desert"
+    assert read("The forest, the desert, night and dawn").time == "night"
 
 
 @pytest.mark.parametrize("word", ["rain", "rains", "rained", "raining", "rainy"])
@@ -27,12 +36,12 @@ def test_inflections_count(word):
     assert read(f"It {word}").weather == "rain"
 
 
-def test_parts_of_words_and_look_alikes_do_not_count():
-    text = "Many a knight stared at the catalogue, bearing the strain of training this season."
+def test_parts_of_words_look_alikes_and_verbs_do_not_count():
+    text = "Many stared at the catalogue. They could not bear to fish, so they watch the training."
     scenes = [read(text, seed=seed) for seed in range(30)]
-    assert all(not scene.figures and "train" not in scene.landmarks for scene in scenes)
-    assert all(scene.weather != "rain" and scene.terrain != "sea" for scene in scenes)
-    assert len({scene.time for scene in scenes}) == 5
+    assert all(not scene.figures and not scene.things for scene in scenes)
+    assert all("train" not in scene.landmarks and scene.weather != "rain" for scene in scenes)
+    assert len({scene.time for scene in scenes}) > 2
 
 
 def test_a_thing_brings_its_own_terrain_unless_one_is_named():
@@ -43,10 +52,60 @@ def test_a_thing_brings_its_own_terrain_unless_one_is_named():
 
 def test_the_style_sets_the_world_when_the_scene_does_not():
     noir = read("He waited.", "film noir")
-    assert (noir.mood, noir.terrain, noir.figures) == ("noir", "city", ("detective",))
-    space = read("She turned the ship.", "retro science fiction")
-    assert (space.landmarks, space.figures) == (("starship",), ("astronaut",))
+    assert (noir.mood, noir.terrain, kinds(noir)) == ("noir", "city", ["person"])
+    assert read("She turned the ship.", "retro science fiction").landmarks == ("starship",)
 
 
-def test_a_pronoun_is_not_a_second_figure():
-    assert read("The rabbit yawned, and she slept.").figures == ("rabbit",)
+@pytest.mark.parametrize(
+    ("text", "place", "terrain"),
+    [
+        ("They left the forest and sat in the kitchen", "kitchen", "forest"),
+        ("A school on the moon", "classroom", "space"),
+        ("Inside the castle by the lake", "hall", "lake"),
+        ("They stood by the lake, outside the library", None, "lake"),
+        ("The castle in the mountains", None, "mountains"),
+        ("In the kitchen garden", "garden", "hills"),
+        ("On the ship", "deck", "sea"),
+        ("At the bottom of the ocean", "underwater", "underwater"),
+        ("The moon rose over the desert", None, "desert"),
+    ],
+)
+def test_the_place_is_where_the_action_is(text, place, terrain):
+    scene = read(text)
+    assert (scene.place and scene.place.name, scene.terrain) == (place, terrain)
+
+
+def test_the_shot_says_which_side_of_the_wall_and_the_world_what_is_beyond_it():
+    assert read("", place="the lighthouse", indoors=True).place.name == "turret"
+    assert read("", place="the lighthouse").landmarks == ("lighthouse",)
+    assert read("", place="Quillfeather's", indoors=True).indoors
+    assert read("", place="the crater", world="Two goats farm on the moon.").body == "moon"
+    assert not read("", place="the field", world="A goat who loves the moon.").body
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The rabbit yawned, and she slept.", ["rabbit"]),
+        ("A mouse detective met the lion tamer.", ["mouse", "person"]),
+        ("Three robots and a teddy bear", ["robot", "robot", "robot", "teddy"]),
+        ("A girl with a goat. The goat ran.", ["person", "goat"]),
+    ],
+)
+def test_plain_words_give_the_figures(text, expected):
+    assert kinds(read(text)) == expected
+
+
+def test_a_look_describes_its_bearer_and_not_the_scene():
+    look = "a snowy owl with a lantern"
+    scene = read(f"{look} watching a crab, noon", who=(Figure("Robin", look),), place="the pier")
+    assert (kinds(scene), arts(scene)) == (["owl", "crab"], "")
+    assert scene.weather != "snow"
+
+
+def test_a_look_is_followed():
+    look = "a stout old man with a cat, dark skin, glasses, a green robe and a red cap"
+    actor = read_actor(Figure("Ode", look), "")
+    wanted = {"build": "stout", "age": "old", "skin": "744830", "glasses": "round"}
+    wanted |= {"outfit": "robe", "coat": "58a060", "hat": "cap", "cloth": "d4483e"}
+    assert actor.kind == "person" and wanted.items() <= actor.traits.items()

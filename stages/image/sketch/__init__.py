@@ -1,4 +1,4 @@
-"""Storybook landscapes painted from the words of a scene, with no model."""
+"""Storybook pictures painted from the words of a scene, with no model."""
 
 from stages.image.sketch.painter import Sketch
 

@@ -12,6 +12,10 @@ from stages.image.sketch.shapes import Shape
 _SUPERSAMPLE = 3
 
 
+def planes_of(picture: Image.Image) -> Floats:
+    return np.array([np.asarray(band) for band in picture.split()], np.float32) / np.float32(255)
+
+
 class Canvas:
     def __init__(self, columns: int, rows: int, seed: int) -> None:
         self.columns, self.rows = columns, rows
@@ -123,11 +127,38 @@ class Canvas:
         self._cover = None
         self.reflect(y, 0.5, cover)
 
+    def cover(self, picture: Image.Image, left: int = 0, top: int = 0) -> None:
+        """Copy an opaque picture in, at a position in pixels."""
+        self.lay(planes_of(picture.convert("RGBA")), left, top)
+
+    def lay(self, rgba: Floats, left: int = 0, top: int = 0) -> None:
+        """Blend four planes in, at a position in pixels. They may reach past the edges."""
+        rgba = rgba[:, max(-top, 0) : max(self.rows - top, 0)]
+        rgba = rgba[:, :, max(-left, 0) : max(self.columns - left, 0)]
+        if rgba.size:
+            self.blend(rgba[3], rgba[:3], max(left, 0), max(top, 0))
+
+    def picture(self) -> Image.Image:
+        bands = (np.clip(self.planes, 0, 1) * 255 + 0.5).astype(np.uint8)
+        return Image.merge("RGB", [Image.fromarray(band) for band in bands])
+
+    def zoom(self, x: float, y: float, factor: float, softness: int = 1) -> None:
+        """Move in on a point, which stays where it is. `softness` puts it all out of focus."""
+        left, top = (at * self.rows * (1 - 1 / factor) for at in (x, y))
+        part = (left, top, left + self.columns / factor, top + self.rows / factor)
+        size, smooth = (self.columns, self.rows), Image.Resampling.BILINEAR
+        small = (self.columns // softness, self.rows // softness)
+        for plane in self.planes:
+            near = Image.fromarray(plane).resize(small, smooth, part)
+            plane[:] = np.asarray(near.resize(size, smooth))
+
     def finish(self) -> Floats:
         """Darken the corners, add the grain of paper, and give height × width × RGB."""
         paper = self.noise.random((self.rows, self.columns), np.float32)
         paper *= 0.036
-        paper += 1 - 0.3 * (self.xs / self.width - 0.5) ** 2
+        # Each sheet has its own mottle, so two pictures of one room never pass for a stuck model.
+        paper += self.field(7, 4, self.rows) * np.float32(0.03)
+        paper += 0.985 - 0.3 * (self.xs / self.width - 0.5) ** 2
         paper -= 0.16 * (self.ys - 0.5) ** 2
         self.planes *= paper
         return np.stack(list(np.clip(self.planes, 0, 1, out=self.planes)), axis=-1)

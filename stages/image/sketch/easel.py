@@ -1,7 +1,7 @@
 """What every brush needs: the canvas, the scene, its colours and its composition."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,9 @@ from stages.image.sketch.canvas import Canvas
 from stages.image.sketch.palette import Palette, mix
 from stages.image.sketch.scene import Scene
 from stages.image.sketch.shapes import Points, wave
+
+LEVEL = 0.775
+"""Feet stay above the captions, which cover the bottom fifth."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,10 @@ class Easel:
     def rim(self) -> Floats:
         return mix(self.palette.horizon, self.palette.light, 0.4)
 
+    def aside(self) -> "Easel":
+        """For a brush whose draws depend on the hour or season, so that the rest do not."""
+        return replace(self, rng=random.Random(self.rng.random()))
+
     def anywhere(self) -> float:
         return self.rng.uniform(0, self.width)
 
@@ -59,6 +66,8 @@ class Easel:
     def soil(self, near: float) -> Floats:
         """The ground's colour at a distance. Snow stays pale even close by and at night."""
         palette = self.palette
+        if self.scene.terrain == "underwater":
+            return palette.land(near)
         if self.scene.season == "winter" and self.scene.terrain not in ("space", "city", "cave"):
             return mix(palette.snow, mix(palette.sky, palette.middle, 0.7), near * 0.85)
         return palette.land(near, palette.ground)

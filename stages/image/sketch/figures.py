@@ -1,129 +1,106 @@
-"""People and animals."""
+"""Puts a figure together from its parts."""
 
-from stages.image.sketch.sprite import Sprite
+import random
 
-WALKERS = {
-    "child": Sprite(0.2, """
-    2a2438 -7,28 -2,28 -3,4 2,0 -8,0; 3,28 8,28 7,4 13,1 13,0 2,0
-    f2b632 ~ -6,74! -12,56 -21,27! 0,23 17,26! 11,52 7,74!
-    shade ~ -6,74! -12,56 -21,27! -8,24! -6,50
-    f2c7a5 o 2,86,10; 11,88 14,84 10,82; o 17,47,3
-    d99a1e ~ -2,68 4,69 9,57 16,51! 14,45! 3,52
-    4a2630 ~ 12,91! 7,98 -3,98 -10,91 -14,80 -25,72! -13,70 -3,77 1,87
-    d8403c ~ -7,77! 9,77! 9,71! -6,70! -18,66 -30,59! -28,64! -35,66! -20,71
-    2a2438 o 8,87,1.1
-    """, (22, 50)),
-    "person": Sprite(0.22, """
-    2a2438 -7,40 -1,40 -3,4 2,0 -8,0; 1,40 7,40 7,4 13,1 13,0 2,0
-    6b4630 20,0 21.6,0 23.6,84 22,84; ~ -7,76 -17,73 -20,56 -10,50
-    b8453c ~ -5,80! -10,68 -12,50 -16,30! 0,28 11,30! 9,55 8,72 5,80!
-    + ~ 2,74 9,68 13,62 21,62! 21,57! 9,56
-    shade ~ -5,80! -10,68 -12,50 -16,30! -5,28! -4,55
-    e8bb98 o 1,86,7; 7,88 10,84 6,83; o 22,60,2.6
-    3c3040 ~ -14,88! -7,92! -5,99 4,100 7,93! 15,92! 0,89; ~ -6,90 -7,83 -2,81 0,89
-    """, (15, 54)),
-    "detective": Sprite(0.3, """
-    14161c -7,30 -1,30 -3,4 2,0 -8,0; 2,30 8,30 8,4 14,1 14,0 3,0
-    b8a898 o 1.5,87,5.6; 6,89 9,85 5,84
-    24242a ~ -7,87! -7,80! -12,75 -12,62 -10,52! -14,38 -20,23! -2,22 12,24! 10,40 8,53! 10,68
-    + ~ 8,76! 7,84! 1,81! -7,87! -8,70! 9,66!
-    shade -10,54 8,55 8,51 -10,50; ~ -6,76 -8,60 2,48! 5,52! -1,61 1,74
-    1c1d22 ~ -12,92! -6,93.5! -5,100 0,99.5 5,100 7,92.5! 14,89! 0,89.5
-    """, (13, 52)),
-    "astronaut": Sprite(0.2, """
-    9aa3b8 ~ -9,72! -21,70 -22,46 -9,42!
-    f4f4f8 ~ -11,72! -12,42 -12,6! -13,0! 1,0! -2,6! 0,32! 4,6! 3,0! 18,0! 13,7! 12,42 11,72!
-    + o 1,84,15; ~ 4,69 12,67 17,56 26,57 26,50 12,47
-    shade -11,70 -12,6 -13,0 -7,0 -5,70
-    f07838 # -12,44 12,40; # -12,12 -1,9; # 3,12 13,9
-    26305a ~ 0,92 10,93 16,85 12,76 2,76 -2,84
-    ffd9a0 ~ 7,90 11,89 13,84! 10,87
-    """, (30, 57)),
-    "fox": Sprite(0.125, """
-    ee7228 ~ -10,2! -35,0 -58,8 -70,28 -66,52! -52,38 -38,24 -15,20!
-    + ~ -20,0! -27,16 -20,38 -4,56 0,70! 22,66! 25,50 20,30 19,6 25,0!
-    + ~ -3,66 -2,80! -1,102! 11,86! 15,86! 22,101! 25,82! 30,75 44,70! 40,65 26,60 10,58
-    fff4e4 ~ -66,52! -70,30 -66,18! -61,27! -55,23! -54,31! -47,32! -54,40
-    + ~ 43,69! 38,64 26,59 25,48 19,32! 12,48 10,62 6,70! 22,68
-    shade ~ -8,30! 5,22 7,6! 11,0! 11,22 2,31
-    38202a 12,18 19.5,18 19,5 25,0 12,0; o 43,70,2.4; o 23,76,1.8; 1,96 8,86 1,84
-    """, (44, 58)),
-    "wolf": Sprite(0.135, """
-    8890a4 ~ -15,2! -35,0 -52,8 -57,26! -42,16 -20,16!
-    + ~ -22,0! -28,16 -20,38 -8,56 -6,72! 22,70! 26,50 20,30 19,6 25,0!
-    + ~ -6,66 -7,80! -12,98! 4,89! 16,91 34,98! 36,91 24,76 20,62
-    eef0f4 ~ 35,91! 24,76 26,50 19,32! 12,50 12,72 22,84
-    shade ~ -8,30! 5,22 7,6! 11,0! 11,22 2,31
-    24222e o 34,96,2.6; o 14,85,1.7
-    """, (36, 82)),
-    "cat": Sprite(0.095, """
-    2c2a38 ~ -18,0! -27,18 -17,44 0,60! 22,60! 24,42 19,22 19,6 24,0!; o 12,72,17
-    + -4,76 -3,100 11,86; 14,87 28,99 29,74
-    + ~ -16,0! -40,4 -50,24 -44,46 -50,60 -42,62 -36,46 -42,24 -35,11 -16,8!
-    light o 9,74,2.6; o 22,74,2.6
-    """, (28, 56)),
-    "rabbit": Sprite(0.1, """
-    dcc8b8 ~ -26,0! -34,18 -22,40 2,48 20,42 20,20 18,7 26,0!; ~ 4,54 14,67 30,62 39,50 28,42 10,42
-    + ~ 12,62! 0,78 -4,98 9,88 19,64!; ~ 17,64! 15,84 20,100 26,84 24,62!
-    fffaf2 o -36,14,9
-    e89aa0 ~ 13,68! 4,80 0,93! 8,83; o 38,51,2.2
-    2a2230 o 25,56,2.2
-    """, (36, 36)),
-    "hedgehog": Sprite(0.062, """
-    e8c8a0 ~ 20,60 50,48 88,28! 60,10 40,0! -40,0!
-    6a4838 -70,4 -86,22 -70,28 -82,48 -62,50 -68,74 -46,68 -44,92 -26,78 -14,100 -2,80 16,94 20,72
-    + -70,4 20,76 42,76 34,56 30,30 14,4
-    241c24 o 87,29,6; o 54,34,4
-    """, (85, 8)),
-    "deer": Sprite(0.23, """
-    b0703e ~ -28,50 -10,52 8,53 15,62 17,72! 25,72! 25,58 22,42 12,33 -8,33 -26,35 -32,43
-    + ~ 15,70 20,77 28,75 37,69! 35,66 24,65; ~ 18,74! 11,76 7,82! 15,80
-    + -31,44 -18,36 -26,20 -25,0 -28,0 -30,21 -28,30; -22,38 -13,36 -19,20 -15,0 -18,0 -23,20
-    + 13,38 21,42 18,20 19,0 16,0 15,20; 6,36 13,36 10,19 9,0 6,0 7,19
-    f0e0c8 20,76 22,76 20,85 27,93 19,87 17,92 20,101 15,93 8,99 15,90 17,86 8,88 18,83
-    + ~ -29,50! -36,53! -33,44; o -18,46,1.1; o -10,47,1.1; o -13,42,1.1; o -3,45,1.1
-    241c24 o 26,72,1; o 36,68,1.4
-    """, (38, 62)),
-    "bear": Sprite(0.15, """
-    74492f ~ -62,0! -66,40 -58,74 -25,86 15,92 42,82 62,82 76,70 92,61! 88,50 62,46 42,38 38,10
-    + ~ 38,40! 38,10 47,0! 18,0! 10,32! -28,30! -40,10! -33,0! -62,0! -60,50!; o 54,85,7
-    shade ~ 10,32! -28,30! -40,10! -33,0! -62,0! -65,36! -30,44
-    d0a880 ~ 76,69! 92,61! 88,50 72,50
-    241c24 o 90,60,3.6; o 69,70,2
-    """, (92, 44)),
-    "robot": Sprite(0.14, """
-    68748c # -13,28 -6,0; # 6,28 13,0; # -16,5 -2,0; # 4,5 20,0; # -4,66 4,56; # -1,96 1,84
-    + 18,56 34,44 31,39 16,48; -18,56 -27,34 -22,32 -15,46
-    b8d0dc ~ -19,58! 19,58! 18,30 0,23 -18,30; ~ -17,63! -17,80 0,87 19,80 19,63!
-    26305a # -8,78 17,68
-    light o 0,73,2.8; o 11,73,2.8; o 0,97,3; o 4,44,4
-    """, (38, 46)),
-    "owl": Sprite(0.17, """
-    4a3630 -5,-4 -4,50 4,50 6,-4; -18,50 18,52 18,48 -18,46
-    96704e ~ -8,50! -15,64 -15,82 -15,100! -6,94! 6,94! 15,100! 15,82 15,64 8,50!
-    f0dfc0 ~ 0,52 -8,60 -7,74 0,77 7,74 8,60; o -6.5,85,6.5; o 6.5,85,6.5
-    f8b838 o -6.5,85,4; o 6.5,85,4; -2,81 2,81 0,75
-    241c24 o -6,85,2.3; o 7,85,2.3
-    """, (8, 68)),
-}  # fmt: skip
+from stages.image.sketch.actors import Actor
+from stages.image.sketch.tables import Creature, table
+from stages.image.sketch.vectors import Drawing, Pen, dyed, moved, twemoji
 
-LETTER = Sprite(0.036, """
-    fffaf0 # -50,32 50,-32
-    shade -50,32 0,-8 50,32 0,0
-    d83838 o 0,-4,10
-    """)  # fmt: skip
-DRAGON = Sprite(0.17, """
-    6e2438 ~ 8,10! 24,50 44,84! 10,74! 6,56! -8,50! -6,10!
-    a83440 ~ -120,18! -90,-8 -55,-6 -20,-14 15,-8 40,12 58,22 84,20! 80,28 64,36 50,46! 52,35!
-    + ~ 58,24! 52,36! 34,26 12,12 -20,8 -55,3 -88,-2 -120,18! -88,-6 -20,-8 20,0
-    + -118,10 -132,28 -112,22; -22,-8 -34,-26 -24,-24 -10,-8; 10,-4 8,-22 16,-20 20,0
-    c8504c ~ 10,8! 6,45 -6,72! -45,92 -84,92! -66,76 -64,60! -48,54 -44,36! -30,28 -26,6!
-    shade -6,72 -64,60 -8,68 -44,36 -4,68
-    light o 66,29,1.8
-    """)  # fmt: skip
-WHALE = Sprite(0.13, """
-    34507c ~ -14,0! -9,30 -10,52 -40,62 -62,92! -30,86 0,74! 28,90 62,98! 44,66 14,52 16,26 28,0!
-    shade ~ -14,0! -9,30 -10,52 -40,62 -62,92! -34,70 0,60! 2,0!
-    eef6fa ~ -40,0! -24,7 -10,3 6,8 22,3 36,8 54,0!
-    + o -50,50,2; o -44,34,1.5; o 52,56,2; o 48,38,1.5
-    """)  # fmt: skip
+# Legs, far arm and near arm.
+_POSES = {
+    "stand": ("stand", "rest", "rest"),
+    "talk": ("stand", "out", "rest"),
+    "hold": ("stand", "hold", "hold"),
+    "wave": ("stand", "up", "rest"),
+    "cheer": ("walk", "up", "up"),
+    "walk": ("walk", "hold", "rest"),
+    "sit": ("sit", "hold", "hold"),
+}
+_GIRTH = {"": 1.08, "slim": 0.92, "stout": 1.42}
+_SIZES = {"": 1, "small": 0.68, "huge": 1.5}
+_ROBOTS = (("box", "tin"), ("dome", "barrel"), ("can", "cone"))
+_SLEEVES = {"whites": "f6f6f2", "armour": "c4ccd8", "spacesuit": "f4f4f8"}
+
+
+def is_biped(actor: Actor) -> bool:
+    return not actor.picture and (not actor.creature or bool(actor.creature.face))
+
+
+def height(actor: Actor) -> float:
+    """As a share of a grown person's."""
+    traits = actor.traits
+    if actor.creature:
+        return actor.creature.tall / 100 * (0.8 if traits.get("size") == "small" else 1)
+    young = 0.76 if traits.get("age") == "child" else 0.86 if actor.kind == "robot" else 1
+    return young * _SIZES[traits.get("size", "")]
+
+
+def draw_figure(actor: Actor, pose: str, face: str, airless: bool = False) -> Drawing:
+    if actor.creature and not actor.creature.face:
+        return _animal(actor, actor.creature)
+    return _biped(actor, pose, face, airless)
+
+
+def _parts(pen: Pen, *names: str) -> str:
+    """A trait that the figure lacks names no part."""
+    return "".join(pen.draw(table("people")["parts"].get(name, "")) for name in names)
+
+
+def _animal(actor: Actor, creature: Creature) -> Drawing:
+    traits = actor.traits
+    pen = Pen(traits, random.Random(0))
+    markup = moved(twemoji(creature.art), 0, 0, -1) if creature.art else pen.draw(creature.layers)
+    # `tall` is its height, however long it is.
+    markup = moved(markup, 0, 0, 100 / Drawing(markup).bounds[3])
+    body = Drawing(markup)
+    if traits["fur"]:
+        markup = dyed(markup, traits["fur"])
+    if (hat := traits.get("hat", "")) not in ("", "scarf", "helm", "bubble") and creature.head:
+        left, _, right, _ = body.bounds
+        x, size = left + (right - left) * creature.head, min(1.3, 48 / creature.tall + 0.25)
+        markup += moved(_parts(pen, f"hat {hat}"), x, body.top_at(x) - 13 * size, size)
+    return Drawing(markup)
+
+
+def _biped(actor: Actor, pose: str, face: str, airless: bool) -> Drawing:
+    traits = dict(actor.traits)
+    head, legs, far, near = "person", *_POSES[pose]
+    if actor.kind == "robot":
+        head, outfit = _ROBOTS[int(traits["model"])]
+        traits |= {"outfit": outfit, "skin": "68748c", "trousers": "68748c", "sleeve": "98a4b8"}
+    elif airless and "legs" not in traits and not actor.creature:
+        traits |= {"outfit": "spacesuit", "hat": "bubble"}
+    if actor.creature:
+        traits["skin"] = actor.creature.skin
+    outfit, hat = traits["outfit"], traits.get("hat", "")
+    suited = _SLEEVES.get(outfit, traits["coat"])
+    paints = {"sleeve": suited, "shoes": "3c2c34", "eyes": "2a2030", "blush": "f08878"} | traits
+    paints["legs"] = suited if outfit in ("armour", "spacesuit") else traits["trousers"]
+    paints["blush"] = bytes(
+        (3 * own + red) // 4
+        for own, red in zip(bytes.fromhex(traits["skin"]), b"\xf0\x48\x58", strict=True)
+    ).hex()
+    pen = Pen(paints, random.Random(0))
+
+    body = _parts(pen, f"wings {traits.get('wings')}", f"far {far}")
+    body += _parts(pen, f"legs {traits.get('legs', legs)}", f"outfit {outfit}", f"near {near}")
+    behind = ""
+    if actor.creature:
+        front = moved(twemoji(actor.creature.face), 1, -15, 0.37)
+    elif actor.kind == "robot":
+        front = _parts(pen, f"head {head}", f"face {face}")
+    else:
+        style = traits["style"] if hat not in ("scarf", "helm", "bubble") else "short"
+        behind = _parts(pen, f"behind {style}")
+        front = _parts(pen, "head person", f"beard {traits.get('beard')}", f"face {face}")
+        front += _parts(pen, f"hair {'fringe' if behind else style}")
+        front += _parts(pen, f"glasses {traits.get('glasses')}")
+    front += _parts(pen, f"hat {hat}")
+
+    # The small have large heads.
+    big = 1.42 if height(actor) < 0.8 else 1.12
+    stature = (100 - 26 * big) / 72
+    drop = -32 * stature if legs == "sit" and "legs" not in traits else 0
+    at = (1, drop + 72 * stature + 11.5 * big, big)
+    girth = _GIRTH[traits["build"]]
+    return Drawing(moved(behind, *at) + moved(body, 0, drop, girth, stature) + moved(front, *at))

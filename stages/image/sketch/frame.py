@@ -14,13 +14,14 @@ _FACET = drawing("0,0 0,100 12,72 7,0")
 def paint_frame(e: Easel) -> None:
     terrain = e.scene.terrain
     behind = 0 if e.facing > 0 else e.width
-    if e.view == "orbit":
+    if e.view == "orbit" or e.scene.place:
         return
     if terrain == "cave":
         _cave(e)
     if terrain in ("cave", "space"):
         _rocks(e)
-        _crystals(e)
+        if not e.scene.body:
+            _crystals(e)
     elif terrain == "desert":
         _rocks(e)
         cactus = place(_plants.CACTUS, behind + 0.14 * e.facing, 0.95, e.rng.uniform(0.3, 0.45))
@@ -30,7 +31,7 @@ def paint_frame(e: Easel) -> None:
             _tree(e, e.width - behind, -e.facing)
         if terrain == "forest" or e.rng.random() < (0.3 if terrain == "coast" else 0.7):
             # A canopy would hide whatever flies.
-            flying = {"balloon", "dragon", "starship"} & {*e.scene.landmarks, *e.scene.figures}
+            flying = {"balloon", "starship"} & {*e.scene.landmarks}
             firs = flying or terrain in ("mountains", "snow") or e.rng.random() < 0.3
             (_firs if firs else _tree)(e, behind, e.facing)
         if e.scene.season != "winter":
@@ -38,6 +39,7 @@ def paint_frame(e: Easel) -> None:
 
 
 def _tree(e: Easel, edge: float, inward: int) -> None:
+    e = e.aside()
     p, rng = e.palette, e.rng
     x = edge + inward * rng.uniform(0.03, 0.09)
     ys = np.linspace(-0.02, 1.02, 30)

@@ -51,6 +51,7 @@ def copse(
     e: Easel, ridge: Points, near: float, count: int, tall: float, around: float | None = None
 ) -> None:
     """Trees in loose groups along a ridge, or in one group `around` a spot."""
+    e = e.aside()
     p, rng = e.palette, e.rng
     # Close trees would be confused with the figures in front of them.
     spots = [e.anywhere() for _ in range(12)]
@@ -64,6 +65,8 @@ def copse(
         y = e.height_at(ridge, x) + size * 0.05
         if e.scene.terrain == "desert":
             others += place(_plants.CACTUS, x, y, size * 0.8, rng.choice([-1, 1]))
+        elif e.scene.terrain == "jungle":
+            others += _plants.round_tree(rng, x, y, size)
         elif e.scene.season == "winter" or e.scene.terrain == "mountains" or rng.random() < 0.55:
             firs += _plants.pine(rng, x, y, size * 1.25)
         else:
@@ -107,6 +110,18 @@ def spires(e: Easel, base: float, height: float, near: float) -> None:
     e.canvas.fill(below(e.xs, ridge, base + 0.25), colour, to=foot, span=span, rim=e.rim)
 
 
+def craters(e: Easel, ridge: Points, near: float, count: int) -> None:
+    lips: Shape = []
+    pits: Shape = []
+    for index in range(count):
+        x, drop = (index + e.rng.random()) * e.width / count, e.rng.uniform(0.02, 0.13)
+        y, radius = e.height_at(ridge, x) + drop, drop * e.rng.uniform(0.4, 0.8)
+        lips += disc(x, y + 0.002, radius * 1.12, radius * 0.24)
+        pits += disc(x, y, radius, radius * 0.18)
+    e.canvas.fill(lips, e.palette.far, 0.6)
+    e.canvas.fill(pits, e.palette.land(near))
+
+
 def water(e: Easel, line: float) -> None:
     p, rng, canvas = e.palette, e.rng, e.canvas
     sheet = box(0, line, e.width, 1.01)
@@ -137,6 +152,7 @@ def swell(e: Easel, y: float, near: float, height: float) -> None:
 
 def trunks(e: Easel, base: float, near: float, count: int) -> None:
     """Tall trees under one canopy, with a clearing for the sun."""
+    e = e.aside()
     wood: Shape = []
     leaves: Shape = []
     for index in range(count):

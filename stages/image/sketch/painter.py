@@ -1,16 +1,20 @@
 """The `sketch` backend: one picture, painted from back to front."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
+from PIL import Image, ImageOps
 
 from stages.backend import Context, Floats
 from stages.image.protocol import ImageJob, ImageSpec
+from stages.image.sketch.blocking import artwork, move_in, paint_figures
 from stages.image.sketch.canvas import Canvas
-from stages.image.sketch.easel import Easel
+from stages.image.sketch.easel import LEVEL, Easel
 from stages.image.sketch.frame import paint_frame
 from stages.image.sketch.palette import choose_palette
 from stages.image.sketch.scene import Scene, read_scene
+from stages.image.sketch.sets import paint_set
 from stages.image.sketch.sites import fly
 from stages.image.sketch.sky import paint_sky
 from stages.image.sketch.stage import hang_lanterns, paint_stage
@@ -40,42 +44,86 @@ class Sketch:
 
 
 def paint_scene(scene: Scene, rng: random.Random, columns: int, rows: int) -> Floats:
-    easel = _compose(scene, rng, Canvas(columns, rows, rng.getrandbits(64)))
-    paint_sky(easel)
+    """`rng` decides what passes, such as clouds. The scene's key decides what stays."""
+    key = scene.key or str(rng.random())
+    backdrop = artwork(scene.backdrop)
+    if not backdrop:
+        scene = replace(scene, backdrop=None)
+    passing = _compose(scene, rng, key, Canvas(columns, rows, rng.getrandbits(64)))
+    ground = np.full_like(passing.xs, LEVEL + 0.01)
+    if backdrop:
+        passing.canvas.planes[:] = 1
+        passing.canvas.cover(ImageOps.fit(backdrop, (columns, rows)))
+        passing = replace(passing, palette=passing.palette.indoors(passing.dark))
+        passing.canvas.planes[:] = passing.palette.toned(
+            passing.canvas.planes, 1 - passing.dark / 2
+        )
+    elif scene.place and scene.indoors:
+        view = _view_from_window(scene, rng, key, rows) if scene.place.window else None
+        lamplit = scene.time in ("dusk", "night")
+        passing = replace(passing, palette=passing.palette.indoors(lamplit))
+        paint_set(_lasting(passing, key, "set"), scene.place, view)
+    else:
+        _paint_distance(passing, key)
+        if scene.place:
+            paint_set(_lasting(passing, key, "set"), scene.place)
+        if not (scene.place and scene.place.floor):
+            ground = paint_stage(_lasting(passing, key, "stage"))
+        paint_frame(_lasting(passing, key, "frame"))
+        hang_lanterns(_lasting(passing, key, "lanterns"))
+    move_in(passing)
+    paint_figures(passing, ground)
+    if not (scene.indoors or backdrop):
+        paint_weather(passing)
+    return passing.canvas.finish()
+
+
+def _lasting(easel: Easel, key: str, part: str) -> Easel:
+    return replace(easel, rng=random.Random(f"{key}\n{part}".encode(errors="replace")))
+
+
+def _paint_distance(easel: Easel, key: str) -> None:
+    paint_sky(_lasting(easel, key, "sky") if easel.scene.terrain == "space" else easel)
     paint_lightning(easel)
-    paint_terrain(easel)
+    paint_terrain(_lasting(easel, key, "land"))
     fly(easel)
     paint_air(easel)
-    paint_stage(easel)
-    paint_frame(easel)
-    hang_lanterns(easel)
+
+
+def _view_from_window(scene: Scene, rng: random.Random, key: str, rows: int) -> Image.Image:
+    outside = replace(scene, place=None)
+    side = max(rows // 2, 32)
+    easel = _compose(outside, rng, key, Canvas(side * 5 // 4, side, rng.getrandbits(64)))
+    _paint_distance(easel, key)
     paint_weather(easel)
-    return easel.canvas.finish()
+    return easel.canvas.picture().crop((0, 0, easel.canvas.columns, side * 4 // 5))
 
 
 def _view(scene: Scene, rng: random.Random) -> str:
-    named = {*scene.landmarks, *scene.figures}
+    named = {*scene.landmarks}
     if scene.terrain == "city":
-        if named & {"boat", "bridge", "train", "whale"}:
+        if scene.aloft:
+            return "roof"
+        if named & {"bridge", "train"}:
             return "quay"
-        return rng.choice(["quay", "street"] + ([] if "lamp" in named else ["roof"]))
-    if scene.terrain == "space":
-        aloft = named <= {"starship"}
-        return rng.choice(["plain", "shore"] + (["orbit", "orbit"] if aloft else []))
+        return rng.choice(["quay", "street"]) if "lamp" not in named else "street"
+    if scene.terrain == "space" and not (scene.body or scene.place):
+        unmanned = not (scene.key or scene.figures or scene.things) and named <= {"starship"}
+        return rng.choice(["plain", "shore"] + (["orbit", "orbit"] if unmanned else []))
     return ""
 
 
-def _compose(scene: Scene, rng: random.Random, canvas: Canvas) -> Easel:
-    side = rng.choice([-1, 1])
-    horizon = rng.uniform(0.5, 0.6)
-    site = canvas.width * (0.5 + side * rng.uniform(0.13, 0.25))
-    stage = canvas.width * (0.5 - side * rng.uniform(0.13, 0.24))
+def _compose(scene: Scene, rng: random.Random, key: str, canvas: Canvas) -> Easel:
+    fixed = random.Random(key.encode(errors="replace"))
+    side = fixed.choice([-1, 1])
+    horizon = fixed.uniform(0.5, 0.6)
+    site = canvas.width * (0.5 + side * fixed.uniform(0.17, 0.25))
+    stage = canvas.width * (0.5 - side * fixed.uniform(0.13, 0.2))
+    if scene.place or scene.backdrop:
+        stage = canvas.width / 2
     low = scene.time in ("dawn", "sunset") and scene.terrain != "space"
-    sun = (
-        canvas.width * (0.5 - side * rng.uniform(-0.04, 0.2)),
-        horizon - rng.uniform(0.1, 0.2) if low else rng.uniform(0.14, 0.27),
-    )
+    across, up = fixed.uniform(-0.04, 0.2), fixed.random()
+    sun = (canvas.width * (0.5 - side * across), horizon - 0.1 - up / 10 if low else 0.14 + up / 8)
     canvas.light = sun
-    return Easel(
-        canvas, scene, choose_palette(scene, rng), rng, horizon, site, stage, sun, _view(scene, rng)
-    )
+    view = _view(scene, fixed)
+    return Easel(canvas, scene, choose_palette(scene, fixed), rng, horizon, site, stage, sun, view)

@@ -1,7 +1,7 @@
 """The colours of one picture. Everything takes its colour from the sky, so all of it agrees."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -41,13 +41,33 @@ _SCHEMES = {
         "1a0f38 66295e f79a62 ffeccb b85c62 5e2a54 1a0d26",
         "0a1244 2f3f9e 8fb4f5 f0f4ff 6675cc 33358a 0f0f33",
     ),
+    "moon": (
+        "04061a 0b1232 242e58 f4f6ff d0d2dc 9498ac 3c4058",
+        "060618 10122e 2c2c54 f8f6ff d4d2d8 9a98a8 403e54",
+    ),
+    "mars": (
+        "3a2038 a85c48 f0b488 fff0dc dc8c60 a84c34 3c1818",
+        "30203c 9c5850 f4bc94 fff0dc d88458 a04430 381418",
+    ),
+    "underwater": (
+        "48c0dc 2890c0 1c68a4 e8fcff 2c80b0 1c5888 0c2c50",
+        "58ccd0 2c9cb8 1c709c e8fff8 2c88a8 1c6080 0c3048",
+    ),
     "noir": (
         "151e2c 3c4c62 a4b4c0 eef1f0 687a8c 303c4d 0b0e14",
         "11222a 345860 a2c0ba ebf0e4 618584 29434a 091013",
         "1d1b28 504858 c4b0a2 f2eadc 80747c 3b3644 0e0c12",
     ),
 }
-_DAYLIGHT = {"dawn": 0.36, "day": 0.75, "sunset": 0.16, "dusk": 0.12, "night": 0.1}
+_DAYLIGHT = {
+    "dawn": 0.36,
+    "day": 0.75,
+    "sunset": 0.16,
+    "dusk": 0.12,
+    "night": 0.1,
+    "underwater": 0.5,
+}
+_DAYLIGHT |= {"moon": 0.6, "mars": 0.4}
 _GLOOM = {"rain": 0.45, "storm": 0.7, "fog": 0.35, "snow": 0.3}
 _GROUND = {"spring": "8cc65e", "summer": "6fb04c", "autumn": "d1a044", "winter": "f2f7ff"}
 _LEAVES = {"spring": "f3a9bd", "summer": "3d8f4e", "autumn": "e2702c", "winter": "c6dbe6"}
@@ -94,10 +114,24 @@ class Palette:
 
     def lit(self, code: str) -> Floats:
         """A painted or furred thing, which keeps enough of its colour to be known at night."""
-        own = rgb(code)
-        own = mix(np.full(3, own.mean(), np.float32), own, self.colourful)
-        shaded = own * mix(self.horizon, WHITE, 0.5)
-        return mix(mix(self.middle, shaded, 0.72), own, self.daylight)
+        return self.toned(rgb(code)[:, None, None], self.daylight)[:, 0, 0]
+
+    def toned(self, planes: Floats, daylight: float) -> Floats:
+        """Three planes of colour, as they look in this light."""
+        if self.colourful < 1:
+            planes = mix(planes.mean(axis=0, keepdims=True), planes, self.colourful)
+        gain = mix(mix(self.horizon, WHITE, 0.5) * np.float32(0.72), WHITE, daylight)
+        air = self.middle * np.float32(0.28 * (1 - daylight))
+        return planes * gain[:, None, None] + air[:, None, None]
+
+    def indoors(self, dark: bool) -> "Palette":
+        """Lamplight, with some of the sky's colour in the shadows."""
+        return replace(
+            self,
+            horizon=rgb("ffc890" if dark else "ffe8c8") if self.colourful == 1 else self.horizon,
+            middle=mix(self.middle, rgb("503048"), 0.5),
+            daylight=0.36 if dark else 0.78,
+        )
 
     @property
     def haze(self) -> Floats:
@@ -109,8 +143,8 @@ class Palette:
 
 
 def choose_palette(scene: Scene, rng: random.Random) -> Palette:
-    scheme = "space" if scene.terrain == "space" else scene.time
-    daylight = 0.05 if scheme == "space" else _DAYLIGHT[scene.time]
+    scheme = scene.body or (scene.terrain if scene.terrain in _SCHEMES else scene.time)
+    daylight = _DAYLIGHT.get(scheme, 0.05)
     schemes = _SCHEMES["noir" if scene.mood == "noir" else scheme]
     first, second = ([rgb(code) for code in s.split()] for s in rng.sample(schemes, 2))
     share = rng.uniform(0, 0.25)
@@ -127,6 +161,8 @@ def choose_palette(scene: Scene, rng: random.Random) -> Palette:
     ground, leaves = rgb(_GROUND[scene.season]), rgb(_LEAVES[scene.season])
     if scene.terrain == "desert":
         ground, leaves = rgb("f2b263"), rgb("4f8a58")
+    if scene.body:
+        ground = far
     return Palette(
         zenith, sky, horizon, light, far, middle, ink, ground, leaves,
         daylight=daylight * (1 - 0.7 * gloom),

@@ -11,7 +11,7 @@ Shape = list[Points]
 
 _TURN = np.linspace(0, 2 * np.pi, 64, endpoint=False)
 _CIRCLE = np.stack([np.cos(_TURN), np.sin(_TURN)], axis=1)
-_STEPS = np.linspace(0, 1, 6, endpoint=False)[:, None]
+_STEPS = np.linspace(0, 1, 8, endpoint=False)[:, None]
 
 
 def polygon(*points: ArrayLike) -> Shape:

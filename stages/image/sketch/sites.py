@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from stages.image.sketch import figures as _figures
 from stages.image.sketch import landmarks as _landmarks
 from stages.image.sketch import plants as _plants
 from stages.image.sketch.easel import Easel
@@ -22,6 +21,7 @@ def standing(e: Easel) -> list[str]:
 
 def build(e: Easel, rank: int, x: float, y: float) -> None:
     """The first building (rank 0) is close and large, the second far off."""
+    e = e.aside()
     for name in standing(e)[rank : rank + 1]:
         # Never so tall that the top leaves the picture.
         scale = min(e.rng.uniform(0.92, 1.2), (y - 0.04) / 0.36) * (0.55 if rank else 1)
@@ -59,23 +59,21 @@ def bridge(e: Easel, deck: float, foot: float) -> None:
 
 
 def launch(e: Easel, y: float, scale: float = 1) -> None:
-    """What swims or sails, in the open water between the figures and the landmark."""
+    """A boat, in the open water between the figures and the landmark."""
     middle = e.width / 2 - 0.04 * e.facing
     x = middle if standing(e) or e.scene.terrain == "coast" else e.site
-    for name, sprite in (("boat", _landmarks.BOAT), ("whale", _figures.WHALE)):
-        if name in e.scene.landmarks + e.scene.figures:
-            with e.canvas.afloat(y):
-                stamp(e, sprite, x, y, scale, e.rng.choice([-1, 1]))
-            x, y = x - 0.3 * scale * e.facing, y + 0.02
+    facing = e.rng.choice([-1, 1])
+    if "boat" in e.scene.landmarks:
+        with e.canvas.afloat(y):
+            stamp(e, _landmarks.BOAT, x, y, scale, facing)
 
 
 def fly(e: Easel) -> None:
-    rng, named = e.rng, e.scene.landmarks + e.scene.figures
+    rng, named = e.rng, e.scene.landmarks
     x = min(e.stage * e.facing, e.sun[0] * e.facing - 0.28) * e.facing if standing(e) else e.site
     x = min(max(x, 0.25), e.width - 0.25)
     for name, sprite, tilt in (
         ("starship", _landmarks.STARSHIP, -0.2),
-        ("dragon", _figures.DRAGON, -0.1),
         ("balloon", _landmarks.BALLOON, 0),
     ):
         if name not in named:

@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from stages.image.sketch.cutouts import paste
 from stages.image.sketch.easel import Easel
 from stages.image.sketch.palette import WHITE, mix, rgb
 from stages.image.sketch.shapes import Shape, box, disc, drawing, place, stroke, wave
+from stages.image.sketch.vectors import Drawing, twemoji
 
 _SPARKLE = drawing("0,100 12,12 100,0 12,-12 0,-100 -12,-12 -100,0 -12,12")
 _CLOUDS = {"clear": 1, "clouds": 4, "rain": 6, "storm": 8, "snow": 3, "rainbow": 3}
@@ -17,10 +19,14 @@ def paint_sky(e: Easel) -> None:
         stops *= 3
     for plane, levels in zip(canvas.planes, np.stack([p.zenith, p.sky, p.horizon], 1), strict=True):
         plane[:] = np.interp(canvas.ys, stops, levels)
+    if e.scene.terrain == "underwater":
+        return
     if e.scene.terrain == "space":
-        _nebula(e)
-        _stars(e, 520)
-        _planets(e)
+        if not e.scene.body:
+            _nebula(e)
+        _stars(e, 90 if e.scene.body == "mars" else 520)
+        if e.scene.body != "mars":
+            (_earth if e.scene.body else _planets)(e)
         return
     veiled = e.scene.weather in ("rain", "storm")
     if e.dark and not veiled:
@@ -83,6 +89,13 @@ def _nebula(e: Easel) -> None:
         dust * dust * np.exp(-((away / 0.13) ** 2)) * strength * (1 - canvas.ys[:rows] / e.horizon)
     )
     canvas.blend(mask * 1.6, mix(e.palette.horizon, rgb("f0b4ff"), 0.4 * e.palette.colourful))
+
+
+def _earth(e: Easel) -> None:
+    x, y = e.width - e.sun[0] + 0.12 * e.facing, 0.2
+    e.canvas.glow(x, y, 0.14, rgb("6090f0"), 0.5)
+    paste(e, Drawing(twemoji("🌍")), x, y + 0.1, 0.2, daylight=0.9)
+    e.canvas.fill(disc(x, y, 0.101), e.palette.zenith, 0.6, holes=disc(x - 0.03, y - 0.025, 0.105))
 
 
 def _planets(e: Easel) -> None:

@@ -16,8 +16,6 @@ class Sprite:
     The paint is a colour, or `shade` for a shadow, or `light` for something that shines. A line
     that starts with "+" goes on with the last paint.
     """
-    hold: tuple[float, float] | None = None
-    """Where it would carry a letter."""
 
 
 def stamp(

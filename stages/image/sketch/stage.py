@@ -1,12 +1,12 @@
-"""The near ground, with the figures and the lights that stand on it."""
+"""The near ground, with the lights that stand on it."""
 
 import numpy as np
 
-from stages.image.sketch import figures as _figures
+from stages.image.sketch import land as _land
 from stages.image.sketch import landmarks as _landmarks
 from stages.image.sketch import plants as _plants
 from stages.image.sketch import street as _street
-from stages.image.sketch.easel import Easel
+from stages.image.sketch.easel import LEVEL, Easel
 from stages.image.sketch.palette import WARM, mix
 from stages.image.sketch.shapes import (
     Points,
@@ -23,41 +23,26 @@ from stages.image.sketch.shapes import (
 from stages.image.sketch.sprite import stamp
 
 _BOULDER = drawing("-100,-40 -88,40 -45,88 20,100 70,62 105,-10 80,-60")
-_LEVEL = 0.775
-"""Feet stay above the captions, which cover the bottom fifth."""
 
 
-def paint_stage(e: Easel) -> None:
-    walkers = [name for name in e.scene.figures if name in _figures.WALKERS]
-    if e.view == "orbit" or (e.scene.terrain == "sea" and not walkers):
-        return
+def paint_stage(e: Easel) -> Points:
+    """Return the line on which figures stand."""
+    if e.view == "orbit" or (e.scene.terrain == "sea" and e.scene.all_afloat):
+        return np.full_like(e.xs, LEVEL)
     if e.view == "street":
-        ridge = np.full_like(e.xs, _LEVEL + 0.015)
+        ridge = np.full_like(e.xs, LEVEL + 0.015)
     elif e.view == "roof":
-        ridge = _street.roof(e, _LEVEL + 0.01)
+        ridge = _street.roof(e, LEVEL + 0.01)
     else:
         ridge = _quay(e) if e.view == "quay" else _bank(e)
     if "lamp" in e.scene.landmarks or e.view in ("quay", "street"):
-        _lamp(e, e.stage - 0.2 * e.facing, ridge)
+        _lamp(e, e.stage - 0.32 * e.facing, ridge)
     if "campfire" in e.scene.landmarks:
-        x = e.stage + (0.28 if len(walkers) > 1 else 0.1) * e.facing
+        x = e.stage + 0.36 * e.facing
         y = e.height_at(ridge, x) + 0.008
         e.canvas.glow(x, y, 0.17, WARM, 0.35, 0.25)
-        stamp(e, _landmarks.CAMPFIRE, x, y)
-    # The last one named carries the letter only if no fox does.
-    carrier = "fox" if "fox" in walkers else walkers[-1] if walkers else None
-    walkers.sort(key=lambda name: -_figures.WALKERS[name].height)
-    meeting = len(walkers) == 2 and e.rng.random() < 0.65
-    scale = e.rng.uniform(0.95, 1.35)
-    for index, name in enumerate(walkers):
-        sprite = _figures.WALKERS[name]
-        x = e.stage + e.facing * (-0.07, 0.11, -0.23)[index] * scale
-        y, facing = e.height_at(ridge, x) + 0.008, -e.facing if meeting and index else e.facing
-        e.canvas.fill(disc(x, y, 0.05, 0.005), e.palette.ink, 0.4)
-        stamp(e, sprite, x, y, scale, facing)
-        if e.scene.letter and name == carrier and sprite.hold:
-            across, up = (n * sprite.height * scale / 100 for n in sprite.hold)
-            stamp(e, _figures.LETTER, x + across * facing, y - up, scale, facing, tilt=0.25)
+        stamp(e, _landmarks.CAMPFIRE, x, y, 1.3)
+    return ridge
 
 
 def hang_lanterns(e: Easel) -> None:
@@ -78,26 +63,26 @@ def hang_lanterns(e: Easel) -> None:
 def _bank(e: Easel) -> Points:
     p, rng, terrain = e.palette, e.rng, e.scene.terrain
     ahead = (e.xs - e.stage) * e.facing
-    wet = terrain in ("sea", "coast", "lake", "cave") or e.view == "shore"
-    fall = np.clip((ahead - 0.2) / (0.5 if wet else 0.8), 0, 1)
-    ridge: Points = _LEVEL + (1 - np.cos(fall * np.pi)) * (0.15 if wet else 0.05) + 0.06 * ahead**2
+    wet = e.scene.watery or e.view == "shore"
+    fall = np.clip((ahead - 0.32) / (0.5 if wet else 0.8), 0, 1) * (not e.scene.place)
+    ridge: Points = LEVEL + (1 - np.cos(fall * np.pi)) * (0.15 if wet else 0.05) + 0.02 * ahead**2
     rocky = terrain in ("sea", "space", "cave")
     ridge += e.ridge(0, 0.007, 9 if rocky else 4, 3 if rocky else 1)
     ridge += e.ridge(0, 0.035, 8, 2) * fall * wet
     if wet:
         _boulders(e, ridge)
-    colour = p.land(0.82) if rocky else e.soil(0.72)
+    colour = p.land(0.45 if e.scene.body else 0.82) if rocky else e.soil(0.72)
     foot = p.ink if rocky else e.soil(0.97)
-    e.canvas.fill(
-        below(e.xs, ridge), colour, to=foot, span=(_LEVEL, 1), rim=mix(colour, e.rim, 0.6)
-    )
+    e.canvas.fill(below(e.xs, ridge), colour, to=foot, span=(LEVEL, 1), rim=mix(colour, e.rim, 0.6))
+    if e.scene.body:
+        _land.craters(e, ridge + 0.04, 0.85, 6)
     if rocky or terrain == "desert" or e.scene.season == "winter":
         return ridge
     grass: Shape = []
     for _ in range(90):
         x = e.anywhere()
         grass += _plants.tuft(rng, x, e.height_at(ridge, x) + 0.005, rng.uniform(0.012, 0.032))
-    e.canvas.fill(grass, colour, to=foot, span=(_LEVEL, 1))
+    e.canvas.fill(grass, colour, to=foot, span=(LEVEL, 1))
     for code in rng.sample(["fff4e0", "ffd45c", "ff9ab0", "b8b0ff"], 2):
         petals: Shape = []
         for _ in range(45):
@@ -108,14 +93,14 @@ def _bank(e: Easel) -> Points:
 
 
 def _boulders(e: Easel, ridge: Points) -> None:
-    for reach in (0.38, 0.47, 0.53, 0.6):
+    for reach in (0.5, 0.59, 0.65, 0.72):
         x, size = e.stage + reach * e.facing, e.rng.uniform(0.04, 0.08)
         pose = (x, e.height_at(ridge, x) + size * 0.35, size, e.rng.choice([-1, 1]))
         e.canvas.fill(place(_BOULDER, *pose), e.palette.land(0.68), to=e.palette.ink, rim=e.rim)
 
 
 def _quay(e: Easel) -> Points:
-    p, level = e.palette, _LEVEL + 0.01
+    p, level = e.palette, LEVEL + 0.01
     rails = box(0, level - 0.085, e.width, level - 0.079)
     rails += box(0, level - 0.02, e.width, level - 0.017)
     for index, x in enumerate(np.arange(e.rng.uniform(-0.03, 0), e.width, 0.028)):

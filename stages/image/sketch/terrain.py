@@ -97,7 +97,10 @@ def _space(e: Easel) -> None:
     if e.view == "orbit":
         _orbit(e)
         return
-    if e.rng.random() < 0.5:
+    if e.scene.body == "moon":
+        _moon(e)
+        return
+    if e.rng.random() < 0.5 and not e.scene.body:
         _land.spires(e, e.horizon + 0.02, 0.14, 0.08)
     else:
         _land.peaks(e, e.horizon + 0.02, 0.22, 0.12, capped=False)
@@ -105,13 +108,34 @@ def _space(e: Easel) -> None:
         _land.water(e, e.horizon + 0.02)
         _headland(e, island=True)
         return
-    (_land.spires if e.rng.random() < 0.6 else _land.mesas)(e, e.horizon + 0.08, 0.22, 0.3)
-    ridge = _knoll(e, e.horizon + 0.15, 0.5, trees=0, tall=0)
-    for _ in range(9):
-        x, drop = e.anywhere(), e.rng.uniform(0.02, 0.13)
-        y, radius = e.height_at(ridge, x) + drop, drop * e.rng.uniform(0.4, 0.9)
-        e.canvas.fill(disc(x, y + 0.002, radius * 1.08, radius * 0.18), e.palette.far, 0.6)
-        e.canvas.fill(disc(x, y, radius, radius * 0.15), e.palette.land(0.75))
+    rocks = _land.spires if e.rng.random() < 0.6 and not e.scene.body else _land.mesas
+    rocks(e, e.horizon + 0.08, 0.22, 0.3)
+    _land.craters(e, _knoll(e, e.horizon + 0.15, 0.5, trees=0, tall=0), 0.75, 9)
+
+
+def _moon(e: Easel) -> None:
+    for drop, height, near in ((-0.02, 0.05, 0.3), (0.03, 0.02, 0.05), (0.11, 0.015, 0.2)):
+        ridge = e.ridge(e.horizon + drop, height, 3, 3)
+        if near == 0.2:
+            _sites.build(e, 0, e.site, e.height_at(ridge, e.site) + 0.01)
+        colour = e.palette.land(near)
+        e.canvas.fill(
+            below(e.xs, ridge), colour, to=e.palette.land(near + 0.4), rim=e.palette.light
+        )
+        _land.craters(e, ridge, near + 0.42, 10)
+
+
+def _jungle(e: Easel) -> None:
+    h = e.horizon
+    _land.peaks(e, h, 0.3, 0.02, capped=False)
+    for drop, near, tall in ((0, 0.16, 0.1), (0.07, 0.3, 0.18), (0.16, 0.46, 0.26)):
+        _land.hill(e, e.ridge(h + drop, 0.03, 2), near, trees=26, tall=tall)
+        e.canvas.mist(h + drop, 0.05, e.palette.haze, 0.3)
+
+
+def _depths(e: Easel) -> None:
+    for drop, near in ((0, 0.1), (0.09, 0.4)):
+        _land.hill(e, e.ridge(e.horizon + drop, 0.06, 4, 3), near)
 
 
 def _orbit(e: Easel) -> None:
@@ -230,4 +254,6 @@ _TERRAINS = {
     "desert": _desert,
     "space": _space,
     "city": _city,
+    "jungle": _jungle,
+    "underwater": _depths,
 }

@@ -34,12 +34,14 @@ def paint_air(e: Easel) -> None:
 
 def paint_weather(e: Easel) -> None:
     scene = e.scene
-    if scene.terrain == "space":
+    if scene.terrain in ("space", "underwater"):
         return
     if scene.weather in ("rain", "storm"):
         _rain(e)
     elif scene.weather == "snow":
         _snow(e)
+    elif scene.place and scene.place.floor:
+        return
     elif scene.terrain in ("forest", "hills", "lake", "village") and scene.season != "winter":
         if e.dark:
             _fireflies(e)

@@ -5,21 +5,21 @@ TIMES = {
     "day": "day daylight daytime noon midday afternoon sunny sunshine sunlight sunlit",
     "sunset": "sunset sundown",
     "dusk": "dusk twilight evening nightfall supper",
-    "night": "night tonight midnight nighttime moon moonlight star starry starlight bedtime",
+    "night": "night tonight midnight nighttime moon moonlight stars starry starlight bedtime",
 }
 TERRAINS = {
     "sea": "sea ocean tide",
-    "coast": "coast coastal shore beach cliff harbor harbour bay cove island pier dock seaside",
-    "lake": "lake river pond stream brook creek marsh lagoon riverbank",
-    "forest": "forest wood woodland tree grove glade pine thicket jungle",
+    "coast": "coast coastal shore cliff bay cove island",
+    "lake": "lake river pond stream brook creek waterfall canal marsh lagoon riverbank",
+    "forest": "forest wood woodland tree grove glade pine thicket clearing",
     "mountains": "mountain peak summit valley alpine highland",
-    "hills": "hill hillside hilltop meadow field garden farm grass pasture countryside flower",
+    "hills": "hill hillside hilltop meadow field savanna prairie moor grass pasture countryside",
     "desert": "desert dune oasis canyon cactus cacti",
     "snow": "glacier tundra arctic ice icy iceberg snowfield",
-    "village": "village town hamlet market",
+    "village": "village town hamlet",
     "city": "city cities street alley downtown skyline skyscraper rooftop avenue",
     "cave": "cave cavern grotto tunnel underground",
-    "space": "planet galaxy galaxies nebula orbit alien asteroid cosmos cosmic comet interstellar",
+    "space": "planet galaxy galaxies nebula orbit alien asteroid cosmos cosmic interstellar",
 }
 WEATHERS = {
     "clear": "cloudless",
@@ -39,43 +39,37 @@ SEASONS = {
 }
 LANDMARKS = {
     "lighthouse": "lighthouse beacon",
-    "cottage": "cottage house cabin hut home inn kitchen fireplace",
+    "cottage": "cottage house cabin hut home inn farmhouse",
     "castle": "castle palace fortress kingdom",
     "tower": "tower observatory spire",
     "windmill": "windmill mill",
     "bridge": "bridge viaduct",
     "train": "train railway locomotive",
     "boat": "boat sailboat ship sail canoe ferry",
-    "campfire": "campfire bonfire fire camp tent",
-    "lanterns": "lantern festival candle",
-    "lamp": "lamp streetlamp streetlight lamppost",
-    "balloon": "balloon airship",
+    "campfire": "campfire bonfire fire camp",
+    "lanterns": "lanterns festival",
+    "lamp": "lamp streetlamp streetlight lamppost street alley avenue",
+    "balloon": "airship",
     "rocket": "rocket launchpad",
     "starship": "starship spaceship spacecraft shuttle",
-    "tree": "oak willow elm",
+    "tree": "oak willow elm treehouse",
+    "birds": "birds gulls seagulls flock",
 }
-FIGURES = {
-    # Mira is the heroine of the default channel.
-    "child": "girl child children daughter woman women mira",
-    "person": "person man men boy keeper traveler traveller stranger sailor",
-    "detective": "detective inspector sleuth",
-    "astronaut": "astronaut captain crew commander",
-    "fox": "fox vixen",
-    "wolf": "wolf wolves dog puppy",
-    "cat": "cat kitten",
-    "rabbit": "rabbit bunny bunnies hare",
-    "hedgehog": "hedgehog",
-    "owl": "owl",
-    "deer": "deer stag fawn reindeer",
-    "bear": "bear badger",
-    "robot": "robot android droid",
-    "birds": "bird gull seagull crow raven sparrow geese",
-    "whale": "whale dolphin",
-    "dragon": "dragon",
+PASSING = {"boat", "campfire", "lanterns", "balloon", "starship", "birds"}
+"""Landmarks that come and go. The others belong to a place, and only its name brings them."""
+POSES = {
+    "walk": "walk run ran running hurry hurried march chase follow cross climb wander race",
+    "sit": "sit sat sitting rest kneel knelt sleep slept asleep",
+    "cheer": "cheer dance danced dancing celebrate celebrated jump leap leapt hooray",
+    "wave": "wave waved waving greet point reach",
 }
-PRONOUNS = {"child": "she", "person": "he"}
-"""These count only where no figure is named, since a rabbit can be "she" too."""
-PROPS = {"letter": "letter envelope mail message postcard"}
+FACES = {
+    "glad": "laugh smile smiled smiling grin grinned happy happily giggle giggled cheer dancing",
+    "sad": "sad sadly cry crying wept weep tear sigh worried worry lonely sob sobbed",
+    "cross": "angry angrily frown furious scowl glare glared argue argued arguing grumble grumbled",
+    "amazed": "gasp surprise surprised amazed startled astonished afraid scared frightened scream",
+    "asleep": "sleep slept asleep yawn snore snored doze dozed dream",
+}
 MOODS = {
     "noir": "noir monochrome charcoal",
     "soft": "pastel bedtime dreamy nursery",
@@ -84,12 +78,13 @@ HOMES = {
     "lighthouse": "coast",
     "boat": "sea",
     "whale": "sea",
+    "dolphin": "sea",
+    "camel": "desert",
+    "penguin": "snow",
     "bridge": "lake",
     "windmill": "hills",
     "train": "mountains",
     "dragon": "mountains",
-    "lamp": "city",
-    "detective": "city",
     "rocket": "space",
     "starship": "space",
     "owl": "forest",
