@@ -18,6 +18,7 @@ SUBCOMMANDS = {
     "fetch": "download the models",
     "render": "make an MP4 as fast as possible",
     "tell": "print a channel's text alone, as fast as it comes",
+    "paint": "paint one scene, given in plain words, as a channel would",
     "segment": "cut a text file into segments",
     "inspect": "run the output checks on pictures and WAV files",
     "status": "show the state of a running daemon",

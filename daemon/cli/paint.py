@@ -1,0 +1,58 @@
+"""`storycast paint`: one scene, given in plain words, as a channel would paint it."""
+
+import argparse
+import io
+import signal
+from functools import partial
+from pathlib import Path
+
+from PIL import Image
+
+from daemon.app.paint import paint
+from daemon.cli.options import add_config_arguments, config_from
+from daemon.cli.progress import ProgressLine
+from daemon.cli.startup import prepare
+from daemon.system.errors import Failure, UsageError
+from daemon.system.tasks import run_to_the_end
+from stages.segment import Picture
+
+_FORMATS = {".jpg": "JPEG", ".jpeg": "JPEG", ".png": "PNG", ".webp": "WEBP"}
+_MOST_CHARACTERS = 2000
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_config_arguments(parser)
+    parser.add_argument("scene", metavar="SCENE", help="who does what, where")
+    parser.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="FILE", help="a .jpg, .png or .webp"
+    )
+    parser.add_argument("--channel", help="which channel (default: the first)")
+
+
+def _save(output: Path, kind: str, picture: Picture) -> None:
+    try:
+        if kind == "JPEG":
+            output.write_bytes(picture.jpeg)
+        else:
+            Image.open(io.BytesIO(picture.jpeg)).save(output, kind)
+    except OSError as error:
+        raise Failure(f"{output} cannot be written: {error.strerror or error}") from None
+    print(f"{output}: painted by {picture.backend}")
+
+
+def run(args: argparse.Namespace) -> int:
+    prepare(args)
+    config = config_from(args)
+    channel, output = args.channel or next(iter(config.channels)), args.output
+    if channel not in config.channels:
+        raise UsageError(f"--channel: choose from {', '.join(config.channels)}")
+    if not 0 < len(args.scene.strip()) <= _MOST_CHARACTERS:
+        raise UsageError(f"SCENE must have from 1 to {_MOST_CHARACTERS} characters")
+    if not (kind := _FORMATS.get(output.suffix.lower())):
+        raise UsageError(f"{output}: the name must end in {', '.join(_FORMATS)}")
+    if not output.parent.is_dir():
+        raise UsageError(f"{output}: there is no folder {output.parent}")
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    save = partial(_save, output, kind)
+    run_to_the_end(paint(config, channel, args.scene, save, ProgressLine().update))
+    return 0
