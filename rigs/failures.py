@@ -27,7 +27,7 @@ async def _with_work(backends, seconds, fails, fault):
     def faulty(work):
         def run(worker, job):
             if fails():
-                raise fault
+                raise fault.with_traceback(None)
             return work(worker, job)
 
         return run
@@ -48,7 +48,7 @@ async def periodic(backends, seconds, chance):
         async def run(worker, request):
             if worker.backend in backends and next(calls) % period == 0:
                 await asyncio.sleep(0.1)
-                raise BAD_GATEWAY
+                raise BAD_GATEWAY.with_traceback(None)
             return await call(worker, request)
 
         return run

@@ -15,6 +15,7 @@ from daemon.workers.protocol import Abilities, Done, Reclone, Reload, Run, RunBa
 from stages.backend import ModelSpec, Runtime
 from stages.faults import Cause, Fault
 
+# A fault that is raised again and again must drop its traceback, which would grow each time.
 UNREACHABLE = Fault("unreachable", "the server is away", Cause.UNAVAILABLE)
 
 
@@ -89,7 +90,7 @@ class FakeWorker:
         if self.death:
             raise self.death
         if backend.outage:
-            raise backend.outage
+            raise backend.outage.with_traceback(None)
         if self.depth <= {Reclone: CLONE, Reload: WEIGHTS}.get(type(request), 0):
             self.depth = 0
         if self.depth and not isinstance(request, Reclone | Reload):
@@ -133,7 +134,7 @@ class FakeBackend:
         self.launches.append(now())
         await asyncio.sleep(8 if self.abilities.clones and not self.outage else 0.5)
         if self.outage:
-            raise self.outage
+            raise self.outage.with_traceback(None)
         self.alive.append(FakeWorker(self, load, listener))
         return self.worker
 
