@@ -203,10 +203,10 @@ class Channel:
                 return self._flow.teller
 
         self._flow.next_teller = next_teller
-        if settings.read != self.settings.read:
-            self._flow.drop_turn()
 
     async def reconfigure(self, settings: ChannelSettings) -> None:
+        if settings.read != self.settings.read:
+            self._flow.drop_turn()
         self.settings = settings
         # Also under the same settings: the blocklist or a file that is read may have changed.
         self._renew_teller()

@@ -64,10 +64,10 @@ def _nearest(text: str) -> str:
 @lru_cache(maxsize=256)
 def language_tag(text: str) -> str:
     """The standard tag, such as `pt-BR`. Raise `ValueError`, naming the nearest code."""
-    text = text.strip()
-    if len(text) <= _LONGEST and (found := _from_code(text) or _from_name(text)):
+    given = text.strip()
+    if len(given) <= _LONGEST and (found := _from_code(given) or _from_name(given)):
         return langcodes.standardize_tag(found, macro=True)
-    near = _nearest(text[:_LONGEST])
+    near = _nearest(given[:_LONGEST])
     advice = (
         f"did you mean `{near}` ({language_name(near)})?" if near else "use a code such as `en`"
     )

@@ -1,18 +1,24 @@
 import re
+from contextlib import closing
 
 import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
 from daemon.api.status import ChannelStatus, ModelStatus, Status
 from daemon.observe.metrics import Metrics
+from daemon.store.metrics import StoreMetrics
+from daemon.store.store import Store
 from rigs.network import ROOT
 from stages.outputs.protocol import OutputStatus
 
 
-async def test_the_example_alerts_use_metrics_that_exist():
+async def test_the_example_alerts_use_metrics_that_exist(tmp_path):
     channel = ChannelStatus(44.1, 12, 1.5, 2, outputs=(OutputStatus("rtmp", "retrying"),))
     status = Status("degraded", {"text": ModelStatus("down", "a", None, 3)}, {"main": channel})
-    families = text_string_to_metric_families(Metrics().render(status).decode())
+    metrics = Metrics()
+    with closing(Store(tmp_path)) as store:
+        metrics.register(StoreMetrics(store))
+        families = text_string_to_metric_families(metrics.render(status).decode())
     values = {
         (sample.name, *sample.labels.values()): sample.value
         for family in families

@@ -79,7 +79,8 @@ def test_any_value_at_any_key(key, value):
 @pytest.mark.parametrize("secret", [SECRET, f" {SECRET.upper()}/ {SECRET}'\n", f"a://{SECRET}:x"])
 def test_no_key_quotes_a_variable(secret):
     assert "mqtt.broker" in KEYS
-    for key in (each for each in KEYS if not each.endswith("font")):  # A missing file is named.
+    # A missing file is named.
+    for key in (each for each in KEYS if not each.endswith(("font", "card"))):
         for value in ("${SECRET}", "['${SECRET}']"):
             valid_or_refused(None, [f"{key}={value}"], secret)
 

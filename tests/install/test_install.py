@@ -97,7 +97,8 @@ def test_both_hold_every_file_of_the_source(repository, from_wheel, from_git):
     source, wheel = files_of(repository), files_of(from_wheel.site)
     assert wheel.keys() == source.keys()
     assert wheel == source == files_of(from_git.site)
-    assert not (from_wheel.site / "tests").exists()
+    (installed,) = metadata.distributions(name="storycast", path=[str(from_wheel.site)])
+    assert "tests" not in {each.parts[0] for each in installed.files}
 
 
 def imported_by(source):
