@@ -10,11 +10,12 @@ it tells about two hours of one channel.
 """
 
 import argparse
+import asyncio
 import json
 import random
 import time
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from itertools import combinations, groupby
 from pathlib import Path
 
@@ -22,6 +23,8 @@ import regex
 import yaml
 
 from daemon.app.offline import start_channel
+from daemon.channel.producer import Producer
+from daemon.channel.tellers import make_teller
 from daemon.config.load import load_config
 from daemon.system.paths import prepare_environment
 from daemon.system.tasks import crew, run_to_the_end
@@ -74,20 +77,20 @@ class Listener:
         )
 
 
-async def tell_one(config, seed, episodes, out):
-    async with crew() as tasks:
-        offline = start_channel(tasks, config, "main", ("image", "speech"), seed)
-        listener = Listener(offline.teller)
-        began = time.monotonic()
+async def tell_one(producer, teller, episodes, path):
+    listener, began = Listener(teller), time.monotonic()
+    with path.open("w") as out:
         while True:
-            for passage in await offline.producer.write(listener):
-                if passage.story > episodes:
+            for written in await producer.write(listener):
+                if written.story > episodes:
                     return
+                passage = await producer.vet(written)
                 row = {
                     "story": passage.story,
                     "title": passage.title,
                     "text": passage.text,
                     "scene": passage.scene,
+                    "view": passage.view and asdict(passage.view),
                     "given": listener.not_written(passage.text),
                     "cast": cast_of(json.loads(listener.save())),
                     "at_s": round(time.monotonic() - began, 1),
@@ -95,6 +98,25 @@ async def tell_one(config, seed, episodes, out):
                 print(json.dumps(row, ensure_ascii=False), file=out, flush=True)
                 if passage.closes_story and passage.story == episodes:
                     return
+
+
+async def tell_all(config, indexes, args):
+    """Each premise is a channel of one station, so that the model writes for several at once."""
+    room = asyncio.Semaphore(args.together)
+    async with crew() as tasks:
+        first = start_channel(tasks, config, "main", ("image", "speech"))
+        models, gate = first.roster.models, first.producer._gate
+
+        async def tell_premise(index):
+            persona = config.channels["main"].model_copy(
+                update={"premise": PREMISES[index]["premise"]}
+            )
+            async with room:
+                teller = make_teller(f"p{index}", persona, gate, models=models, seed=args.seed)
+                producer = Producer(models, gate, persona, lambda: persona.buffer_s)
+                await tell_one(producer, teller, args.episodes, args.folder / f"{index:02}.jsonl")
+
+        await asyncio.gather(*map(tell_premise, indexes))
 
 
 def cast_of(state):
@@ -105,17 +127,11 @@ def tell(args):
     prepare_environment()
     meaning.fetch(print)
     args.folder.mkdir(parents=True, exist_ok=True)
-    for index, entry in enumerate(PREMISES):
-        if (entry.get("unseen") and not args.unseen) or (args.only and index not in args.only):
-            continue
-        model = {"backend": "transformers", "model": args.model, "threads": args.threads}
-        overrides = [
-            f"channels.main.premise={json.dumps(entry['premise'])}",
-            f"models.text={json.dumps([model])}",
-        ]
-        config = load_config(None, [*overrides, *args.overrides])
-        with (args.folder / f"{index:02}.jsonl").open("w") as out:
-            run_to_the_end(tell_one(config, args.seed, args.episodes, out))
+    seen = [index for index, entry in enumerate(PREMISES) if args.unseen or "unseen" not in entry]
+    model = {"backend": "transformers", "model": args.model, "threads": args.threads}
+    model |= {"batch": args.together, "cache_slots": 4 * args.together, "cache_tokens": 32768}
+    config = load_config(None, [f"models.text={json.dumps([model])}", *args.overrides])
+    run_to_the_end(tell_all(config, [each for each in args.only or seen if each in seen], args))
 
 
 def episodes_in(folder):
@@ -218,6 +234,7 @@ def main(argv=None):
     step.add_argument("folder", type=Path)
     step.add_argument("--model", default="HuggingFaceTB/SmolLM2-360M-Instruct")
     step.add_argument("--threads", type=int, default=1)
+    step.add_argument("--together", type=int, default=4, help="premises in one batch")
     step.add_argument("--episodes", type=int, default=2)
     step.add_argument("--seed", type=int, default=1)
     step.add_argument("--only", type=int, nargs="+", metavar="N", help="premises, from 0")
