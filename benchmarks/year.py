@@ -4,6 +4,8 @@ import argparse
 import logging
 import tempfile
 import time
+from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -17,21 +19,24 @@ def _size(folder: Path) -> int:
     return sum(each.stat().st_size for each in folder.iterdir())
 
 
-@simulated
-async def measure(folder: Path, days: float, segment_s: int, seed: int) -> None:
-    channel = SimulatedChannel(folder, segment_s, buffer_s=max(45, 2 * segment_s))
-    tally = await endure(channel, days, seed, restart_days=20)
+def _report(channel: SimulatedChannel, tally: Counter) -> None:
     rows = {
         "days": now() / DAY_S,
         **tally,
         **{f"segments: {kind}": count for kind, count in channel.counts.items()},
-        "store, MB": _size(folder) / 1e6,
+        "store, MB": _size(channel.folder) / 1e6,
         "memory, MiB": psutil.Process().memory_info().rss / 2**20,
         "processor time, s": time.process_time(),
     }
-    print("| Measure | Result |\n|---|---|")
+    print("\n| Measure | Result |\n|---|---|")
     for name, value in rows.items():
-        print(f"| {name} | {value:,.{1 if isinstance(value, float) else 0}f} |")
+        print(f"| {name} | {value:,.{1 if isinstance(value, float) else 0}f} |", flush=True)
+
+
+@simulated
+async def measure(folder: Path, days: float, segment_s: int, seed: int) -> None:
+    channel = SimulatedChannel(folder, segment_s, buffer_s=max(45, 2 * segment_s))
+    await endure(channel, days, seed, restart_days=20, report=partial(_report, channel))
 
 
 def main() -> None:

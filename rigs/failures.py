@@ -118,8 +118,11 @@ async def _blackout(channel, tally):
     tally["starved"] += channel.counts["live"] == live
 
 
-async def endure(channel, days, seed, restart_days=1, blackout_days=30):
-    """Count what the channel met and what went wrong, over `days` of one trouble after another."""
+async def endure(channel, days, seed, restart_days=1, blackout_days=30, report=lambda tally: None):
+    """Count what the channel met and what went wrong, over `days` of one trouble after another.
+
+    `report` gets the count so far at the end of each of the daemon's lives.
+    """
     chance, tally, end = random.Random(seed), Counter(), now() + days * DAY_S
     troubles = [*itertools.product(PATTERNS, ("text", "speech", "image"))]
     chance.shuffle(troubles)
@@ -144,4 +147,5 @@ async def endure(channel, days, seed, restart_days=1, blackout_days=30):
         tally["starts"] += 1
         tally["dead air, s"] += channel.air.dead_air_s
         tally["reruns, s"] += channel.air.rerun_s
+        report(tally)
     return tally
