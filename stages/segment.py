@@ -15,6 +15,8 @@ class Line:
     voice: str | None = None
     speaker: str | None = None
     """The character who says it. `None` for narration, and when that is not known."""
+    role: str = ""
+    """Such as `female-2`: the speaker's voice with any backend that does not have `voice`."""
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from stages.speech.mastering import master
 from stages.speech.pieces import speakable_pieces
 from stages.speech.protocol import UNSPEAKABLE, SpeechBackend, SpeechJob, Waveform
 from stages.speech.timing import estimate_words
+from stages.speech.troupe import Choice, Troupe, choose
 
 PROBE = SpeechJob((Line("The lamp is lit."),), pause_s=0.0)
 
@@ -78,9 +79,10 @@ class Checked:
 
         So what it has spoken is kept for the job's next try.
         """
-        choose = getattr(self._backend, "voice_for", lambda language: None)
+        troupe = getattr(self._backend, "troupe", lambda language: Troupe())(job.language)
+        has_voice = getattr(self._backend, "has_voice", lambda voice: True)
         pieces = [
-            (text, line.voice or choose(job.language))
+            (text, choose(troupe, has_voice, line.voice, line.role, job.narrator, job.taken))
             for line in job.lines
             for text in speakable_pieces(line.text)
         ]
@@ -98,7 +100,7 @@ class Checked:
             raise
         return filter(None, spoken)
 
-    def _insist(self, text: str, voice: str | None, speed: float, tries: int) -> Waveform | None:
+    def _insist(self, text: str, voice: Choice, speed: float, tries: int) -> Waveform | None:
         for _ in range(tries - 1):
             try:
                 return self._speak(text, voice, speed)
@@ -107,16 +109,18 @@ class Checked:
                     raise
         return self._speak(text, voice, speed)
 
-    def _speak(self, text: str, voice: str | None, speed: float) -> Waveform | None:
+    def _speak(self, text: str, voice: Choice, speed: float) -> Waveform | None:
+        # Sound that is played faster is higher, so it is asked for slower by as much.
+        pitch = voice.pitch
         try:
-            waveform = self._backend.speak(text, voice, speed)
+            waveform = self._backend.speak(text, voice.voice, speed / pitch)
         except Fault as fault:
             if fault.name == UNSPEAKABLE:
                 return None
             raise
         samples, rate = np.asarray(waveform.samples, np.float32), int(waveform.rate)
         try:
-            check_sound(samples, rate, text, speed)
+            check_sound(samples, rate, text, speed / pitch)
         except Fault as fault:
             # Healthy voices sometimes swallow a lone "It". Broken ones are silent on more.
             swallowed = sum(map(str.isalnum, text)) <= _SWALLOWED_LETTERS and samples.any()
@@ -124,6 +128,10 @@ class Checked:
                 return None
             fault.rejected = _rejected(samples, rate)
             raise
-        if _in_order(waveform.words, len(samples) / rate):
-            return Waveform(samples, rate, waveform.words)
-        return Waveform(samples, rate, estimate_words(text, samples, rate))
+        words = waveform.words
+        if not _in_order(words, len(samples) / rate):
+            words = estimate_words(text, samples, rate)
+        played = round(rate * pitch)
+        scale = rate / played
+        timed = (Word(word.text, word.start_s * scale, word.end_s * scale) for word in words)
+        return Waveform(samples, played, tuple(timed))

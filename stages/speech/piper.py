@@ -12,6 +12,7 @@ from stages.runtime.hub import Progress
 from stages.speech.piper_files import find_voice
 from stages.speech.piper_languages import needs_other_voice, voice_for
 from stages.speech.protocol import Waveform
+from stages.speech.troupe import Troupe
 
 if TYPE_CHECKING:
     from stages.speech.piper_voice import Voice
@@ -47,6 +48,12 @@ class Piper:
     @staticmethod
     def fetch(spec: ModelSpec, progress: Progress) -> None:
         find_voice(spec.model or DEFAULT_VOICE, progress)
+
+    def troupe(self, language: str) -> Troupe:
+        return Troupe(self.voice_for(language) or self._name)
+
+    def has_voice(self, voice: str) -> bool:
+        return voice == self._name or self._extra(voice) is not None
 
     def voice_for(self, language: str) -> str | None:
         """`None` is the spec's own voice, which also speaks while no other can be had."""

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from stages.backend import Floats, ModelSpec
 from stages.segment import Line, Word
+from stages.speech.troupe import Troupe
 
 UNSPEAKABLE = "unspeakable"
 """The name of the fault for text that a voice has no sounds for. That piece is left out."""
@@ -24,7 +25,11 @@ class SpeechJob:
     pause_s: float = 0.35
     """Silence added at the end."""
     language: str = "en"
-    """A standard tag. A backend with `voice_for(language)` chooses for lines that name no voice."""
+    """A standard tag."""
+    narrator: str | None = None
+    """The channel's `voice`."""
+    taken: frozenset[str] = frozenset()
+    """The voices that the config gives to characters, which no role is to sound like."""
 
 
 @dataclass(frozen=True)
@@ -39,3 +44,13 @@ class Waveform:
 class SpeechBackend(Protocol):
     def speak(self, text: str, voice: str | None, speed: float) -> Waveform:
         """Speak a bounded piece of text. `None` is the spec's own voice."""
+
+
+class CastingBackend(SpeechBackend, Protocol):
+    """Optional. Without these, the spec's own voice plays every role, at different pitches."""
+
+    def troupe(self, language: str) -> Troupe:
+        """The same for a language every time, whether or not its voices can be had just now."""
+
+    def has_voice(self, voice: str) -> bool:
+        """Whether it can speak in this voice now. The name may be meant for another backend."""
