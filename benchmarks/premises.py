@@ -55,6 +55,9 @@ class Listener:
     def __getattr__(self, name):
         return getattr(self.teller, name)
 
+    def has_time(self, seconds):
+        self.teller.has_time(seconds)
+
     def next_job(self):
         self.job = self.teller.next_job()
         return self.job

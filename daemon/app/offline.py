@@ -72,4 +72,6 @@ def start_channel(
     shared = Gate(blocklist_for(config), roster.models.get("moderation"), metrics)
     gate = ChannelGate(shared, lambda: settings)
     teller = make_teller(channel, settings, gate, models=roster.models, seed=seed)
-    return OfflineChannel(roster, Producer(roster.models, gate, settings, lambda: 0.0), teller)
+    # With no clock, the teller has as much time as a channel whose buffer is full.
+    producer = Producer(roster.models, gate, settings, lambda: settings.buffer_s)
+    return OfflineChannel(roster, producer, teller)

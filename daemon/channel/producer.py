@@ -20,7 +20,7 @@ from stages.runtime.backoff import Backoff
 from stages.segment import SAMPLE_RATE, Passage, Picture, Speech
 from stages.speech.protocol import SpeechJob
 from stages.story.persona import Persona
-from stages.story.protocol import Teller
+from stages.story.protocol import Reviser, Teller
 
 log = logging.getLogger(__name__)
 
@@ -73,6 +73,8 @@ class Producer:
         self._fruitless += 1
         if isinstance(teller, Reader):
             await asyncio.to_thread(teller.load_changes)
+        if isinstance(teller, Reviser):
+            teller.has_time(self._buffer_s())
         try:
             job = teller.next_job()
             if job is None:

@@ -91,6 +91,8 @@ class Persona(Settings):
     """Scenes added to a plot's own. Each makes a story about 20 seconds longer."""
     teller: Literal["auto", "planner", "templates"] = "auto"
     """`auto` lets a server or a model of about 1.4B parameters or more plan its own stories."""
+    drafts: int = Field(default=2, ge=1, le=3)
+    """The most times that the planner writes a weak scene, when there is time, to keep the best."""
     openings: bool = True
     """Write the first words of each scene for the model. Small models need this."""
     temperature: float = Field(default=0.8, ge=0, le=2)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from stages.segment import Passage
 from stages.text.protocol import TextJob
@@ -50,3 +50,11 @@ class Teller(Protocol):
 
     def save(self) -> str:
         """Bounded JSON, from which the constructor's `saved` argument resumes."""
+
+
+@runtime_checkable
+class Reviser(Protocol):
+    """A teller that takes more care when there is time."""
+
+    def has_time(self, seconds: float) -> None:
+        """Comes before each turn, with the length of what is ready to air."""

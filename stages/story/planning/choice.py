@@ -12,7 +12,7 @@ from stages.story.planning import stored
 from stages.story.planning.layout import with_cast
 from stages.story.planning.state import State
 from stages.story.planning.teller import Planner
-from stages.story.protocol import Draft, Teller
+from stages.story.protocol import Draft, Reviser, Teller
 from stages.story.teller import Storyteller
 from stages.text.protocol import TextJob
 from stages.text.size import local_parameters, stated_parameters
@@ -58,6 +58,7 @@ class ChosenTeller:
         self._channel, self._persona, self._seed, self._blocks = channel, persona, seed, blocks
         self._writer = writer
         self._put_by: State | None = None
+        self._time_s = 0.0
         self._open(saved, stored.is_planners(saved) if saved else plans(persona, writer()))
 
     def _open(self, saved: str | None, planning: bool) -> None:
@@ -89,7 +90,12 @@ class ChosenTeller:
         elif self._planning and self._large != (writer == "large"):
             # A smaller model has stepped in. It can finish the outline if it is led through it.
             self._open(self.save(), planning=True)
+        if isinstance(self._teller, Reviser):
+            self._teller.has_time(self._time_s)
         return self._teller.next_job()
+
+    def has_time(self, seconds: float) -> None:
+        self._time_s = seconds
 
     def read(self, reply: str) -> Draft:
         return self._teller.read(reply)

@@ -43,7 +43,7 @@ def _has_room(episode: Episode) -> bool:
 
 def _insert(episode: Episode, event: Beat) -> None:
     for beat in episode.beats[episode.at :]:
-        beat.place = None
+        beat.place, beat.drafts = None, []
         if beat.role not in ("trouble", "own", "recall", "hook"):
             beat.text = beat.what = ""
     episode.beats.insert(episode.at, event)

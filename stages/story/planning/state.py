@@ -67,6 +67,8 @@ class Beat(BaseModel):
     """An instruction in place of `text`: a user's own, or one for a sentence that never came."""
     opening: str = ""
     place: Place | None = None
+    drafts: list[list[str]] = []
+    """The sentences of each try at its scene that has passed moderation, until one is told."""
 
     @property
     def planned(self) -> bool:

@@ -12,7 +12,7 @@ from stages.story.editor import edit
 from stages.story.inbox import note_fact, queue_suggestion
 from stages.story.memory import Memory
 from stages.story.persona import Persona
-from stages.story.planning import record
+from stages.story.planning import drafts, record
 from stages.story.planning.casting import casting_question, look_question, new_series
 from stages.story.planning.events import event_question
 from stages.story.planning.layout import lay_out
@@ -34,7 +34,7 @@ _TOLD_SENTENCES = 200
 _log = logging.getLogger(__name__)
 
 _Turn = Question | TextJob | Beat
-"""A question, a scene, or a beat whose scene could not be written and whose sentence must do."""
+"""A question, a scene, or a beat that must do with its best draft or else with its sentence."""
 
 
 class Planner:
@@ -70,6 +70,10 @@ class Planner:
             state.series = new_series(self._desk, state.series)
         state.premise, state.casting = premise, casting
         self._memory = Memory(state.told)
+        self._time_s = 0.0
+
+    def has_time(self, seconds: float) -> None:
+        self._time_s = seconds
 
     def next_job(self) -> TextJob | None:
         self._turn = turn = self._next_step()
@@ -84,6 +88,8 @@ class Planner:
             asked = f"{persona.system}\n\n{turn.request.rpartition(': ')[0] or turn.request}"
             return Draft(tuple(edit(prose(reply), turn.opening, asked, self._memory, persona)))
         if isinstance(turn, Beat):
+            if turn.drafts:
+                return Draft(tuple(drafts.best(turn)))
             return Draft((turn.text,) if turn.text and is_english(persona) else ())
         try:
             # Answers reach the air later, so they pass through moderation as a sentence does.
@@ -137,10 +143,16 @@ class Planner:
             question = self._plan_ahead(episode)
         if question:
             return question
-        tries = state.tries.get("scene", 0)
-        return (
-            scene_job(desk, episode, tries) if tries < _SCENE_TRIES else episode.beats[episode.at]
-        )
+        beat, tries = episode.beats[episode.at], state.tries.get("scene", 0)
+        if tries >= _SCENE_TRIES or (beat.drafts and (tries or not self._wants_another(beat))):
+            return beat
+        return scene_job(desk, episode, tries)
+
+    def _wants_another(self, beat: Beat) -> bool:
+        """Outlines are in English, so a scene in another language cannot be held against one."""
+        persona = self._desk.persona
+        room = self._time_s >= drafts.TIME_FOR_ANOTHER_S and len(beat.drafts) < persona.drafts
+        return room and is_english(persona) and drafts.is_weak(beat)
 
     def _plan(self, episode: Episode, scenes: int) -> Question | None:
         """The first thing that is missing for the first so many scenes."""
@@ -194,10 +206,17 @@ class Planner:
             self._failed("scene", _SCENE_TRIES)
             return []
         state.tries.pop("scene", None)
+        beat = episode.beats[episode.at]
+        if isinstance(turn, TextJob):
+            beat.drafts.append([*sentences])
+            if self._wants_another(beat):
+                return []
+            sentences = drafts.best(beat)
         if sentences:
             self._memory.add(sentences)
-        if isinstance(turn, TextJob):
-            remember(episode, turn.request, join_sentences(sentences))
+            if beat.drafts:
+                remember(episode, scene_job(desk, episode, 0).request, join_sentences(sentences))
+        beat.drafts = []
         over = episode.at == len(episode.beats) - 1
         made = passages(desk, episode, sentences, over)
         # The first scenes of all come one after the other, as there is no buffer yet.
