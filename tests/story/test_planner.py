@@ -272,3 +272,11 @@ def test_no_answer_stops_the_story(replies, dropped_at):
     show.teller.suggest("a unicorn")
     show.until(lambda: len(show.jobs) >= dropped_at).teller.new_story()
     assert json.loads(show.stories(2).teller.save())["story"] >= 3
+
+
+def test_a_guest_keeps_the_look_that_they_were_introduced_with():
+    want = "tall, tired woman named Ilse asked Ada for a new bridge."
+    show = Show(beat=said(want)).stories(1)
+    seen = {one for each in show.passages for one in each.view.who if one.name == "Ilse"}
+    assert [(one.look, one.sex) for one in seen] == [("a tall, tired woman", "female")]
+    assert show.state.record.looks == {"Ilse": "a tall, tired woman"}

@@ -74,7 +74,7 @@ def read_place(answer: str, cast: list[Member]) -> Place:
     return Place(name=name, indoors=roof[1] == "in" if roof else None)
 
 
-def _sex(text: str) -> Sex:
+def sex_of(text: str) -> Sex:
     found = _SEX.search(text)
     return "" if not found else "female" if found[1] else "male"
 
@@ -88,7 +88,7 @@ def _sex_by_pronoun(name: str, premise: str, names: list[str]) -> Sex:
 
 
 def _member(one: Character) -> Member:
-    sex = _sex(f"{one.look} {one.who} {one.name}")
+    sex = sex_of(f"{one.look} {one.who} {one.name}")
     described = bool(one.look and sex)
     return Member(name=one.name, who=one.who, look=one.look, sex=sex, described=described)
 
@@ -160,7 +160,7 @@ def _keep_cast(desk: Desk, listed: list[tuple[str, str]]) -> None:
             name = spare.pop(0) if spare else name
         else:
             continue
-        sex = _sex(who) or _sex_by_pronoun(name, premise, given)
+        sex = sex_of(who) or _sex_by_pronoun(name, premise, given)
         cast.setdefault(name, Member(name=name, who=who, sex=sex))
     series.cast, series.listed = [*cast.values()][:_MOST_CAST], True
     series.doubtful = [n for n in given if n not in cast or _follows_place_word(n, premise)]
@@ -257,7 +257,7 @@ def look_question(desk: Desk, member: Member) -> Question:
 
     def keep(look: str) -> None:
         member.look = member.look or look
-        member.sex, member.described = member.sex or _sex(f"{look} {member.who}"), True
+        member.sex, member.described = member.sex or sex_of(f"{look} {member.who}"), True
 
     job = note_job(_LOOK.format(desk.state.series.premise, _whom(member)), lead, _LOOKS, 28)
     return Question(f"look {member.name}", job, check, keep, lambda: keep(member.who[:120]))

@@ -6,8 +6,9 @@ import regex
 
 from stages.chunking.grouping import Grouper
 from stages.segment import InView, Passage, Person
+from stages.story.planning.casting import sex_of
 from stages.story.planning.questions import Desk
-from stages.story.planning.record import introduced
+from stages.story.planning.record import introduced, look_of
 from stages.story.planning.state import Beat, Episode
 from stages.story.voices import cast_lines
 from stages.story.words import COMMON, bare, mentions, one_line
@@ -27,9 +28,15 @@ def _note_guests(episode: Episode, text: str, regulars: list[str]) -> None:
             episode.guests = [*episode.guests, name[:80]][-_MOST_GUESTS:]
 
 
+def _guest(desk: Desk, episode: Episode, name: str) -> Person:
+    look = desk.state.record.looks.get(name) or look_of(name, (b.text for b in episode.beats))
+    look = look or (name if name[0].islower() else "")
+    return Person(name, look, sex_of(f"{look} {name}"))
+
+
 def _view(desk: Desk, episode: Episode, beat: Beat, text: str, speakers: list[str]) -> InView:
     series = desk.state.series
-    people = {name: Person(name, name if name[0].islower() else "") for name in episode.guests}
+    people = {name: _guest(desk, episode, name) for name in episode.guests}
     people |= {one.name: Person(one.name, one.look, one.sex) for one in series.cast}
     # What is only remembered is not to be seen.
     action = "" if beat.role == "recall" else beat.clause or beat.what

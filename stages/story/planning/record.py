@@ -1,6 +1,6 @@
 """The series record: what happened, who and what exists, and the thread that is open."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import regex
 
@@ -10,11 +10,19 @@ from stages.story.words import mentions
 MOST_EPISODES = 96
 MOST_KNOWN = 64
 _NAMED = regex.compile(r"\b(?:named|called) (\p{Lu}[\p{L}-]+(?:\.? \p{Lu}[\p{L}-]+)?)")
+_SOMEONE = r"\b[Aa]n?(?:,? (?!an? )[\p{L}-]+){1,4},? "
 _DIED = r"(?: had| was| had been)? (?:died|drowned|dead|killed|murdered)\b(?! (?:an?|the)\b)"
 
 
 def introduced(text: str) -> list[str]:
     return list(_NAMED.findall(text))
+
+
+def look_of(name: str, sentences: Iterable[str]) -> str:
+    """How a guest was introduced: `a shepherd`, from `a shepherd named Ruiz`."""
+    pattern = rf"{_SOMEONE}(?=(?:named|called) {regex.escape(name)}\b)"
+    found = next(filter(None, (regex.search(pattern, each) for each in sentences)), None)
+    return "a" + found[0][1:].rstrip(", ") if found else ""
 
 
 def _dies(name: str, text: str) -> bool:
@@ -68,6 +76,7 @@ def enter(record: Record, episode: Episode, story: int) -> None:
         record.episodes = [*record.episodes, entry][-MOST_EPISODES:]
     texts = [beat.text for beat in episode.beats if beat.text and beat.role != "recall"]
     names = [name for text in texts for name in introduced(text)]
+    looks = record.looks | {name: look for name in names if (look := look_of(name, texts))}
     names += filter(None, [episode.thing])
     for text in texts:
         for *_, name in mentions(text, [*dict.fromkeys((*names, *record.known))]):
@@ -76,3 +85,4 @@ def enter(record: Record, episode: Episode, story: int) -> None:
             if _dies(name, text) and name not in record.dead:
                 record.dead = [*record.dead, name][-MOST_KNOWN:]
     record.known = dict([*record.known.items()][-MOST_KNOWN:])
+    record.looks = {name: look for name, look in looks.items() if name in record.known}

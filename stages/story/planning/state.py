@@ -140,6 +140,8 @@ class Record(BaseModel):
     episodes: list[Entry] = []
     known: dict[str, str] = {}
     """Who and what has come up, each with the latest sentence about it."""
+    looks: dict[str, str] = {}
+    """How each guest among them was introduced."""
     dead: list[str] = []
     thread: Thread | None = None
 
