@@ -28,7 +28,7 @@ class SpeechJob:
     """A standard tag."""
     narrator: str | None = None
     """The channel's `voice`."""
-    taken: frozenset[str] = frozenset()
+    taken: tuple[str, ...] = ()
     """The voices that the config gives to characters, which no role is to sound like."""
 
 
