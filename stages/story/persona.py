@@ -123,6 +123,10 @@ class Persona(Settings):
     """Drawings that the sketch painter sets the cast in front of."""
     negative: str = Field(default="", max_length=300)
     """What pictures should not show, for models that use guidance."""
+    banned_phrases: tuple[_Phrase, ...] = Field(default=(), max_length=256)
+    """Words and phrases that the model is steered away from, such as `all of a sudden`."""
+    ban_stock_phrases: bool = True
+    """Also steer it away from a built-in list of English clichés, such as `eyes widened`."""
 
     @field_validator("cast")
     @classmethod

@@ -7,7 +7,9 @@ from stages.story.persona import Persona
 from stages.story.state import State
 from stages.story.words import COMMON, capital, indefinite, one_line, word_set
 from stages.story.world import World, is_english
+from stages.text.banned import banned
 from stages.text.protocol import Sampling
+from stages.text.stock_phrases import STOCK_PHRASES
 
 # A small model cannot answer a question in a fixed form, but it can finish a sentence.
 INVENTIONS = {
@@ -47,6 +49,13 @@ def sampling(persona: Persona) -> Sampling:
         repetition_penalty=persona.repetition_penalty,
         no_repeat_ngram=persona.no_repeat_ngram,
     )
+
+
+def banned_phrases(persona: Persona) -> tuple[str, ...]:
+    """A stock phrase that the premise itself uses belongs to the story."""
+    stock = STOCK_PHRASES if persona.ban_stock_phrases else ()
+    wanted = banned(stock).found_in(persona.premise)
+    return (*persona.banned_phrases, *(phrase for phrase in stock if phrase not in wanted))
 
 
 def read_invention(kind: str, reply: str) -> str:

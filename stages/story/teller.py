@@ -267,6 +267,7 @@ class Storyteller:
             max_tokens=length[2],
             sampling=prompts.sampling(self._persona),
             seed=self._rng("sample").getrandbits(31),
+            banned=prompts.banned_phrases(self._persona),
         )
 
     def _keep_invention(self, kind: str, kept: Sequence[str]) -> None:

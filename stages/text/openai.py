@@ -8,15 +8,18 @@ from dataclasses import replace
 from stages.backend import Context
 from stages.faults import Cause, Fault
 from stages.runtime.remote import Refusal, Server
+from stages.text.banned import banned, fold
 from stages.text.completion import OVERFLOW, read_completion
 from stages.text.ending import Ending
 from stages.text.messages import Message, PlainText, chat_messages
 from stages.text.protocol import TextJob, TextSpec
+from stages.text.stock_phrases import STOCK_PHRASES
 from stages.text.window import fit
 
 _ATTEMPTS = 10
 # History is halved at each overflow, and left out at this one.
 _SHRINKS = 5
+_MOST_NAMED = 24
 _OPTIONAL = ("top_k", "min_p", "seed", "top_p", "temperature")
 _NO_SYSTEM_ROLE = re.compile(r"system (role|message)s? .{0,20}not supported", re.IGNORECASE)
 _PLAIN = PlainText()
@@ -37,6 +40,17 @@ def _with_room_for_opening(job: TextJob) -> TextJob:
     """The server writes the opening too, and a reply that ended inside it would tell nothing."""
     extra = len(job.opening.encode()) // 3
     return replace(job, target_tokens=job.target_tokens + extra, max_tokens=job.max_tokens + extra)
+
+
+def _with_warning(job: TextJob) -> TextJob:
+    """A server cannot be sent back a few tokens, so it is asked. To name a stock phrase is to
+    suggest it, so only those are named that the story has already used."""
+    told = "\n".join(exchange.reply for exchange in job.history)
+    own = (phrase for phrase in job.banned if phrase not in STOCK_PHRASES)
+    named = [*dict.fromkeys((*banned(job.banned).found_in(told), *map(fold, own)))][:_MOST_NAMED]
+    if not named:
+        return job
+    return replace(job, request=f"{job.request}\n\nDo not use these phrases: {'; '.join(named)}.")
 
 
 def _tokens(text: str) -> list[str]:
@@ -69,7 +83,7 @@ class OpenAIBackend:
         return min(job.max_tokens + self._spec.reasoning_tokens, self._spec.context_tokens // 2)
 
     def generate(self, job: TextJob) -> Generator[str, None, None]:
-        job = _with_room_for_opening(job)
+        job = _with_room_for_opening(_with_warning(job))
         bare = _estimate_tokens(replace(job, history=()))
         room = self._spec.context_tokens - self._budget(job)
         limit, shrinks = self._prompt_limit, 0

@@ -75,6 +75,9 @@ class TextJob:
     compare: tuple[str, ...] = ()
     """With these, nothing is written and no backend is asked. The reply says how near in meaning
     each is to `request`: numbers up to 1, with spaces between. It is empty if that is unknown."""
+    banned: tuple[str, ...] = ()
+    """Phrases to keep out of the reply, in any case, between word boundaries. A backend does what
+    it can, so this is a matter of style and no part of moderation."""
 
 
 class TextBackend(Protocol):

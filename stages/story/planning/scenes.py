@@ -113,6 +113,7 @@ def scene_job(desk: Desk, episode: Episode, tries: int) -> TextJob:
         min_tokens=length[1],
         max_tokens=length[2],
         sampling=prompts.sampling(desk.persona),
+        banned=prompts.banned_phrases(desk.persona),
     )
 
 

@@ -11,12 +11,14 @@ import numpy as np
 from stages.backend import Context, Floats, Runtime, Verdict
 from stages.faults import Cause, Fault
 from stages.runtime.hub import Progress
+from stages.text.banned import banned
 from stages.text.ending import Ending
 from stages.text.local import drills
+from stages.text.local.backtracking import Backtracker, Step
 from stages.text.local.choice import load_again, load_best
 from stages.text.local.clone import Clone
 from stages.text.local.decoder import Decoder
-from stages.text.local.engine import is_out_of_memory
+from stages.text.local.engine import Cache, is_out_of_memory
 from stages.text.local.loading import find_files, model_name
 from stages.text.local.prompt import Prompter
 from stages.text.local.sampler import Sampler, check_logits, is_common_word
@@ -153,22 +155,46 @@ class TransformersBackend:
             yield "</think>"
         yield job.opening.strip()
 
+        written, state = yield from self._write(job, budget, reasoning, logits, state)
+        clone.slots.commit(job.slot, [*earlier, Snapshot.take((*prompt, *written), state)])
+
+    def _write(
+        self, job: TextJob, budget: int, reasoning: bool, logits: Floats, state: Cache
+    ) -> Generator[str, None, tuple[list[int], Cache]]:
+        """Yield the reply. Return those of its tokens that were read, and the state after them."""
+        clone, opening = self._clone, job.opening.strip()
         sampler, decoder = self._sampler(job), Decoder(self._tokenizer)
-        ending = Ending(job, reasoning, job.opening.strip())
-        read, unspelt = list(prompt), 0
-        for count in range(budget):
-            token = sampler.pick(logits, self._stops if count < job.min_tokens else ())
-            if token in self._stops:
-                break
-            unspelt += 1
-            if piece := decoder.feed(token):
-                piece, unspelt = ending.feed(piece, unspelt), 0
-            if ending.reached or ending.tokens >= job.max_tokens or count + 1 == budget:
-                yield piece
-                break
+        ending = Ending(job, reasoning, opening)
+        backtracker = Backtracker(banned(job.banned), decoder, opening, budget)
+        read: list[int] = []
+        unspelt = 0
+        while True:
+            place = len(read)
+            early = self._stops if place < job.min_tokens else ()
+            token = sampler.pick(logits, (*early, *backtracker.refused.get(place, ())))
+            if token not in self._stops:
+                backtracker.add(place, token, logits, state)
+            ended = token in self._stops or place + 1 >= budget
+            outcome = backtracker.review(ended)
+            if isinstance(outcome, Step):
+                sampler.forget(place + 1 - outcome.place)
+                logits, state = outcome.logits, outcome.rewind(state, place)
+                del read[outcome.place :]
+                continue
+            piece = ""
+            for step in outcome:
+                unspelt += 1
+                if text := decoder.feed(step.token):
+                    backtracker.passed(text)
+                    piece, unspelt = piece + ending.feed(text, unspelt), 0
+                if ending.reached or ending.tokens >= job.max_tokens:
+                    ended, state = True, step.rewind(state, place)
+                    del read[step.place :]
+                    break
+            if ended:
+                yield piece + ending.feed(decoder.finish(), unspelt)
+                return read, state
             logits, state = yield from clone.advance(token, state, piece)
             check_logits(logits)
             read.append(token)
-            progress("")
-        yield ending.feed(decoder.finish(), unspelt)
-        clone.slots.commit(job.slot, [*earlier, Snapshot.take(tuple(read), state)])
+            self._context.progress("")

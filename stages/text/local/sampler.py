@@ -50,6 +50,13 @@ class Sampler:
         self._sampling = sampling
         self._generator = np.random.default_rng(seed % 2**63)
         self._avoidable = avoidable
+        self._recall(said)
+
+    def forget(self, count: int) -> None:
+        """Take back the last picks."""
+        self._recall(self._said[: len(self._said) - count])
+
+    def _recall(self, said: Iterable[int]) -> None:
         self._said: list[int] = []
         self._used: set[int] = set()
         self._after: dict[tuple[int, ...], set[int]] = defaultdict(set)
