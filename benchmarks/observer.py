@@ -28,6 +28,7 @@ class Sample:
     tasks: float
     daemon_own_mb: float
     """Without mapped files, whose share depends on what else the machine runs."""
+    writer: str
 
 
 def hardware() -> str:
@@ -63,6 +64,8 @@ class Observer:
         self.samples: list[Sample] = []
         self.judged: dict[tuple[str, int], dict] = {}
         self.flaws: list[str] = []
+        self.cpu_s: dict[int, tuple[str, float]] = {}
+        """The role and the CPU time of each process, as last seen. Those that ended stay."""
         self.frames = 0
         self.longest_freeze_s = 0.0
         self.longest_silence_s = 0.0
@@ -83,11 +86,15 @@ class Observer:
             with suppress(psutil.Error):
                 memory[role] = process.memory_full_info().pss / MIB
                 descriptors += process.num_fds()
+                self.cpu_s[process.pid] = role, sum(process.cpu_times()[:2])
         buffers = {name: each["buffer_s"] for name, each in status["channels"].items()}
         tasks = metric(self.daemon, "tasks")
         own = psutil.Process(self.daemon.process.pid).memory_info()
         own_mb = (own.rss - own.shared) / MIB
-        self.samples.append(Sample(self.elapsed_s(), buffers, memory, descriptors, tasks, own_mb))
+        writer = status["models"].get("text", {}).get("model") or ""
+        self.samples.append(
+            Sample(self.elapsed_s(), buffers, memory, descriptors, tasks, own_mb, writer)
+        )
         for name in status["channels"]:
             for segment in self.daemon.json(f"/{name}/recent"):
                 if (name, segment["seq"]) not in self.judged:

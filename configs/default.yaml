@@ -37,7 +37,8 @@ moderation:
 models:
   text:
     - backend: transformers
-      model: HuggingFaceTB/SmolLM2-360M-Instruct
+      # auto is the best SmolLM2 that this machine can carry. A hub name or a folder is kept to.
+      model: auto
       # auto converts a text or image model for the CPU, if it then proves as good. off never does.
       tuning: auto
   image:

@@ -8,7 +8,7 @@ models:
       context_tokens: 4096
     # On the CPU, so that the story outlives a failed GPU.
     - backend: transformers
-      model: HuggingFaceTB/SmolLM2-360M-Instruct
+      model: auto
       device: cpu
   image:
     # An SDXL model tuned for illustration, under OpenRAIL++. A segment lasts long enough

@@ -24,7 +24,7 @@ class ModelSpec(Settings):
     backend: str
     """A built-in backend, or `their_module:TheirClass`."""
     model: str | None = None
-    """A hub name, a folder or file, or a model's name on its server."""
+    """A hub name, a folder or file, a model's name on its server, or for text [`auto`](auto.md)."""
     url: SecretStr | None = None
     """The address of a model server."""
     api_key: SecretStr | None = None

@@ -30,6 +30,8 @@ class ModelStatus:
     """For people: the conversion's progress, or why the tuned model is not in use."""
     replicas: int = 1
     replicas_ready: int = 0
+    choice: str = ""
+    """For people: what `model: auto` has chosen, and why."""
 
 
 @dataclass(frozen=True)

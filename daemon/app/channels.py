@@ -21,6 +21,7 @@ from stages.story.protocol import Teller
 log = logging.getLogger(__name__)
 
 _FIRST_READS = 3
+_STORY_IN_HAND_S = 20.0
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,11 @@ class Newcomer:
     journal: Journal
     past: Resumed
     teller: Teller
+
+    @property
+    def has_story(self) -> bool:
+        """Enough is stored to air while a writer loads and does its first job."""
+        return sum(item.duration_s for item in self.past.items[1:]) >= _STORY_IN_HAND_S
 
 
 async def _first_read(name: str, journal: Journal) -> tuple[Journal, Resumed]:

@@ -67,7 +67,7 @@ def start_channel(
 ) -> OfflineChannel:
     settings = config.channels[channel]
     metrics = Metrics()
-    roster = Roster(tasks, Incidents(metrics, lambda incident: None))
+    roster = Roster(tasks, Incidents(metrics, lambda incident: None), on_air=False)
     roster.start_wanted(config.model_copy(update={"channels": {channel: settings}}), without)
     shared = Gate(blocklist_for(config), roster.models.get("moderation"), metrics)
     gate = ChannelGate(shared, lambda: settings)

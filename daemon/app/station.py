@@ -106,7 +106,8 @@ class Station:
         blocklist = await asyncio.to_thread(blocklist_for, config)
         newcomers = await self._running.prepare(config)
         self.config = config
-        self._roster.start_wanted(config)
+        writing = (new for name, new in newcomers.items() if not config.channels[name].read)
+        self._roster.start_wanted(config, story_in_hand=all(new.has_story for new in writing))
         specs = config.moderation.classifier
         self._gate.blocklist = blocklist
         self._gate.use(self._roster.models["moderation"] if specs else None, specs)

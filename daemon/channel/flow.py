@@ -203,7 +203,7 @@ class Flow:
         """A picture that comes after its segment is dropped, so a slow painter gets text early."""
         for_pictures_s = min(1.25 * self._painting_s, _MOST_AHEAD_FOR_PICTURES_S)
         written_s = self._player.buffer_s + self._backlog.unreleased_s
-        return written_s - max(self._wanted_s, for_pictures_s)
+        return written_s - max(self._wanted_s + self._producer.lead_s, for_pictures_s)
 
     async def _until_room(self, excess_s: Callable[[], float]) -> None:
         while (wait_s := excess_s()) >= 0:

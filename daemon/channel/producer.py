@@ -65,6 +65,12 @@ class Producer:
         self._camera = Camera()
         self._fruitless = 0
         self._backoff = Backoff(0.5, 30)
+        self._story_ended = False
+
+    @property
+    def lead_s(self) -> float:
+        """How far to write ahead of the usual buffer."""
+        return self._models["text"].lead_s if "text" in self._models else 0.0
 
     async def write(self, teller: Teller) -> Sequence[Passage]:
         """One turn of the story. It changes the teller only in its last, synchronous step."""
@@ -73,6 +79,8 @@ class Producer:
         self._fruitless += 1
         if isinstance(teller, Reader):
             await asyncio.to_thread(teller.load_changes)
+        elif self._story_ended:
+            await self._models["text"].story_ended()
         if isinstance(teller, Reviser):
             teller.has_time(self._buffer_s())
         try:
@@ -93,6 +101,7 @@ class Producer:
         if allowed < len(draft.sentences):
             log.info("moderation refused a sentence of the story")
         passages = teller.commit(draft, allowed)
+        self._story_ended = any(passage.closes_story for passage in passages)
         if passages:
             self._fruitless = 0
             self._backoff.reset()

@@ -17,6 +17,7 @@ from daemon.bench.table import table
 from daemon.cli.options import add_config_arguments, config_from
 from daemon.cli.startup import prepare
 from daemon.config.schema import Config
+from daemon.models.auto.machine import with_chosen_writer
 from daemon.models.roster import wanted_models
 from daemon.system.cgroups import cgroup_limit
 from daemon.workers.kinds import threads_for
@@ -64,7 +65,7 @@ def _verdict(found: Capacity | None) -> str:
 
 def run(args: argparse.Namespace) -> int:
     prepare(args)
-    config = config_from(args)
+    config = with_chosen_writer(config_from(args))
     machine = _machine(config)
     if (busy := psutil.cpu_percent(0.5)) > _BUSY_PERCENT:
         print(f"The machine is {busy:.0f}% busy, which will spoil the figures.", file=sys.stderr)

@@ -1,16 +1,21 @@
 """`storycast fetch`: downloads the models."""
 
 import argparse
+import asyncio
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from daemon.api.status import Kind
 from daemon.cli.options import add_config_arguments, config_from
 from daemon.cli.progress import ProgressLine
 from daemon.cli.startup import prepare
 from daemon.config.schema import Config
+from daemon.models.auto.choice import Choice
+from daemon.models.auto.machine import choice_for, with_writers
+from daemon.models.auto.preparing import prepare_writer
 from daemon.models.roster import wanted_models
 from daemon.workers.kinds import backend_class, threads_for
+from daemon.workers.process import launch_process
 from stages.backend import Context, ModelSpec
 from stages.faults import Fault
 from stages.speech.piper import DEFAULT_VOICE
@@ -55,12 +60,30 @@ def _may_plan(config: Config) -> bool:
     return any(plans(each, writer_of(spec)) for each in inventing for spec in config.models.text)
 
 
+async def _timed(choice: Choice, progress: Callable[[str], None]) -> Choice:
+    """Do now what the daemon would do in the background. A refusal on speed is checked again."""
+    again = bool(choice.obstacle and choice.obstacle.measured_at and not choice.before)
+    while again or (choice.worth_preparing and not choice.ready):
+        writer, again = choice.next_to_time, False
+        choice = choice.measured(writer, await prepare_writer(writer, launch_process, progress))
+    return choice
+
+
 def run(args: argparse.Namespace) -> int:
     prepare(args)
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     line = ProgressLine()
     failed = False
     config = config_from(args)
+    if choice := choice_for(config):
+        try:
+            choice = asyncio.run(_timed(choice, line.update)) if args.tune else choice
+        except Fault as fault:
+            line.say(f"text: {fault.detail}")
+            failed = True
+        line.say(f"text: auto: {choice.why}")
+        large = choice.ready or (choice.worth_preparing and not failed)
+        config = with_writers(config, choice.specs(large))
     for kind, spec in _downloads(config):
         try:
             backend = backend_class(kind, spec.backend)

@@ -25,6 +25,8 @@ def _summary(status: dict[str, Any]) -> Iterator[str]:
         yield f"{kind:<11}{model['state']:<11}{name}, rebuilds {model['rebuilds']}"
         if model["detail"]:
             yield f"{'':<11}{model['detail']}"
+        if model.get("choice"):
+            yield f"{'':<11}auto: {model['choice']}"
     for name, channel in status["channels"].items():
         yield ""
         title = f": {channel['title']}" if channel["title"] else ""

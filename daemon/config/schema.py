@@ -52,8 +52,7 @@ class Models(Settings):
     """Each list is in order of preference."""
 
     text: tuple[TextSpec, ...] = Field(
-        default=(TextSpec(backend="transformers", model="HuggingFaceTB/SmolLM2-360M-Instruct"),),
-        min_length=1,
+        default=(TextSpec(backend="transformers", model="auto"),), min_length=1
     )
     image: tuple[ImageSpec, ...] = Field(
         default=(

@@ -1,12 +1,15 @@
 """The entries of the model lists that the config puts to use."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from daemon.api.status import Kind
 from daemon.config.schema import Config
+from daemon.models.auto.choice import Choice
+from daemon.models.auto.machine import choice_for
 from daemon.models.roster import wanted_models
 from stages.backend import ModelSpec
+from stages.text.auto import is_auto, writers
 
 _TORCH_BACKENDS = ("transformers", "diffusers")
 
@@ -36,8 +39,18 @@ def _is_here(config: Config, kind: Kind, spec: ModelSpec, specs: Sequence[ModelS
     return not (placement and spec in placement.on_ray(specs))
 
 
+def _with_writers(entry: Entry, choice: Choice | None) -> list[Entry]:
+    """The large writer is looked at once it is in use. `check_writer` speaks of its memory."""
+    if entry.kind != "text" or not is_auto(entry.spec):
+        return [entry]
+    small = replace(entry, spec=entry.spec.model_copy(update={"model": writers()[0]}))
+    if choice and choice.large and choice.ready and small.spec == choice.small.spec:
+        return [small, replace(entry, spec=choice.large.spec, first=False, last=False)]
+    return [small]
+
+
 def entries(config: Config) -> list[Entry]:
-    return [
+    listed = [
         Entry(
             f"moderation.classifier.{n}" if kind == "moderation" else f"models.{kind}.{n}",
             kind,
@@ -49,6 +62,8 @@ def entries(config: Config) -> list[Entry]:
         for kind, specs in wanted_models(config).items()
         for n, spec in enumerate(specs)
     ]
+    choice = choice_for(config)
+    return [each for entry in listed for each in _with_writers(entry, choice)]
 
 
 def voices(config: Config) -> list[Entry]:

@@ -19,6 +19,7 @@ from daemon.doctor.model_files import Files
 from daemon.doctor.models import ask_files, check_model
 from daemon.doctor.ports import check_ports
 from daemon.doctor.servers import LISTINGS, check_ray, check_server
+from daemon.doctor.writer import check_writer
 from daemon.store.lock import is_claimed
 from daemon.system.cgroups import cgroup_limit
 from stages.runtime import hub, tuning
@@ -75,6 +76,7 @@ def examine(config: Config, folders: Sequence[str], thorough: bool) -> Iterator[
         for entry, files in models:
             on_mps = torch.mps and entry.spec.device != "cpu"
             yield from check_model(entry, files, gpu_index(entry, torch) is None and not on_mps)
+        yield from check_writer(config)
         yield from check_languages(config)
         yield from servers
         if config.ray:

@@ -16,6 +16,15 @@ class Successor:
     spec: ModelSpec
 
 
+@dataclass(frozen=True)
+class Offer:
+    """A loaded worker for the first entry of a new list."""
+
+    worker: Worker
+    specs: tuple[ModelSpec, ...]
+    taken: asyncio.Event
+
+
 class Search:
     """At most one search at a time. `wake` is called when it ends."""
 
@@ -24,6 +33,10 @@ class Search:
         """What the search under way was started for; `None` if there is none."""
         self._wake = wake
         self._task: asyncio.Task[Successor | None] | None = None
+
+    @property
+    def running(self) -> bool:
+        return self._task is not None and not self._task.done()
 
     def start(self, goal: object, work: Coroutine[Any, Any, Successor | None]) -> None:
         self.goal = goal

@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from daemon.api.status import Kind, ModelStatus
@@ -11,6 +12,7 @@ from daemon.healing.healer import Attempt, Healer, Remedy
 from daemon.healing.incidents import Case, Incidents
 from daemon.healing.lineup import Lineup
 from daemon.healing.pace import PaceWatch
+from daemon.healing.successors import Offer
 from daemon.healing.upgrades import Upgrades, as_healed
 from daemon.system.tasks import Wakeup
 from daemon.workers.protocol import Done, Launcher, Load, Reclone, Reload, Verify, Worker
@@ -45,6 +47,7 @@ class Supervisor:
         self._upgrades = Upgrades(self._lineup, launch, wake)
         self._condition = Condition()
         self._pace = PaceWatch(kind, incidents)
+        self._offer: Offer | None = None
 
     @property
     def spec(self) -> ModelSpec:
@@ -65,6 +68,14 @@ class Supervisor:
     def has_fallback(self) -> bool:
         return self.healer.has_alternative
 
+    @property
+    def being_tuned(self) -> bool:
+        return self._upgrades.being_tuned
+
+    @property
+    def preferred_trouble(self) -> str:
+        return self._lineup.preferred_trouble
+
     def status(self) -> ModelStatus:
         state, detail = self._condition.describe(self.healer, self._lineup)
         pid = self.worker.pid if self.worker else None
@@ -82,6 +93,31 @@ class Supervisor:
             self._lineup.wanted, self._lineup.preferred_trouble = tuple(specs), ""
             self._reconfigured.ring()
             self._wake()
+
+    @asynccontextmanager
+    async def standing_by(
+        self, specs: Sequence[ModelSpec]
+    ) -> AsyncIterator[Callable[[], Awaitable[None]]]:
+        """Load the first of a new list beside the working backend, from any task.
+
+        It takes over, between two jobs, if what this gives is called.
+        """
+        worker = await self._lineup.load(self._lineup.request(specs, 0), lambda _: None)
+        offer = Offer(worker, tuple(specs), asyncio.Event())
+
+        async def take_over() -> None:
+            if worker.death:
+                raise worker.death
+            self._offer = offer
+            self._wake()
+            await offer.taken.wait()
+
+        try:
+            yield take_over
+        finally:
+            self._offer = None
+            if not offer.taken.is_set():
+                await worker.stop()
 
     async def close(self) -> None:
         await self._upgrades.end()
@@ -251,6 +287,13 @@ class Supervisor:
 
     async def _upgrade(self, worker: Worker) -> bool:
         """Move towards the best backend that is wanted. Say whether the worker has changed."""
+        if offer := self._offer:
+            self._offer, self._lineup.wanted = None, offer.specs
+            self._adopt_wanted(offer.specs[0])
+            offer.taken.set()
+            await self._replace_worker(offer.worker)
+            self._mark_ready()
+            return True
         if self._lineup.swapping and self.spec in self._lineup.wanted:
             old = self.healer
             self._adopt_wanted(self.spec)

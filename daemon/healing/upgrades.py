@@ -30,6 +30,10 @@ class Upgrades:
     def tuning_detail(self) -> str:
         return self._tuner.detail if self._tuning.goal else ""
 
+    @property
+    def being_tuned(self) -> bool:
+        return self._tuning.running
+
     async def end(self) -> None:
         await self._backends.end()
         await self._tuning.end()

@@ -97,8 +97,8 @@ paths:
       summary: The state of the daemon, its models and its channels
       description: >-
         For a request that lacks the token, and for a page of another site, `pid`, `model`,
-        `detail` (but for a download's progress), `runtime`, `tuning`, `outputs` and `warnings`
-        are empty.
+        `detail` (but for a download's progress), `runtime`, `tuning`, `choice`, `outputs` and
+        `warnings` are empty.
       tags: [watch]
       security: [{}, {token: []}]
       responses:
@@ -515,7 +515,9 @@ components:
             is not in use.', type: string}
         replicas: {type: integer}
         replicas_ready: {type: integer}
-      required: [state, backend, pid, rebuilds, model, detail, runtime, tuning, replicas, replicas_ready]
+        choice: {description: 'For people: what `model: auto` has chosen, and why.', type: string}
+      required: [state, backend, pid, rebuilds, model, detail, runtime, tuning, replicas, replicas_ready,
+        choice]
       title: ModelStatus
       type: object
     OutputStatus:

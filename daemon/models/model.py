@@ -10,6 +10,7 @@ from typing import Any
 from daemon.api.status import Kind, ModelStatus
 from daemon.healing.healer import Attempt, Remedy
 from daemon.healing.incidents import Incidents
+from daemon.models.handover import LEAD_S, Handover
 from daemon.models.jobs import SetAside, Ticket, resolve
 from daemon.models.replica import Replica
 from daemon.system.tasks import Wakeup
@@ -38,6 +39,8 @@ class Model:
         incidents: Incidents,
         replicas: int = 1,
     ) -> None:
+        self.choice = ""
+        """For people: what `model: auto` has chosen, and why."""
         self._kind = kind
         self._incidents = incidents
         self._wakeup = Wakeup()
@@ -48,6 +51,7 @@ class Model:
         self._tickets: list[Ticket] = []
         self._cached_at: dict[str, Replica] = {}
         self._drills: deque[tuple[str, asyncio.Future[None]]] = deque()
+        self._handover: Handover | None = None
 
     @property
     def waiting(self) -> int:
@@ -64,6 +68,25 @@ class Model:
         supervisor = self._leader().supervisor
         return bool(self._tickets) and not (supervisor.ready and supervisor.spec.url is None)
 
+    @property
+    def least_buffer_s(self) -> float | None:
+        """Among the channels whose jobs wait or are being done."""
+        return min((ticket.buffer_s() for ticket in self._tickets), default=None)
+
+    @property
+    def being_tuned(self) -> bool:
+        return self._leader().supervisor.being_tuned
+
+    @property
+    def preferred_trouble(self) -> str:
+        """For people: why the first entry of its list is not in use."""
+        return self._leader().supervisor.preferred_trouble
+
+    @property
+    def lead_s(self) -> float:
+        """How far channels should write ahead of their usual buffer."""
+        return LEAD_S if self._handover else 0.0
+
     def _leader(self) -> Replica:
         """The replica in the best state."""
         return min(self._replicas, key=lambda each: each.supervisor.standing)
@@ -75,6 +98,7 @@ class Model:
         behind = [each for each in statuses.values() if each.state != shown.state]
         return replace(
             shown,
+            choice=self.choice,
             rebuilds=sum(each.rebuilds for each in statuses.values()),
             replicas=len(statuses),
             replicas_ready=sum(self._serves(replica) for replica in statuses),
@@ -86,6 +110,18 @@ class Model:
         """The working backend stays until its successor is healthy."""
         for replica in self._replicas:
             replica.supervisor.reconfigure(specs)
+
+    async def hand_over(self, specs: Sequence[ModelSpec]) -> None:
+        """Like `reconfigure`, but at the next `story_ended`. For a model with one replica."""
+        self._handover = Handover()
+        try:
+            await self._handover.run(self._leader().supervisor, specs)
+        finally:
+            self._handover = None
+
+    async def story_ended(self) -> None:
+        if self._handover:
+            await self._handover.story_ended()
 
     def rebuild(self) -> None:
         for replica in self._replicas:

@@ -6,8 +6,9 @@ from daemon.api.status import Kind
 from daemon.config.schema import Config
 from daemon.config.sections.ray import RaySettings
 from daemon.healing.incidents import Incidents
+from daemon.models.auto.chooser import Chooser
 from daemon.models.model import Model
-from daemon.system.tasks import Crew
+from daemon.system.tasks import Crew, crew
 from daemon.workers.cluster.launcher import RayLauncher
 from daemon.workers.cluster.messages import Connect
 from daemon.workers.cluster.nodes import Seating
@@ -28,42 +29,63 @@ def wanted_models(config: Config) -> dict[Kind, Sequence[ModelSpec]]:
 
 
 class Roster:
-    def __init__(self, tasks: Crew, incidents: Incidents) -> None:
+    def __init__(self, tasks: Crew, incidents: Incidents, on_air: bool = True) -> None:
         self.models: dict[Kind, Model] = {}
         self._tasks = tasks
         self._incidents = incidents
         self._first_config: Config | None = None
         self._seating = Seating()
         self._launchers: dict[Kind, LocalLauncher | RayLauncher] = {}
+        self._on_air = on_air
+        self._chooser: Chooser | None = None
 
-    def start_wanted(self, config: Config, without: Collection[Kind] = ()) -> None:
-        """The `ray` section of the first config stays."""
+    def start_wanted(
+        self, config: Config, without: Collection[Kind] = (), story_in_hand: bool = False
+    ) -> None:
+        """The `ray` section of the first config stays.
+
+        With `story_in_hand`, every channel has something to air while the writer loads.
+        """
         self._first_config = self._first_config or config
+        config = config.model_copy(update={"ray": self._first_config.ray})
         for kind, specs in wanted_models(config).items():
             if kind in without:
                 continue
             if kind not in self.models:
-                self._start(kind, specs, self._first_config.ray)
+                self._new_launcher(kind, config.ray)
+            if kind == "text" and self._chooser:
+                specs = self._chooser.choose(config, self.models.get(kind), story_in_hand)
+            if kind not in self.models:
+                self._start(kind, specs, config.ray)
             if isinstance(launcher := self._launchers[kind], RayLauncher):
                 launcher.reconfigure(specs)
             self.models[kind].reconfigure(specs)
 
-    def _start(self, kind: Kind, specs: Sequence[ModelSpec], ray: RaySettings | None) -> None:
-        launcher: LocalLauncher | RayLauncher
+    def _new_launcher(self, kind: Kind, ray: RaySettings | None) -> None:
         if ray and (placement := ray.placement(kind)):
-            launcher = RayLauncher(kind, Connect(ray.address, placement), self._seating)
-            model = Model(kind, specs, launcher, self._incidents, placement.replicas)
+            order = Connect(ray.address, placement)
+            self._launchers[kind] = RayLauncher(kind, order, self._seating)
         else:
-            launcher = LocalLauncher()
-            model = Model(kind, specs, launcher, self._incidents)
+            self._launchers[kind] = LocalLauncher()
+        if kind == "text":
+            self._chooser = Chooser(self._launchers[kind], self._incidents, self._on_air)
+
+    def _start(self, kind: Kind, specs: Sequence[ModelSpec], ray: RaySettings | None) -> None:
+        launcher, chooser = self._launchers[kind], self._chooser if kind == "text" else None
+        placement = ray.placement(kind) if ray else None
+        launch = chooser.launch if chooser else launcher
+        model = Model(kind, specs, launch, self._incidents, placement.replicas if placement else 1)
 
         async def run() -> None:
             try:
-                await model.run()
+                async with crew() as tasks:
+                    if chooser:
+                        tasks.start("chooser", chooser.run(model))
+                    await model.run()
             finally:
                 await launcher.close()
 
-        self.models[kind], self._launchers[kind] = model, launcher
+        self.models[kind] = model
         self._tasks.start(f"model {kind}", run())
 
     async def stop_unwanted(self, config: Config) -> None:

@@ -18,7 +18,7 @@ function drawDrill(kind, fault) {
 
 function drawModel([kind]) {
   const [mark, facts] = [make("span"), make("dl", { className: "facts" })];
-  const [why, tuning] = [make("small", { className: "why" }), make("small")];
+  const [why, choice, tuning] = [make("small", { className: "why" }), make("small"), make("small")];
   const chips = make("div", { className: "chips" });
   const drills = make("div", { className: "drills" }, make("h4", { className: "label" }, "Drills"), chips);
   const rebuild = make("button", { className: "minor", ariaLabel: `Rebuild the ${kind} model` }, "Rebuild");
@@ -33,12 +33,13 @@ function drawModel([kind]) {
       ["Rebuilds", model.rebuilds.toLocaleString()],
     ]);
     setMessage(why, capital(model.detail));
+    setMessage(choice, model.choice && `Auto: ${model.choice}`);
     setMessage(tuning, model.tuning && `Tuning: ${model.tuning}`);
     drills.hidden = !faults.length;
     setList(chips, faults, (fault) => drawDrill(kind, fault));
   }
   const heading = make("div", { className: "heading" }, make("h3", {}, capital(kind)), mark, rebuild);
-  return make("li", { className: `card ${kind}`, update }, heading, facts, why, tuning, drills);
+  return make("li", { className: `card ${kind}`, update }, heading, facts, why, choice, tuning, drills);
 }
 
 export function showModels(models, { enabled, faults }) {

@@ -76,6 +76,9 @@ class Host:
                 return self._run(lambda: self._run_batch(jobs))
             case Load(tune=True):
                 return Done(self._tune())
+            case Load(measure=True):
+                speed = import_named("stages.text.timing:measure")(request.spec, self._context)
+                return Done(Abilities(clones=False, has_canary=False, speed=speed))
             case Load():
                 self._build()
                 if request.probe:

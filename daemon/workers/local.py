@@ -45,7 +45,7 @@ class LocalLauncher:
         self._forking = False
 
     async def __call__(self, load: Load, listener: Listener) -> Worker:
-        if load.tune or sys.platform != "linux":
+        if load.in_background or sys.platform != "linux":
             return await launch_process(load, listener)
         self._workers = [each for each in self._workers if each.running]
         # Nobody waits for a successor, and it may need other libraries than the server has.

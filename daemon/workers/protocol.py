@@ -7,6 +7,7 @@ from typing import Protocol
 from daemon.api.status import Kind
 from stages.backend import ModelSpec, Runtime
 from stages.faults import Fault
+from stages.text.speed import Speed
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,12 @@ class Load:
     """Which of a model's replicas asks."""
     probe: bool = True
     """Off when a waiting job will show whether a server works."""
+    measure: bool = False
+    """Only time a local text model, at the lowest priority. The worker is then stopped."""
+
+    @property
+    def in_background(self) -> bool:
+        return self.tune or self.measure
 
 
 @dataclass(frozen=True)
@@ -68,6 +75,8 @@ class Abilities:
     has_canary: bool
     runtime: Runtime | None = None
     batch_size: int = 1
+    speed: Speed | None = None
+    """The answer to `measure`."""
 
 
 @dataclass(frozen=True)

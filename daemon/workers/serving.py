@@ -33,7 +33,7 @@ def serve(connection: socket.socket, recorder: Recorder | None = None) -> None:
 
     with suppress(EOFError, ConnectionError):
         load: Load = wire.read(requests)
-        name_process(f"{load.kind}-{'tune' if load.tune else 'work'}")
+        name_process(f"{load.kind}-{'tune' if load.in_background else 'work'}")
         host = Host(load, progress)
         loaded = host.answer(load)
         if recorder:

@@ -100,6 +100,6 @@ async def spawn(
 
 async def spawn_for(load: Load, theirs: socket.socket, role: str = "worker") -> Process:
     threads = dict.fromkeys(_THREAD_COUNTS, str(threads_for(load.kind, load.spec)))
-    niceness = 19 if load.tune else NICENESS[load.kind]
+    niceness = 19 if load.in_background else NICENESS[load.kind]
     words = ["daemon.workers", role, load.kind, str(niceness)]
     return await spawn(words, {**LIBRARY_SETTINGS, **os.environ, **threads}, theirs)

@@ -2,8 +2,13 @@
 
 import pytest
 
+from daemon.config.load import load_config
+from daemon.config.profiles import profiles
+from daemon.config.schema import Config
+from daemon.doctor.writer import check_writer
 from daemon.models.auto import machine
 from daemon.models.auto.machine import choice_for, cores_left, with_chosen_writer
+from stages.story.planning.choice import plans, writer_of
 from tests.auto.rig import LARGE, SMALL, config, pretend, speed
 
 SERVER = "{backend: openai, url: 'http://127.0.0.1:1/v1'}"
@@ -84,3 +89,31 @@ def test_the_cores_left_allow_for_a_writer_that_is_still_to_come(monkeypatch):
     speeds[LARGE] = speed(2)
     assert cores_left(config()) == cores_left(small)
     assert cores_left(config(channels=20)) == 0
+
+
+def test_the_doctor_says_what_would_give_a_better_writer(monkeypatch):
+    speeds = pretend(monkeypatch)
+    (first,) = check_writer(config())
+    assert "storycast fetch --tune" in first.detail and "3.4 GB" in first.detail
+    (named,) = check_writer(config(f"models.text.0.model={SMALL}"))
+    assert named.level == "ok" and "`model: auto` takes" in named.detail
+    for other in (f"models.text.0.model={LARGE}", f"models.text=[{SERVER}]", "channels.c0.read=b"):
+        assert list(check_writer(config(other))) == []
+    speeds[LARGE] = speed(12)
+    (well,), (crowded,) = (check_writer(config(channels=n)) for n in (1, 3))
+    assert (well.level, well.cure, crowded.level) == ("ok", "", "warn")
+    assert "times as quick, or at most one channel, writer-1.7B would plan" in crowded.cure
+    assert "--profile remote" in well.detail and "--profile remote" in crowded.cure
+
+
+@pytest.mark.parametrize("name", ["default", "bedtime", "noir", "space", "gpu", "remote"])
+def test_the_shipped_profiles_plan_where_the_model_can(monkeypatch, name):
+    pretend(monkeypatch, speeds={LARGE: speed(12)})
+    for settings, planned in (([], True), (["channels.main.openings=true"], False)):
+        profile = with_chosen_writer(load_config(profiles()[name], settings))
+        assert plans(profile.channels["main"], writer_of(profile.models.text[0])) == planned
+        assert not plans(profile.channels["main"], "small")
+
+
+def test_no_test_can_come_by_the_large_model():
+    assert choice_for(Config()).specs(large=True) == choice_for(Config()).specs(large=False)

@@ -7,6 +7,7 @@ from packaging.utils import canonicalize_name
 
 from daemon.config.schema import Models
 from rigs.network import ROOT
+from stages.text import auto
 
 
 def quoted(page):
@@ -19,6 +20,7 @@ def test_every_dependency_extra_and_default_model_has_its_licence_listed():
     required = [*project["dependencies"], *(each for names in extras.values() for each in names)]
     names = {canonicalize_name(Requirement(each).name) for each in required}
     models = {spec.model for _, specs in Models() for spec in specs if spec.model}
+    models = models - {auto.AUTO} | {auto.SMALL, auto.LARGE}
     assert {*names, *extras, *models} - quoted("licences.md") == set()
 
 

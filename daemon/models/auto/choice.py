@@ -6,7 +6,6 @@ from pathlib import Path
 from stages.text.protocol import TextSpec
 from stages.text.speed import Speed
 
-FIRST_SPEECH_S = 30.0
 MOST_BUSY = 0.85
 """The rest of its time refills the buffer after a repair."""
 
@@ -14,10 +13,12 @@ MOST_BUSY = 0.85
 _WRITTEN_PER_S, _READ_PER_S = 5.5, 25.0
 _WRITTEN_FIRST, _READ_FIRST = 200, 1500
 _FIRST_VOICE_S = 5.0
+_FIRST_SPEECH_S = 30.0
 # A large model runs closer to the memory's speed than a small one, and may have narrower weights.
 _BEST_CASE = 0.5
 # Converting holds 16-bit weights twice over, and the plain model may need 32 bits.
 _BYTES_TO_PREPARE, _BYTES_CONVERTED = 4, 2
+_BYTES_DOWNLOADED = 2
 _CACHE_BYTES = 500_000_000
 _CACHED_CHANNELS = 8
 
@@ -43,6 +44,10 @@ class Writer:
     def name(self) -> str:
         return Path(str(self.spec.model)).name
 
+    @property
+    def download_bytes(self) -> float:
+        return self.parameters * _BYTES_DOWNLOADED
+
     def memory_bytes(self, channels: int) -> float:
         """The most that it takes from now on."""
         caches = _CACHE_BYTES * min(channels, _CACHED_CHANNELS)
@@ -56,12 +61,6 @@ class Writer:
 def busy_share(speed: Speed, channels: int) -> float:
     """Of its time."""
     return channels * (_WRITTEN_PER_S * speed.write_s + _READ_PER_S * speed.read_s)
-
-
-def first_speech_s(speed: Speed) -> float:
-    """From the daemon's start, with no story stored."""
-    planning_s = _WRITTEN_FIRST * speed.write_s + _READ_FIRST * speed.read_s
-    return speed.load_s + planning_s + _FIRST_VOICE_S
 
 
 def gigabytes(count: float) -> str:
@@ -99,6 +98,31 @@ class Choice:
     def measured(self, writer: Writer, speed: Speed | None) -> "Choice":
         timed = replace(writer, speed=speed)
         return replace(self, small=timed) if writer is self.small else replace(self, large=timed)
+
+    def same_terms_as(self, other: "Choice") -> bool:
+        """In all that a reload can change."""
+        return (self.specs(large=True), self.room) == (other.specs(large=True), other.room)
+
+    @property
+    def next_to_time(self) -> Writer:
+        """The small one comes first, as its speed may spare a machine the download."""
+        large = self.large
+        hopeful = large and not self.obstacle and (self.small.speed or large.converted)
+        return large if large and (hopeful or large.speed) else self.small
+
+    @property
+    def speaks_in_time(self) -> bool:
+        """Whether the large writer may start a channel that has no story stored."""
+        if not (speed := self.large and self.large.speed):
+            return False
+        planning_s = _WRITTEN_FIRST * speed.write_s + _READ_FIRST * speed.read_s
+        return speed.load_s + self.room.channels * planning_s + _FIRST_VOICE_S <= _FIRST_SPEECH_S
+
+    @property
+    def fits_off_air(self) -> bool:
+        """With no clock to keep up with, only memory counts."""
+        wanted = self.large and (self.large.speed or not self.before)
+        return bool(wanted) and not self.lack_of_memory
 
     @property
     def ready(self) -> bool:
@@ -177,3 +201,9 @@ class Choice:
         if self.before:
             return f"{small} is the fallback, since a fallback's {large.name} is not prepared"
         return f"{small} writes until {large.name} has been downloaded, tuned and timed"
+
+    @property
+    def why_off_air(self) -> str:
+        if self.large and self.fits_off_air:
+            return f"{self.large.name} writes, since it fits in memory and nobody waits for it"
+        return self.why

@@ -32,8 +32,8 @@ def _inventing(config: Config) -> int:
     return sum(channel.read is None for channel in config.channels.values())
 
 
-def _on_ray(config: Config, index: int) -> bool:
-    return bool(config.ray and config.ray.text and index < config.ray.text.entries)
+def _on_ray(config: Config) -> bool:
+    return bool(config.ray and config.ray.text)
 
 
 def _room(config: Config, entry: TextSpec) -> Room:
@@ -71,24 +71,26 @@ def choice_for(config: Config) -> Choice | None:
     return Choice(
         specs[:index],
         _writer(entry, small),
-        # This machine says nothing about the nodes of a cluster.
-        _writer(entry, large) if large and not _on_ray(config, index) else None,
+        # This machine says nothing about a cluster's nodes, and is only their fallback.
+        _writer(entry, large) if large and not _on_ray(config) else None,
         tuple(after),
         _room(config, entry),
     )
 
 
+def with_writers(config: Config, specs: tuple[TextSpec, ...]) -> Config:
+    return config.model_copy(update={"models": config.models.model_copy(update={"text": specs})})
+
+
 def with_chosen_writer(config: Config) -> Config:
     """With the model named that `auto` stands for today."""
-    if (choice := choice_for(config)) is None:
-        return config
-    models = config.models.model_copy(update={"text": choice.specs(choice.ready)})
-    return config.model_copy(update={"models": models})
+    choice = choice_for(config)
+    return with_writers(config, choice.specs(choice.ready)) if choice else config
 
 
 def _writer_cores(config: Config) -> float:
     spec, channels, speed = config.models.text[0], _inventing(config), None
-    if not channels or spec.backend != "transformers" or _on_ray(config, 0):
+    if not channels or spec.backend != "transformers" or _on_ray(config):
         return 0.0
     small = writer_of(spec) == "small"
     if (choice := choice_for(config)) and choice.large and choice.worth_preparing:

@@ -1,0 +1,30 @@
+"""Tells when a writer cannot keep its channels going. No I/O, and it reads no clock."""
+
+from collections import deque
+
+LOOK_S = 1.0
+WINDOW_S = 60
+_WITHOUT_REST = 0.9
+_NEARLY_OUT_S = 8.0
+
+
+class Strain:
+    """A writer that keeps up fills the buffers and then rests. One that works without rest, while
+    a buffer still runs out, is too slow, whatever was measured before."""
+
+    def __init__(self) -> None:
+        self._buffers_s: deque[float | None] = deque(maxlen=round(WINDOW_S / LOOK_S))
+
+    def excuse(self) -> None:
+        """The buffers are falling because of a repair."""
+        self._buffers_s.clear()
+
+    def too_slow(self, buffer_s: float | None) -> bool:
+        """Call it every `LOOK_S` with the least buffer among the waiting jobs, if any waits."""
+        looks = self._buffers_s
+        looks.append(buffer_s)
+        working = [each for each in looks if each is not None]
+        if buffer_s is None or len(looks) != looks.maxlen:
+            return False
+        restless = len(working) >= _WITHOUT_REST * len(looks)
+        return restless and buffer_s < _NEARLY_OUT_S and buffer_s <= min(working)
