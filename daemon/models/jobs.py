@@ -142,6 +142,7 @@ class Ticket:
 
     def describe(self, share: int = 1) -> str:
         fields = dataclasses.asdict(self.attempt())
-        # History is the longest part and says the least, so it is what the limit cuts.
-        ordered = dict(sorted(fields.items(), key=lambda item: item[0] == "history"))
+        # These are the longest parts and say the least, so they are what the limit cuts.
+        last = {"history": 1, "banned": 2}
+        ordered = dict(sorted(fields.items(), key=lambda item: last.get(item[0], 0)))
         return json.dumps(ordered, ensure_ascii=False)[: _MAX_INPUT_CHARS // share]
