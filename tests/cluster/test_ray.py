@@ -96,7 +96,7 @@ async def test_replicas_are_spread_and_supervised_like_local_workers(cluster, la
 
     other.send(signal.SIGSTOP)
     frozen = await fault_of(first.call(job()))
-    assert (frozen.name, frozen.cause) == ("node_silent", Cause.PROCESS)
+    assert (frozen.name, frozen.cause) == ("node_silent", Cause.PROCESS), frozen.detail
     assert OTHER in frozen.detail
     await first.stop()
     assert (await second.call(job())).value == STORY

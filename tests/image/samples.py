@@ -147,7 +147,7 @@ BROKEN = {
     "black half": ("partly_dead", dead((0.5, 1, 0, 1), 0)),
     "black side": ("partly_dead", dead((0, 1, 0, 0.4), 0)),
     "white half": ("partly_dead", dead((0.5, 1, 0, 1), 1)),
-    "grey foot": ("partly_dead", dead((0.7, 1, 0, 1), 0.5)),
+    "grey foot": ("partly_dead", dead((0.75, 1, 0, 1), 0.5)),
     "grey half": ("partly_dead", dead((0.5, 1, 0, 1), 0.5)),
     "white side": ("partly_dead", dead((0, 1, 0.5, 1), 1)),
     "black corner": ("partly_dead", dead((0, 0.5, 0.5, 1), 0)),

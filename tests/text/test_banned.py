@@ -99,7 +99,7 @@ def turn(*banned, **fields):
         (["ran off"], "She ran", [" off.", ", fast."], 1),
         (["she ran"], "She ran", [" off.", ", fast."], 0),
         (["突然"], "", ["他突然笑了", "他笑了", "他哭了"], 2),
-        (["a big dog", "big cat"], "", ["a big cat", "a big dog", "my hen"], 2),
+        (["a big dog", "big cat"], "", ["a big cat", "a big dog", "a hen"], 2),
         (["a big hat", "bad cat"], "", ["a bad cat", "a big hat", "a hen"], 2),
     ],
 )
