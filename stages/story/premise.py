@@ -5,7 +5,16 @@ from dataclasses import dataclass, field
 import regex
 
 from stages.story import nouns
-from stages.story.grammar import COUNTS, OWNERS, Phrase, inflect, parse, sentences, singular
+from stages.story.grammar import (
+    AUXILIARIES,
+    COUNTS,
+    OWNERS,
+    Phrase,
+    inflect,
+    parse,
+    sentences,
+    singular,
+)
 from stages.story.words import indefinite, word_set, words
 
 _WHERE = word_set("""
@@ -18,6 +27,11 @@ _TRAVELS = word_set("""
     return roam rule sail tour travel wander
 """)
 _TAKES_A_PERSON = word_set("believe count depend laugh look rely shout smile spy wait")
+_GOES_INTO_A_PERSON = word_set("bump change crash grow run shrink talk transform turn")
+_BEFALLS_A_PLACE = word_set("""
+    besieged bombed crumbling deserted evacuated flooded flooding invaded occupied overgrown overrun
+    submerged underwater uninhabited
+""")
 _NO_WORK = word_set("""
     be become can dislike do dream enjoy fear feel get go hate have hear know like live lose love
     meet miss need see seem share spend think want wear work
@@ -116,6 +130,8 @@ def _names_place(phrase: Phrase, before: Phrase | None, after_place: bool) -> bo
         return True
     if phrase.lead in _WHERE:
         return phrase.verb not in _TAKES_A_PERSON
+    if phrase.lead in ("into", "onto", "toward", "towards"):
+        return phrase.verb not in _GOES_INTO_A_PERSON
     if phrase.following == "verb" and not phrase.lead:
         return phrase.name.lower() in nouns.SKY_BODIES
     if phrase.lead == "of" and before:
@@ -125,6 +141,13 @@ def _names_place(phrase: Phrase, before: Phrase | None, after_place: bool) -> bo
     moves = phrase.verb in _TRAVELS and (phrase.follows_verb or phrase.lead in _TOWARDS)
     marked = phrase.determiner == "the" or (parts[-1] in nouns.PLACES and bool(phrase.verb))
     return moves or marked or phrase.lead == "from" or phrase.name.lower() in nouns.SKY_BODIES
+
+
+def _is_spoken_of_as_place(name: str, tokens: list[str]) -> bool:
+    """`Tunis has been besieged`, but not `Ida is flooded with letters`."""
+    rest = tokens[tokens.index(last) + 1 :] if (last := name.split()[-1]) in tokens else []
+    said, then, *_ = *(word for word in rest if word not in AUXILIARIES | {"been", "being"}), "", ""
+    return said in _BEFALLS_A_PLACE and rest[0] in AUXILIARIES and then not in ("by", "with")
 
 
 def _is_place(phrase: Phrase) -> bool:
@@ -239,7 +262,12 @@ def read_premise(premise: str) -> Reading:
                 continue
             if phrase.name:
                 owns_all = phrase.following == "'s" and any(map(_FOREMOST.fullmatch, after))
-                if owns_all or _names_place(phrase, before, any(before is p for p in places)):
+                suffers = not phrase.words and _is_spoken_of_as_place(phrase.name, tokens)
+                if (
+                    owns_all
+                    or suffers
+                    or _names_place(phrase, before, any(before is p for p in places))
+                ):
                     places.append(phrase)
                 else:
                     _add_named(reading, phrase, before)

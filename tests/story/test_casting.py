@@ -47,6 +47,10 @@ def text_of(story):
         ("When the museum closes, a mummy called Nefi wakes.", "Nefi", "the museum"),
         ("the wizard zorbo sells hats at a market", "Zorbo", "the market"),
         ("Nell is London's best locksmith.", "Nell", "London"),
+        ("Bex smuggles seeds into Orvane.", "Bex", "Orvane"),
+        ("Tunis has been besieged, and Samir bakes bread.", "Samir", "Tunis"),
+        ("Ida is flooded with letters in Bern.", "Ida", "Bern"),
+        ("Each night, Ola turns into Grum in a barn.", "Ola|Grum", "the barn"),
     ],
 )
 def test_names_are_the_cast_and_places_are_not(premise, cast, where):
