@@ -54,9 +54,11 @@ def load_config(
         config = Config.model_validate(data)
     except ValidationError as error:
         found += _explain(error)
+    # A value that could not be read has been reported. It would only confuse its own checks, and
+    # those of its section, which take it for missing.
+    sections = {key[:-1] for key in reader.failed}
     for key, message in found:
-        # A value that could not be read has been reported, and would only confuse later checks.
-        if not any(key[:length] in reader.failed for length in range(len(key) + 1)):
+        if key not in sections and not any(key[:n] in reader.failed for n in range(len(key) + 1)):
             problems.append(_locate(reader, key, message))
     if problems:
         raise _report(problems)

@@ -290,3 +290,10 @@ def test_any_input_gives_a_config_or_a_message(tmp_path_factory, text, override)
     for arguments in ((path,), (None, [override]), (None, [f"channels.a={text}"])):
         with suppress(UsageError):
             assert isinstance(load_config(*arguments), Config)
+
+
+def test_a_token_whose_variable_is_unset_is_not_also_reported_as_missing():
+    settings = ["http.listen=0.0.0.0:8080", "http.token=${MY_TOKEN}"]
+    with pytest.raises(UsageError, match="MY_TOKEN is not set") as raised:
+        load_config(None, settings, {})
+    assert len(str(raised.value).splitlines()) == 1
