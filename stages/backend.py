@@ -78,7 +78,7 @@ class Runtime:
     untried: bool = False
     """A tuned form is possible, and has no verdict yet."""
     detail: str = ""
-    """For people: why the tuned form was dropped."""
+    """For people: why the tuned form was dropped, or what runs beside it."""
 
 
 @runtime_checkable

@@ -28,6 +28,8 @@ LIBRARY_SETTINGS = {
     # diffusers asks for CUDA as it is imported. Asked this way, the process may still fork.
     "PYTORCH_NVML_BASED_CUDA_CHECK": "1",
 }
+# A text model reads all its weights for each token, and small pages make that slower.
+HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
 
 
 class Process(Protocol):
@@ -102,4 +104,5 @@ async def spawn_for(load: Load, theirs: socket.socket, role: str = "worker") -> 
     threads = dict.fromkeys(_THREAD_COUNTS, str(threads_for(load.kind, load.spec)))
     niceness = 19 if load.in_background else NICENESS[load.kind]
     words = ["daemon.workers", role, load.kind, str(niceness)]
-    return await spawn(words, {**LIBRARY_SETTINGS, **os.environ, **threads}, theirs)
+    pages = HUGE_PAGES if load.kind == "text" else {}
+    return await spawn(words, {**LIBRARY_SETTINGS, **pages, **os.environ, **threads}, theirs)

@@ -26,6 +26,9 @@ class TextSpec(ModelSpec):
     """Prompt tokens read in one step. More is quicker on a GPU and takes more memory."""
     batch: int = Field(default=4, ge=1, le=16)
     """How many channels a tuned model writes for in one pass over its weights."""
+    guesser: str | None = "auto"
+    """A far smaller model with the same tokenizer, which guesses ahead so that a tuned model
+    writes sooner. `auto` has one for SmolLM2-1.7B only, and `null` is none."""
 
 
 @dataclass(frozen=True)

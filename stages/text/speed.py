@@ -7,9 +7,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from stages.backend import Context, Verdict
-from stages.runtime.hub import cached_folder, names_folder
 from stages.runtime.tuning import Entry, cache_folder
-from stages.text.local.loading import model_name
+from stages.text.local.guesser import ready_guesser
+from stages.text.local.loading import local_folder, model_name
 from stages.text.local.tuned.recipe import entry_for
 from stages.text.protocol import TextSpec
 
@@ -33,8 +33,7 @@ class Speed:
 
 
 def _entry(spec: TextSpec) -> Entry | None:
-    name = model_name(spec)
-    folder = Path(name).expanduser() if names_folder(name) else cached_folder(name)
+    folder = local_folder(spec)
     return entry_for(folder, spec) if folder else None
 
 
@@ -47,7 +46,9 @@ def kept_verdict(spec: TextSpec) -> Verdict | None:
 def _record(spec: TextSpec, threads: int) -> Path:
     """The name of a tuning entry follows the model's files, the libraries and the processor."""
     entry, verdict = _entry(spec), kept_verdict(spec)
-    runs_on = (spec.device, spec.precision, threads, verdict and verdict.runtime)
+    guesser = ready_guesser(spec, verdict)
+    runtime = (verdict and verdict.runtime, guesser and guesser[1])
+    runs_on = (spec.device, spec.precision, threads, runtime)
     key = repr((model_name(spec), entry and entry.folder.name, runs_on))
     name = hashlib.sha256(key.encode()).hexdigest()[:20]
     return cache_folder().with_name("speeds") / f"{name}.json"

@@ -4,7 +4,8 @@ import gc
 import re
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -15,10 +16,12 @@ from stages.text.banned import banned
 from stages.text.ending import Ending
 from stages.text.local import drills
 from stages.text.local.backtracking import Backtracker, Step
-from stages.text.local.choice import load_again, load_best
+from stages.text.local.choice import load_again, load_best, load_guesser
 from stages.text.local.clone import Clone
 from stages.text.local.decoder import Decoder
 from stages.text.local.engine import Cache, is_out_of_memory
+from stages.text.local.guesser import guesser_of
+from stages.text.local.guessing import Guessing
 from stages.text.local.loading import find_files, model_name
 from stages.text.local.prompt import Prompter
 from stages.text.local.sampler import Sampler, check_logits, is_common_word
@@ -59,7 +62,9 @@ class TransformersBackend:
         context.progress(f"loading {model_name(spec)}")
         self._template = load_best(self._folder, spec, context)
         context.progress(f"loaded {model_name(spec)}")
-        self.runtime: Runtime = self._template.runtime
+        self._guesser, note = load_guesser(self._folder, spec, context, self._template)
+        runtime = self._template.runtime
+        self.runtime: Runtime = replace(runtime, detail=note or runtime.detail)
         self.batch_size = self._template.batch_size
         self._tokenizer = self._template.tokenizer
         self._prompter = Prompter(self._tokenizer, spec.starts_in_reasoning)
@@ -77,6 +82,8 @@ class TransformersBackend:
     @staticmethod
     def fetch(spec: TextSpec, progress: Progress) -> None:
         find_files(spec, progress)
+        if Context().allows_tuning(spec) and (guesser := guesser_of(spec)):
+            find_files(guesser, progress)
 
     @staticmethod
     def verdict(spec: TextSpec) -> Verdict | None:
@@ -89,11 +96,16 @@ class TransformersBackend:
     @staticmethod
     def tune(spec: TextSpec, context: Context) -> Verdict:
         folder = find_files(spec, context.progress)
-        if verdict := TransformersBackend.verdict(spec):
-            return verdict
-        from stages.text.local.tuned.trial import tune
+        if not (verdict := TransformersBackend.verdict(spec)):
+            from stages.text.local.tuned.trial import tune
 
-        return tune(folder, spec, context)
+            verdict = tune(folder, spec, context)
+        if verdict.runtime and (guesser := guesser_of(spec)):
+            try:
+                TransformersBackend.tune(guesser, context)
+            except Fault as fault:
+                return replace(verdict, detail=f"{verdict.detail}; no guesser: {fault.detail}")
+        return verdict
 
     def _stop_tokens(self) -> set[int]:
         """Any control token ends the reply, but for the tags around reasoning."""
@@ -104,13 +116,15 @@ class TransformersBackend:
     def reclone(self) -> None:
         with _device_faults():
             self._clone = Clone(self._template, self._spec, self._canary)
+            self._guesser_clone = self._guesser and Clone(self._guesser, self._spec, self._canary)
 
     def reload(self) -> None:
         # The damaged model goes first: there may be no room for two.
-        for name in ("_clone", "_template"):
+        for name in ("_clone", "_template", "_guesser_clone", "_guesser"):
             vars(self).pop(name, None)
         gc.collect()
         self._template = load_again(self._folder, self._spec, self._context, self.runtime)
+        self._guesser, _ = load_guesser(self._folder, self._spec, self._context, self._template)
         self.reclone()
 
     def canary(self) -> Floats:
@@ -148,6 +162,8 @@ class TransformersBackend:
         logits, state, earlier = clone.prefill(prompt, landmarks, progress)
         # Committed now, so that a retry need not read the prompt again.
         clone.slots.commit(job.slot, [*earlier, Snapshot.take(prompt, state)])
+        sampler, guesser = self._sampler(job), self._guesser_clone
+        guessing = guesser and Guessing(clone, guesser, prompt, sampler, progress)
 
         reasoning = self._spec.starts_in_reasoning
         if reasoning and self._prompter.skips_reasoning(job):
@@ -155,17 +171,27 @@ class TransformersBackend:
             yield "</think>"
         yield job.opening.strip()
 
-        written, state = yield from self._write(job, budget, reasoning, logits, state)
+        ending = Ending(job, reasoning, job.opening.strip())
+        written, state = yield from self._write(
+            job, budget, sampler, guessing, ending, logits, state
+        )
+        if guessing:
+            guessing.keep(job.slot)
         clone.slots.commit(job.slot, [*earlier, Snapshot.take((*prompt, *written), state)])
 
     def _write(
-        self, job: TextJob, budget: int, reasoning: bool, logits: Floats, state: Cache
+        self,
+        job: TextJob,
+        budget: int,
+        sampler: Sampler,
+        guessing: Guessing | None,
+        ending: Ending,
+        logits: Floats,
+        state: Cache,
     ) -> Generator[str, None, tuple[list[int], Cache]]:
         """Yield the reply. Return those of its tokens that were read, and the state after them."""
-        clone, opening = self._clone, job.opening.strip()
-        sampler, decoder = self._sampler(job), Decoder(self._tokenizer)
-        ending = Ending(job, reasoning, opening)
-        backtracker = Backtracker(banned(job.banned), decoder, opening, budget)
+        clone, decoder = self._clone, Decoder(self._tokenizer)
+        backtracker = Backtracker(banned(job.banned), decoder, job.opening.strip(), budget)
         read: list[int] = []
         unspelt = 0
         while True:
@@ -194,7 +220,8 @@ class TransformersBackend:
             if ended:
                 yield piece + ending.feed(decoder.finish(), unspelt)
                 return read, state
-            logits, state = yield from clone.advance(token, state, piece)
-            check_logits(logits)
             read.append(token)
+            alone = partial(guessing.step, read, state) if guessing else None
+            logits, state = yield from clone.advance(token, state, piece, alone)
+            check_logits(logits)
             self._context.progress("")

@@ -10,6 +10,8 @@ from stages.backend import Context, Runtime, Verdict
 from stages.faults import Cause, Fault
 from stages.runtime.tuning import Entry, checksum, converted_files
 from stages.text.local.engine import Template
+from stages.text.local.guesser import ready_guesser
+from stages.text.local.loading import model_name
 from stages.text.local.tuned.recipe import entry_for, obstacle
 from stages.text.protocol import TextSpec
 
@@ -55,6 +57,24 @@ def load_best(folder: Path, spec: TextSpec, context: Context) -> Template:
     except Fault as fault:
         detail = fault.detail
     return _plain(folder, spec, context, detail, untried=True)
+
+
+def load_guesser(
+    folder: Path, spec: TextSpec, context: Context, writer: Template
+) -> tuple[Template | None, str]:
+    """With a note for people. A writer does without a guesser that cannot be had."""
+    ready = writer.runtime.tuned and ready_guesser(spec, entry_for(folder, spec).verdict())
+    if not ready:
+        return None, ""
+    name, entry = model_name(ready[0]), entry_for(ready[1], ready[0])
+    try:
+        guesser = _tuned(entry, entry.verdict() or Verdict(None, ""), ready[0], context)
+    except Fault as fault:
+        return None, f"{name} cannot guess ahead: {fault.detail}"
+    same_size = guesser.limits.vocabulary == writer.limits.vocabulary
+    if not same_size or guesser.tokenizer.get_vocab() != writer.tokenizer.get_vocab():
+        return None, f"{name} cannot guess ahead: it has another tokenizer"
+    return guesser, f"{name} guesses ahead"
 
 
 def load_again(folder: Path, spec: TextSpec, context: Context, was: Runtime) -> Template:

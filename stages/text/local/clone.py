@@ -52,13 +52,22 @@ class Clone:
                 snapshots.append(Snapshot.take(prompt[:done], cache))
 
     def advance(
-        self, token: int, cache: Cache, piece: str
+        self,
+        token: int,
+        cache: Cache,
+        piece: str,
+        alone: Callable[[], tuple[Floats, Cache]] | None = None,
     ) -> Generator[str, None, tuple[Floats, Cache]]:
-        """Yield `piece`, then read `token`. Every reply that is paused here shares the pass."""
+        """Yield `piece`, then read `token`. Every reply that is paused here shares the pass.
+
+        If there is no other, `alone` takes the step instead.
+        """
         ticket = object()
         self._waiting[ticket] = (token, cache)
         try:
             yield piece
+            if alone and [*self._waiting, *self._served] == [ticket] and ticket in self._waiting:
+                return alone()
             if ticket not in self._served:
                 others = (other for other in self._waiting if other is not ticket)
                 batch = [ticket, *others][: self._batch_size]

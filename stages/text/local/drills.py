@@ -7,7 +7,7 @@ from typing import Any, cast, get_args
 
 from stages.backend import Floats
 from stages.text.local.clone import Clone
-from stages.text.local.engine import Cache, Engine, Template, WeightFault
+from stages.text.local.engine import Cache, CheckingEngine, Engine, Template, WeightFault
 from stages.text.local.snapshot import Snapshot
 
 _FAULTS = (*get_args(WeightFault), "stale_cache", "repeat")
@@ -39,6 +39,11 @@ class _Stuck:
 
     def forward(self, tokens: Sequence[int], cache: Any) -> tuple[Floats, Cache]:
         return self._favour([self._engine.forward(tokens, cache)])[0]
+
+    def check(self, tokens: Sequence[int], cache: Any) -> tuple[Floats, Cache]:
+        rows, after = cast(CheckingEngine, self._engine).check(tokens, cache)
+        self._favour([(logits, after) for logits in rows])
+        return rows, after
 
     def step(self, tokens: Sequence[int], caches: Sequence[Any]) -> list[tuple[Floats, Cache]]:
         return self._favour(self._engine.step(tokens, caches))

@@ -58,6 +58,13 @@ class Engine(Protocol):
         """Advance several texts by one token each."""
 
 
+class CheckingEngine(Engine, Protocol):
+    """A tuned model's. Its caches can be cropped."""
+
+    def check(self, tokens: Sequence[int], cache: Any) -> tuple[Floats, Cache]:
+        """Like `forward`, with a row of logits for every token."""
+
+
 class Template(Protocol):
     """A loaded model."""
 

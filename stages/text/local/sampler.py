@@ -1,7 +1,7 @@
 """Checks logits and picks the next token."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 
 import numpy as np
@@ -11,6 +11,8 @@ from stages.faults import Cause, Fault
 from stages.text.protocol import Sampling
 
 _FLAT = 1e-4
+_TINY = 1e-30
+_LEAD_FOR_EVEN_ODDS = 3.0
 
 
 def check_logits(logits: Floats) -> None:
@@ -42,26 +44,41 @@ def is_common_word(text: str, instructions: str) -> bool:
 
 
 class Sampler:
-    """One reply's random state, and its memory of what the story has said."""
+    """One reply's luck, and its memory of what the story has said.
+
+    Tokens race: each one's odds are divided by an exponential draw, and the largest wins. That is
+    exact sampling. The draws depend only on the seed and the place, so two models whose odds are
+    alike mostly pick the same token.
+    """
 
     def __init__(
         self, sampling: Sampling, seed: int, said: Iterable[int], avoidable: Callable[[int], bool]
     ) -> None:
         self._sampling = sampling
-        self._generator = np.random.default_rng(seed % 2**63)
+        self._seed = seed % 2**63
         self._avoidable = avoidable
-        self._recall(said)
+        self._said: list[int] = []
+        self._used: Counter[int] = Counter()
+        self._after: dict[tuple[int, ...], list[int]] = defaultdict(list)
+        for token in said:
+            self._remember(token)
+
+    def pick(self, logits: Floats, forbidden: Iterable[int] = ()) -> int:
+        return self._race(logits, forbidden)[0]
+
+    def guess(self, logits: Floats) -> tuple[int, float]:
+        """A pick, with the rough chance that a larger model would make it too."""
+        token, lead = self._race(logits, ())
+        return token, lead / (lead + _LEAD_FOR_EVEN_ODDS)
 
     def forget(self, count: int) -> None:
         """Take back the last picks."""
-        self._recall(self._said[: len(self._said) - count])
-
-    def _recall(self, said: Iterable[int]) -> None:
-        self._said: list[int] = []
-        self._used: set[int] = set()
-        self._after: dict[tuple[int, ...], set[int]] = defaultdict(set)
-        for token in said:
-            self._remember(token)
+        for _ in range(count):
+            token = self._said.pop()
+            if self._avoidable(token):
+                self._used -= Counter([token])
+                if self._sampling.no_repeat_ngram:
+                    self._after[self._recent()].pop()
 
     def _recent(self) -> tuple[int, ...]:
         length = self._sampling.no_repeat_ngram - 1
@@ -69,33 +86,36 @@ class Sampler:
 
     def _remember(self, token: int) -> None:
         if self._avoidable(token):
-            self._used.add(token)
+            self._used[token] += 1
             if self._sampling.no_repeat_ngram:
-                self._after[self._recent()].add(token)
+                self._after[self._recent()].append(token)
         self._said.append(token)
 
-    def pick(self, logits: Floats, forbidden: Iterable[int] = ()) -> int:
+    def _scores(self, logits: Floats, forbidden: Iterable[int]) -> Floats:
         scores = logits.copy()
         if (penalty := self._sampling.repetition_penalty) != 1 and self._used:
             index = list(self._used)
             used = scores[index]
             scores[index] = np.where(used > 0, used / penalty, used * penalty)
         scores[[*forbidden, *self._after.get(self._recent(), ())]] = -math.inf
-        token = self._draw(scores)
-        self._remember(token)
-        return token
+        return scores
 
-    def _draw(self, scores: Floats) -> int:
-        sampling = self._sampling
-        if sampling.temperature <= 0:
-            return int(scores.argmax())
-        count = min(sampling.top_k or len(scores), len(scores))
+    def _race(self, logits: Floats, forbidden: Iterable[int]) -> tuple[int, float]:
+        """The winner, and how many times its result was that of the best other token."""
+        sampling, scores = self._sampling, self._scores(logits, forbidden)
+        greedy = sampling.temperature <= 0
+        count = min(2 if greedy else sampling.top_k or len(scores), len(scores))
         tokens = np.argpartition(scores, -count)[-count:]
         tokens = tokens[np.lexsort((tokens, -scores[tokens]))]
         best = scores[tokens].astype(np.float64)
-        odds = np.exp((best - best[0]) / sampling.temperature)
-        odds /= odds.sum()
-        keep = (odds.cumsum() - odds < sampling.top_p) & (odds >= sampling.min_p * odds[0])
-        keep[0] = True
-        odds *= keep
-        return int(self._generator.choice(tokens, p=odds / odds.sum()))
+        odds = results = np.exp((best - best[0]) / (1 if greedy else sampling.temperature))
+        winner = 0
+        if not greedy:
+            odds /= odds.sum()
+            keep = (odds.cumsum() - odds < sampling.top_p) & (odds >= sampling.min_p * odds[0])
+            keep[0] = True
+            luck = np.random.default_rng([self._seed, len(self._said)])
+            results = odds / (luck.standard_exponential(len(scores))[tokens] + _TINY)
+            winner = int((results * keep).argmax())
+        self._remember(token := int(tokens[winner]))
+        return token, float(results[winner] / np.delete(results, winner).max(initial=_TINY))

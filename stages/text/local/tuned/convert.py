@@ -86,7 +86,7 @@ def convert(template: TorchTemplate, folder: Path, progress: Progress) -> None:
             state = graph("Add", state, _attention(graph, normed, layer.self_attn, index))
             normed = _norm(graph, state, layer.post_attention_layernorm)
             state = graph("Add", state, _feed_forward(graph, normed, layer.mlp))
-        last = graph("Gather", state, graph.constant([-1]), axis=1)
+        last = graph("Gather", state, graph.input("scored", np.int64, "positions"), axis=1)
         logits = _linear(graph, _norm(graph, last, body.norm), template.model.lm_head)
         graph.node("Identity", [logits], ["logits"])
     (folder / GRAPH).write_bytes(graph.serialized())

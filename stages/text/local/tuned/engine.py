@@ -23,10 +23,15 @@ class OnnxEngine:
         self._bound: tuple[Any, int] | None = None
 
     def forward(self, tokens: Sequence[int], cache: Pages | None) -> tuple[Floats, Cache]:
-        return self._run([tokens], [cache or Pages()])[0]
+        [(logits, after)] = self._run([tokens], [cache or Pages()])
+        return logits[0], after
 
     def step(self, tokens: Sequence[int], caches: Sequence[Pages]) -> list[tuple[Floats, Cache]]:
-        return self._run([[token] for token in tokens], caches)
+        results = self._run([[token] for token in tokens], caches)
+        return [(logits[0], after) for logits, after in results]
+
+    def check(self, tokens: Sequence[int], cache: Pages) -> tuple[Floats, Cache]:
+        return self._run([tokens], [cache], scored=len(tokens))[0]
 
     def _prepare(self, rows: int, longest: int) -> Workspace:
         session = self._weights.session
@@ -46,8 +51,9 @@ class OnnxEngine:
         return self._workspace
 
     def _run(
-        self, chunks: Sequence[Sequence[int]], caches: Sequence[Pages]
+        self, chunks: Sequence[Sequence[int]], caches: Sequence[Pages], scored: int = 1
     ) -> list[tuple[Floats, Cache]]:
+        """Each text's logits have a row for each of its last `scored` tokens."""
         count = len(chunks[0])
         longest = max(cache.length for cache in caches) + count
         workspace = self._prepare(len(caches), longest)
@@ -57,13 +63,14 @@ class OnnxEngine:
             "embedded": np.stack([self._weights.embed(chunks[text]) for text in order]),
             "last_positions": np.array([caches[text].length + count - 1 for text in order], "i4"),
             "longest": np.array(longest, "i4"),
+            "scored": np.arange(-scored, 0, dtype="i8"),
         }
-        logits = np.empty((len(caches), 1, self._weights.layout.limits.vocabulary), np.float32)
+        logits = np.empty((len(caches), scored, self._weights.layout.limits.vocabulary), "f4")
         for name, value in inputs.items():
             self._binding.bind_cpu_input(name, value)
         self._binding.bind_ortvalue_output("logits", OrtValue.ortvalue_from_numpy(logits))
         self._weights.session.run_with_iobinding(self._binding)
         return [
-            (logits[row, 0], workspace.collect(row, cache, count))
+            (logits[row], workspace.collect(row, cache, count))
             for row, cache in zip(seats, caches, strict=True)
         ]

@@ -11,7 +11,7 @@ from stages.text.protocol import TextSpec
 RUNTIME = "onnxruntime int8"
 MOST_PERPLEXITY = 1.03
 # Raise it with any change to the graph, the files or the trial.
-_REVISION = 1
+_REVISION = 2
 _FAMILIES = ("llama", "mistral", "qwen2", "qwen3")
 _GPU_DRIVERS = ("/dev/nvidiactl", "/dev/kfd", "/dev/dxg")
 

@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import psutil
 
@@ -14,6 +15,7 @@ from stages.runtime.devices import pick_device
 from stages.runtime.hub import Progress
 from stages.runtime.tuning import NOT_ON_CPU, checksum, converted_files, require_room
 from stages.text.local.engine import Template, is_out_of_memory
+from stages.text.local.guesser import CHECKED_TOKENS
 from stages.text.local.loading import model_name
 from stages.text.local.plain.template import TorchTemplate
 from stages.text.local.tuned.convert import convert
@@ -60,6 +62,17 @@ def _token_cost_s(template: Template, prompt: Sequence[int], progress: Progress)
     return reading + writing
 
 
+def _checking_cost(template: OnnxTemplate, prompt: Sequence[int]) -> float:
+    """A pass over a few tokens, against a pass over one."""
+    engine, spent = template.engine(prompt[:4]), {1: math.inf, CHECKED_TOKENS: math.inf}
+    cache: Any = engine.forward(prompt, None)[1]
+    for count in [*spent] * 4:
+        began = time.thread_time()
+        _, cache = engine.check(prompt[:count], cache)
+        spent[count] = min(spent[count], time.thread_time() - began)
+    return spent[CHECKED_TOKENS] / max(spent[1], 1e-9)
+
+
 def _try(model: Path, folder: Path, spec: TextSpec, context: Context) -> Verdict:
     """One model is in memory at a time."""
     progress = context.progress
@@ -91,6 +104,7 @@ def _try(model: Path, folder: Path, spec: TextSpec, context: Context) -> Verdict
 
     prompt = reference.parts[0]
     tuned_s = _token_cost_s(tuned, prompt, progress)
+    facts["checking_cost"] = _checking_cost(tuned, prompt)
     del tuned, reference
     plain = TorchTemplate(model, spec, context)
     facts["speedup"] = speedup = _token_cost_s(plain, prompt, progress) / max(tuned_s, 1e-9)

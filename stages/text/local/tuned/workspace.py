@@ -1,6 +1,7 @@
 """Where attention works: one row for each text of a batch, filled from its pages."""
 
 from collections.abc import Sequence
+from itertools import chain, repeat
 
 import numpy as np
 from ml_dtypes import bfloat16
@@ -40,9 +41,11 @@ class Workspace:
         return seats
 
     def _fill(self, row: int, cache: Pages) -> None:
-        self._held[row], start = None, 0
-        for page in cache.pages:
-            self.buffer[:, row, :, start : start + page.shape[2]] = page
+        """The pages that it shares with the row's last text are there already."""
+        held, self._held[row], start = self._held[row] or Pages(), None, 0
+        for page, old in zip(cache.pages, chain(held.pages, repeat(None)), strict=False):
+            if page is not old:
+                self.buffer[:, row, :, start : start + page.shape[2]] = page
             start += page.shape[2]
         self._held[row] = cache
 
