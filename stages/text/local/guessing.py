@@ -41,12 +41,14 @@ class Guessing:
         guesser: Clone,
         prompt: Tokens,
         sampler: Sampler,
+        stops: set[int],
         progress: Callable[[str], None],
     ) -> None:
         self._writer = writer
         self._guesser = guesser
         self._prompt = prompt
         self._sampler = sampler
+        self._stops = stops
         self._ahead: deque[_Checked] = deque()
         self._read: Tokens = ()
         _, self._cache, _ = guesser.prefill(prompt, set(), progress)
@@ -79,7 +81,7 @@ class Guessing:
             logits, self._cache = self._guesser.engine.forward(unread, self._cache)
             self._read = (*self._read, *unread)
             check_logits(logits)
-            token, sureness = self._sampler.guess(logits)
+            token, sureness = self._sampler.guess(logits, self._stops)
             guesses.append(token)
             chance, unread = chance * sureness, [token]
         self._sampler.forget(len(guesses))

@@ -66,9 +66,9 @@ class Sampler:
     def pick(self, logits: Floats, forbidden: Iterable[int] = ()) -> int:
         return self._race(logits, forbidden)[0]
 
-    def guess(self, logits: Floats) -> tuple[int, float]:
+    def guess(self, logits: Floats, forbidden: Iterable[int]) -> tuple[int, float]:
         """A pick, with the rough chance that a larger model would make it too."""
-        token, lead = self._race(logits, ())
+        token, lead = self._race(logits, forbidden)
         return token, lead / (lead + _LEAD_FOR_EVEN_ODDS)
 
     def forget(self, count: int) -> None:
