@@ -48,6 +48,8 @@ class Listener:
     """Stands between the producer and a teller, and counts the words that the model wrote."""
 
     teller: object
+    scenes: bool = True
+    """Without them, each sentence of an outline is told by itself."""
     job: TextJob | None = None
     written: set = field(default_factory=set)
     """Each word that the model wrote, with the word before it."""
@@ -60,6 +62,9 @@ class Listener:
 
     def next_job(self):
         self.job = self.teller.next_job()
+        while not self.scenes and self.job and "of dialogue and action" in self.job.request:
+            self.teller.give_up()
+            self.job = self.teller.next_job()
         return self.job
 
     def read(self, reply):
@@ -80,8 +85,8 @@ class Listener:
         )
 
 
-async def tell_one(producer, teller, episodes, path):
-    listener, began = Listener(teller), time.monotonic()
+async def tell_one(producer, listener, episodes, path):
+    began = time.monotonic()
     with path.open("w") as out:
         while True:
             for written in await producer.write(listener):
@@ -117,7 +122,8 @@ async def tell_all(config, indexes, args):
             async with room:
                 teller = make_teller(f"p{index}", persona, gate, models=models, seed=args.seed)
                 producer = Producer(models, gate, persona, lambda: persona.buffer_s)
-                await tell_one(producer, teller, args.episodes, args.folder / f"{index:02}.jsonl")
+                listener, path = Listener(teller, args.scenes), args.folder / f"{index:02}.jsonl"
+                await tell_one(producer, listener, args.episodes, path)
 
         await asyncio.gather(*map(tell_premise, indexes))
 
@@ -132,7 +138,9 @@ def tell(args):
     args.folder.mkdir(parents=True, exist_ok=True)
     seen = [index for index, entry in enumerate(PREMISES) if args.unseen or "unseen" not in entry]
     model = {"backend": "transformers", "model": args.model, "threads": args.threads}
+    model |= {"guesser": None} if args.together > 1 else {}
     model |= {"batch": args.together, "cache_slots": 4 * args.together, "cache_tokens": 32768}
+    model |= {"memory_limit_mb": 3000 + 1200 * args.together}
     config = load_config(None, [f"models.text={json.dumps([model])}", *args.overrides])
     run_to_the_end(tell_all(config, [each for each in args.only or seen if each in seen], args))
 
@@ -241,6 +249,7 @@ def main(argv=None):
     step.add_argument("--episodes", type=int, default=2)
     step.add_argument("--seed", type=int, default=1)
     step.add_argument("--only", type=int, nargs="+", metavar="N", help="premises, from 0")
+    step.add_argument("--outlines", dest="scenes", action="store_false", help="write no scenes")
     step.add_argument("--unseen", action="store_true")
     step.add_argument("--set", dest="overrides", action="append", default=[])
     step = steps.add_parser("measure")

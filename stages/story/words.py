@@ -108,3 +108,8 @@ def mentions(text: str, phrases: Sequence[str]) -> list[tuple[int, int, str]]:
             text
         )
     )
+
+
+def stems(text: str) -> set[str]:
+    """Enough of each word that carries meaning to find it again in another form."""
+    return {word[:4] for word in words(text) if word not in COMMON}

@@ -33,6 +33,7 @@ class Ending:
         self._target = max(job.target_tokens, job.min_tokens)
         # A speaker may finish, unless that risks running into the hard limit.
         self._patience = (self._target + job.max_tokens) // 2
+        self._until = regex.compile(job.until) if job.until else None
         self._story = ReasoningFilter(starts_in_reasoning)
         self._text = opening
         self._passed = len(opening)
@@ -49,6 +50,8 @@ class Ending:
             due = self.tokens + tokens > self._target
             if due and (found := self._sentence_end()) is not None:
                 self.reached, end = True, found
+            elif self._until and self._until.search(self._story.text):
+                self.reached = True
             self.tokens += tokens
         passed = self._text[self._passed : end]
         self._passed += len(passed)

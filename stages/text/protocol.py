@@ -81,6 +81,8 @@ class TextJob:
     banned: tuple[str, ...] = ()
     """Phrases to keep out of the reply, in any case, between word boundaries. A backend does what
     it can, so this is a matter of style and no part of moderation."""
+    until: str = ""
+    """A regular expression. The reply ends once what follows its opening holds a match."""
 
 
 class TextBackend(Protocol):

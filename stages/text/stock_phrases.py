@@ -11,15 +11,17 @@ _PATTERNS = """
 barely/just above a whisper
 barely audible/a_whisper/more_than_a_whisper
 voice/voices barely/trembling/trembled/shaking/dripping/laced/tinged/filled/thick_with
+his/her voice/tone/gaze
 voice low_and/firm_but/soft_but/steady_but
 eyes widened/widen/widening/wide_with/went_wide/grew_wide
-eyes narrowed/narrow/narrowing/locked/locking/scanning/darting/welled/welling/filled_with
+eye/eyes narrowed/narrow/narrowing/locked/locking/scanned/scanning/flickered/darting
+eyes welled/welling/filled_with
 eyes sparkled/sparkle/sparkling/gleamed/gleam/gleaming/twinkled/twinkle/twinkling
 eyes lit/light_up/lighting/lighted/glinted/glinting/shining_with/shone_with/never_leaving
 twinkle/glint/gleam/sparkle in his/her/their eye/eyes
 mischievous glint/grin/smile
 mind/minds/thoughts raced/racing/races/reeled/reeling/reels/whirled/whirling
-heart/hearts raced/racing/races/pounded/pounding/pounds/hammered/hammering
+heart/hearts raced/racing/was_racing/was_pounding/races/pounded/pounding/pounds/hammered/hammering
 heart/hearts swelled/swelling/swells/sank/sinking/skipped/skipping/heavy_with
 took/takes/taking/take a deep breath
 let/letting out a breath/sigh

@@ -24,7 +24,7 @@ def faithful(job):
 
 
 def at_a_free_scene(time_s=45, **persona):
-    """The next job is for a scene that is given only its first two words."""
+    """The next job is for a scene that is given only its first word."""
     show = Show(planner(**persona))
     show.until(lambda: show.state.scenes == 2 and kind_of(show.teller.next_job()) == "scene")
     show.teller.has_time(time_s)
@@ -49,7 +49,7 @@ def test_the_better_of_two_drafts_is_told_and_remembered():
     assert STRAY not in show.stories(1).text(1)
 
 
-@pytest.mark.parametrize("second", [lambda job: f"{job.opening} left.", lambda job: ""])
+@pytest.mark.parametrize("second", [lambda job: "Nobody there had a thing to say.", lambda job: ""])
 def test_a_second_draft_that_is_worse_or_fails_leaves_the_first(second):
     assert STRAY in finish(at_a_free_scene(), strays, second)
 

@@ -1,6 +1,7 @@
 """The planner against scripted replies."""
 
 import json
+from dataclasses import replace
 from itertools import groupby
 
 import pytest
@@ -15,6 +16,7 @@ from stages.moderation.settings import ModerationSettings
 from stages.runtime.backoff import Backoff
 from stages.story.persona import Persona
 from stages.story.planning import record
+from stages.text.ending import Ending
 from tests.story.scripted import babble
 from tests.story.writer import Show, kind_of, nonsense, planner, said, usual
 
@@ -35,8 +37,43 @@ def test_each_story_opens_closes_and_keeps_its_title(series):
 
 
 def test_what_is_set_up_is_paid_off(series):
-    asked = " ".join(job.request for job in series.asked("scene")).split("the first scene")
-    assert all(0 < story.index("a lantern") < story.rindex("the lantern") for story in asked[1:9])
+    stories = " ".join(job.request for job in series.asked("scene")).split("the first scene")
+    assert all("a lantern" in story for story in stories[1:9])
+    payoffs = [job for job in series.asked("beat") if "the lantern" in job.request]
+    assert {job.request.split()[0] for job in payoffs} == {"How", "Who"}
+    assert all("a lantern" in str(job.history) for job in payoffs)
+
+
+def test_every_outline_starts_from_what_the_hero_does_in_every_episode(series):
+    assert len(series.asked("task")) == 1
+    firsts = {job.history[0].reply for job in series.asked("beat")}
+    assert firsts == {"In every episode, Ada has to mend a bridge."}
+
+
+@pytest.mark.parametrize(
+    ("written", "kept"),
+    [
+        ("a coal barge hit the old pier, causing panic", "a coal barge hit the old pier."),
+        ("a coal barge hit the old pier, cracking the deck", "a coal barge hit the old pier."),
+        ("a coal barge hit the old, sagging pier.", "a coal barge hit the old, sagging pier."),
+    ],
+)
+def test_a_sentence_ends_where_it_has_said_its_thing(written, kept):
+    show = Show(beat=said(written)).begun()
+    assert kept in show.passages[0].text
+    ending = Ending(replace(show.asked("beat")[0], target_tokens=50))
+    for word in written.split():
+        ending.feed(f" {word}")
+    assert ending.reached == (written != kept)
+
+
+def test_a_recalled_quotation_gets_no_second_full_stop():
+    def beat(job):
+        hook = job.opening.startswith("That night, someone")
+        return f'{job.opening} a {nonsense(job.seed)[:-1]}: "Go home."' if hook else usual(job)
+
+    text = Show(beat=beat).stories(3).text(3)
+    assert '"Go home."' in text and '.".' not in text
 
 
 def test_planning_is_spread_between_the_scenes(series):
@@ -45,7 +82,7 @@ def test_planning_is_spread_between_the_scenes(series):
         for is_scene, run in groupby(series.jobs, lambda job: kind_of(job) == "scene")
         if not is_scene
     ]
-    assert runs[0] <= 9
+    assert runs[0] <= 10
     assert max(runs[1:]) <= 3
 
 
@@ -54,7 +91,7 @@ def test_a_thread_is_opened_deepened_and_paid_off():
     (first,) = show.state.record.thread.signs
     assert first in show.text(1)
     _, second = show.stories(2).state.record.thread.signs
-    assert any(first in job.opening.lower() for job in show.asked("beat")[10:])
+    assert any(first in job.request for job in show.asked("beat")[10:])
     assert show.stories(3).state.record.thread is None
     assert show.text(3).startswith(f"Ada had not forgotten the night when {second}")
 
@@ -89,10 +126,10 @@ def test_the_better_problem_is_kept(first, second):
 
 def test_without_the_encoder_the_same_words_are_still_refused():
     def beat(job):
-        same = job.opening.endswith(", a") and len(show.asked("compare")) < 2
-        if "barge" in job.opening and job.opening.count("\n") == 1:
-            return f"{job.opening} it broke."
-        return f"{job.opening} barge rammed the old bridge." if same else usual(job)
+        same = len(job.history) == 1 and len(show.asked("compare")) < 2
+        if len(job.history) == 2 and "barge" in job.history[1].reply:
+            return f"{job.opening} two arches broke."
+        return f"{job.opening} a coal barge rammed the old bridge." if same else usual(job)
 
     show = Show(compare=lambda job: "", beat=beat)
     show.stories(2)
@@ -103,20 +140,20 @@ def test_without_the_encoder_the_same_words_are_still_refused():
 @pytest.mark.parametrize(
     "bad",
     [
-        "boy named Ben came by.",
-        "beam fell and Ada died at once.",
-        "man wrote to Greta and Mr. Abara and Zofia and Pocket.",
-        "problem starts the episode.",
-        "man came and",
+        "a tall, thin boy named Ben came by.",
+        "a beam fell and Ada died at once.",
+        "Ada had to mend a bridge.",
+        "a big, hard problem starts the episode.",
+        "a man came and",
     ],
 )
 def test_a_bad_sentence_costs_a_retry(bad):
-    show = Show(beat=said(bad, "barge rammed the bridge.")).begun()
-    assert "a barge rammed the bridge." in show.passages[0].text
+    show = Show(beat=said(bad, "a coal barge rammed the old bridge.")).begun()
+    assert "a coal barge rammed the old bridge." in show.passages[0].text
 
 
 def test_the_record_knows_guests_and_the_dead_stay_dead():
-    lines = ["miller named Otto lost his key.", "Otto drowned in the lock."]
+    lines = ["a miller named Otto lost his key.", "Otto drowned in the lock."]
     show = Show(beat=said(*lines)).stories(1)
     state = show.state
     assert state.record.known["Otto"].endswith(lines[1])
@@ -126,11 +163,13 @@ def test_the_record_knows_guests_and_the_dead_stay_dead():
 
 def test_a_passage_says_who_speaks_and_what_is_in_view():
     cast = [{"name": "Ada", "look": "a woman in red"}, {"name": "Ben", "voice": "tenor"}]
-    beats = said("barge hit Ada hard.", "it was late.", "lantern on the quay.")
+    beats = said("a coal barge hit Ada hard.", "it was late and dark.", "a lantern on the quay.")
     show = Show(planner(cast=cast, voice="bass"), beat=beats).stories(1)
     lines = {(line.speaker, line.voice) for each in show.passages for line in each.lines}
     assert lines == {(None, "bass"), ("Ben", "tenor")}
-    assert show.passages[0].scene.startswith("a barge hit a woman in red hard, at the workshop")
+    assert show.passages[0].scene.startswith(
+        "a coal barge hit a woman in red hard, at the workshop"
+    )
     view = next(each.view for each in show.passages if "lantern" in each.view.action)
     assert (view.place, view.indoors) == ("at the quay", False)
     assert view.action.startswith("Ada") and "Ada" in [person.name for person in view.who]
@@ -144,7 +183,7 @@ def test_a_suggestion_becomes_an_event_and_the_rest_is_planned_again():
     show.stories(2)
     assert "Just then, they heard of a unicorn." in show.text(2)
     assert not any(dropped[-30:] in job.request for job in show.asked("scene"))
-    assert "unicorn" in show.asked("beat")[asked].opening
+    assert "unicorn" in str(show.asked("beat")[asked].history)
     assert not show.state.suggestions
 
 
@@ -180,7 +219,11 @@ def test_a_gentle_story_ends_in_sleep_and_detours_lengthen_it(series):
 def test_lore_comes_when_the_story_touches_on_it():
     lore = [{"text": "Ada once sank a barge on purpose, and nobody knows.", "keys": ["barge"]}]
     teller = planner(cast=[{"name": "Ada", "lore": lore}])
-    scenes = Show(teller, beat=said("man came.", "a barge was late.")).begun(6).asked("scene")
+    scenes = (
+        Show(teller, beat=said("a tall, thin man came running.", "a barge was late."))
+        .begun(6)
+        .asked("scene")
+    )
     assert ["on purpose" in job.request for job in scenes[:3]] == [False, True, False]
 
 
@@ -209,7 +252,7 @@ def test_a_large_writer_gets_longer_scenes_and_need_not_repeat_the_outline(way):
 
 def test_a_scene_that_cannot_be_written_is_told_by_its_outline():
     show = Show(scene=lambda job: "").stories(1)
-    assert "the lantern" in show.text(1)
+    assert "a lantern" in show.text(1)
     assert [each.closes_story for each in show.passages].count(True) == 1
 
 
@@ -249,7 +292,8 @@ def test_the_state_is_bounded(monkeypatch):
 
     def beat(job):
         name = nonsense(job.seed).split()[0].title()
-        return f"{job.opening} man named {name} came." if job.opening[-3:] == ", a" else usual(job)
+        first = len(job.history) == 1
+        return f"{job.opening} a thin man named {name} came." if first else usual(job)
 
     show = Show(beat=beat).stories(12)
     assert len(show.state.record.episodes) == len(show.state.record.known) == 4
@@ -275,7 +319,7 @@ def test_no_answer_stops_the_story(replies, dropped_at):
 
 
 def test_a_guest_keeps_the_look_that_they_were_introduced_with():
-    want = "tall, tired woman named Ilse asked Ada for a new bridge."
+    want = "a tall, tired woman named Ilse asked Ada for a new bridge."
     show = Show(beat=said(want)).stories(1)
     seen = {one for each in show.passages for one in each.view.who if one.name == "Ilse"}
     assert [(one.look, one.sex) for one in seen] == [("a tall, tired woman", "female")]

@@ -52,7 +52,7 @@ def test_another_language_is_planned_in_english_and_written_in_its_own():
     premise = "Ada und ihr Bruder Ben flicken Brücken in Gent."
     show = Show(planner(premise=premise, language="de")).stories(1)
     assert cast_of(show) == ["Ada", "Ben"]
-    assert all("mend bridges" in job.request for job in show.asked("beat"))
+    assert all("mend bridges" in job.system for job in show.asked("beat"))
     for job in (*show.asked("scene"), *show.asked("title")):
         assert job.request.endswith("Write only in German.")
     assert not any(job.opening for job in show.asked("scene"))

@@ -19,15 +19,16 @@ def nonsense(seed):
 def kind_of(job):
     if job.compare:
         return "compare"
+    if "short title" in job.request:
+        return "title"
     if job.slot.endswith("outline"):
-        return "beat"
+        return "task" if "every episode" in job.request else "beat"
     marks = {
         "Translate": "translate",
         "List its": "cast",
         "a place or something else": "kind",
         "illustrator": "look",
         "the period": "setting",
-        "short title": "title",
         "Where are they": "place",
         "Tell the idea": "event",
     }
@@ -39,14 +40,16 @@ def usual(job):
     if kind == "compare":
         return " ".join(["0.5", *["0.1"] * (len(job.compare) - 1)])
     if kind == "beat":
-        sets_up = re.search(r"(took along|found|tried|noticed)( a)?$", opening)
-        thing = f"{'' if sets_up[2] else ' a'} lantern for the" if sets_up else ""
+        thing = " a lantern for the" if re.search(r"(noticed|Luckily, \w+ had)$", opening) else ""
         return f"{opening}{thing} {nonsense(job.seed)}"
+    if kind == "title":
+        return f'{opening}The {nonsense(job.seed).split()[0].title()}"'
     if kind == "event":
         idea = re.search(r'Idea: [^"]*"(.*)"', job.request)[1]
         return f"{opening} they heard of {idea}."
     if kind == "scene":
-        speech = f'{babble(job.seed, 1)[:-1]}," said Ben. ' if opening == '"' else ". "
+        spoken = opening.endswith('"')
+        speech = f'{babble(job.seed, 1)[:-1]}," said Ben. ' if spoken else ". "
         speech = " " if opening[-1:] in ".," else speech
         return f"{opening}{speech}{babble(job.seed + 1, 2)}".strip()
     rest = {
@@ -55,7 +58,7 @@ def usual(job):
         "kind": "a place." if "Ghent" in opening else "a character.",
         "look": "a tall person in a blue cap.",
         "setting": "workshop, which is indoors; 1900; warm.",
-        "title": f"The {nonsense(job.seed).split()[0].title()}.",
+        "task": "mend a bridge.",
         "place": "quay, which is outdoors.",
     }
     return f"{opening} {rest[kind]}"

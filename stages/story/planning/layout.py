@@ -6,7 +6,7 @@ from stages.story import plots
 from stages.story.persona import Character, Persona
 from stages.story.planner import fresh, plan_story
 from stages.story.planning import shapes
-from stages.story.planning.questions import Desk
+from stages.story.planning.questions import Desk, stopped
 from stages.story.planning.record import thread_after
 from stages.story.planning.state import Arc, Beat, Episode, Series
 from stages.story.state import State as TemplateState
@@ -82,26 +82,27 @@ def _arc(desk: Desk) -> tuple[Arc, list[str]]:
 def _invented(desk: Desk, rng: random.Random) -> Episode:
     persona, state = desk.persona, desk.state
     arc, signs = _arc(desk)
-    shape = "mystery" if arc == "pays" else fresh([*shapes.SHAPES], state.used, rng)
-    beats = [Beat(role=role, lead=lead) for role, lead, _ in shapes.SHAPES[shape].steps]
-    if persona.times:
+    shape = "" if arc == "pays" else fresh([*shapes.SHAPES], state.used, rng)
+    steps = shapes.SHAPES.get(shape, shapes.SOLVING)
+    beats = [Beat(role=role, ask=ask, lead=lead) for role, ask, lead in steps]
+    if persona.times and shape:
         beats[0].lead = f"One {rng.choice(persona.times)},"
-    beats[5:5] = _detours(desk, rng)
+    turn = next(index for index, beat in enumerate(beats) if beat.role == "turn")
+    beats[turn:turn] = _detours(desk, rng)
     topics = [*shapes.ABOUT, *(() if persona.gentle else shapes.DARKER)]
     own = [*persona.visitors, *persona.things]
     about = ""
     if arc == "pays":
         hero = capital(state.series.cast[0].name)
         lead = f"{hero} had not forgotten the night when"
-        beats.insert(0, Beat(role="recall", lead=lead, text=f"{lead} {signs[-1]}."))
-        beats[1].lead = "Now"
-        about = "who did that, and why"
+        beats.insert(0, Beat(role="recall", lead=lead, text=stopped(f"{lead} {signs[-1]}")))
     elif state.laid_out or own:
         # The first episode is about the premise itself.
         about = fresh(own if own and rng.random() < 0.67 else topics, state.used, rng)
     if arc in ("opens", "deepens"):
-        beats.append(Beat(role="hook", lead=shapes.HOOK))
-    earlier = " ".join(f"{capital(sign)}." for sign in signs)
+        ask = shapes.SECOND_SIGN if signs else shapes.FIRST_SIGN
+        beats.append(Beat(role="hook", ask=ask, lead=shapes.HOOK))
+    earlier = " Later, ".join(map(stopped, signs))
     return Episode(beats=beats, shape=shape, about=about, arc=arc, earlier=earlier)
 
 

@@ -6,12 +6,12 @@ import regex
 
 from stages.story import prompts
 from stages.story.editor import is_assistant_talk
-from stages.story.memory import runs
 from stages.story.phrases import noun_phrases
 from stages.story.planning import record, shapes
-from stages.story.planning.casting import introductions, names_in, read_place
+from stages.story.planning.casting import introductions, read_place
 from stages.story.planning.problems import choose, comparison, wants_another
 from stages.story.planning.questions import (
+    TAIL,
     BadAnswer,
     Desk,
     Question,
@@ -20,19 +20,27 @@ from stages.story.planning.questions import (
     note_job,
 )
 from stages.story.planning.state import Beat, Candidate, Episode
-from stages.story.words import COMMON, capital, words
-from stages.story.world import is_english
+from stages.story.words import capital, stems, words
 from stages.text.protocol import Exchange, Sampling, TextJob
 
 _SYSTEM = (
-    "You plot episodes for story series. You write short, concrete sentences in the past tense."
+    "You plot episodes for a story series. "
+    "Answer each question with one short sentence in the past tense, in simple words."
 )
 _GENTLE = " The stories are for small children at bedtime: nobody is hurt or in danger."
 _MOST_LINES = 14
-_BORROWED_WORDS = 3
-# Unled, a small writer shows the hero at work in place of a visitor with a problem, sets up a
-# feeling in place of a thing, and ties the story up where it should leave a riddle.
-_NUDGES = {"want": " a", "setup": " a", "hook": " someone"}
+# A sentence with fewer words than this that are new to the outline does not move it on.
+_NEW_WORDS = {"want": 4, "ending": 1}
+# With these a sentence only says that something happens. Kept from them, the model says what.
+_VAGUE = (
+    "a plan", "a problem", "a solution", "a way to", "able to", "actually", "an idea", "antique",
+    "came up", "carefully", "clever", "cleverly", "clue", "communicate", "deal with", "decided",
+    "did not work", "didn't work", "episode", "episodic", "expertise", "faced", "imperceptible",
+    "importance", "knowledge", "learned", "lesson", "magical", "misunderstanding", "music box",
+    "mysterious", "peculiar", "realized", "skills", "something", "special", "successful",
+    "successfully", "teamwork", "the issue", "the problem", "the situation", "ultimately",
+    "understanding", "unique", "work together", "worked together",
+)  # fmt: skip
 _ABOUT_ITSELF = regex.compile(r"(?i)\b(?:episode|series|plot of|the story)\b")
 _WHERE = "They were {}. {}\nWhere are they now?"
 _SOMEWHERE = regex.compile(
@@ -50,107 +58,105 @@ _WHERES = (
 )
 
 
-def _request(premise: str, about: str, earlier: str = "") -> str:
-    lines = [f"Series: {premise}", f"Earlier: {earlier}" if earlier else ""]
-    lines.append(f"Write the plot of one episode{f', about {about}' if about else ''}.")
-    return "\n".join(filter(None, lines))
+def _filled(desk: Desk, episode: Episode, words: str) -> str:
+    slots = {"hero": desk.state.series.cast[0].name, "thing": episode.thing or "that"}
+    slots["earlier"] = episode.earlier
+    return regex.sub(r"\{(hero|thing|earlier)\}", lambda found: slots[found[1]], words)
 
 
-def _examples(episode: Episode) -> tuple[Exchange, ...]:
-    """Two, so that the model takes their manner and not their matter. Its own shape is last."""
-    names = [*shapes.SHAPES]
-    own = names.index(episode.shape) if episode.shape in names else 0
-    pair = (shapes.SHAPES[names[own - 1]], shapes.SHAPES[names[own]])
-    return tuple(
-        Exchange(_request(shape.premise, shape.about), f"{shape.example}\n{hook}")
-        for shape, hook in zip(pair, shapes.HOOK_EXAMPLES, strict=True)
-    )
+def _asked(desk: Desk, episode: Episode, beat: Beat) -> str:
+    question = _filled(desk, episode, beat.ask or shapes.NEXT)
+    if beat.role != "want":
+        return question
+    if episode.arc == "pays":
+        return f"Some time ago, {episode.earlier} {question}"
+    return f"Give one example{f', about {episode.about}' if episode.about else ''}. {question}"
 
 
-def _so_far(episode: Episode, end: int) -> list[str]:
-    lines = [beat.text for beat in episode.beats[:end] if beat.text]
-    if episode.candidates and episode.candidates[-1].trouble is None:
-        lines.append(episode.candidates[-1].want)
+def _so_far(desk: Desk, episode: Episode, end: int) -> tuple[Exchange, ...]:
+    """What is only remembered is left out, or the plot would go on from it."""
+    trying = episode.candidates and episode.candidates[-1].trouble is None
+    lines = [
+        Exchange(_asked(desk, episode, beat), text)
+        for beat in episode.beats[:end]
+        if (text := episode.candidates[-1].want if trying and beat.role == "want" else beat.text)
+        and beat.role != "recall"
+    ]
     del lines[2 : 2 - _MOST_LINES]
-    return lines
+    return tuple(lines)
 
 
-def _plot_job(desk: Desk, episode: Episode, index: int, lead: str) -> TextJob:
+def _plot_job(desk: Desk, episode: Episode, index: int, request: str, lead: str) -> TextJob:
     series, persona = desk.state.series, desk.persona
-    beat, lines = episode.beats[index], _so_far(episode, index)
-    unsaid = [one for one in series.cast if one.name not in series.premise or persona.cast]
-    premise = f"{series.premise} {introductions(unsaid)}".strip()
-    request = _request(premise, episode.about, episode.earlier if episode.arc == "pays" else "")
-    if beat.role == "hook" and episode.earlier:
-        # The last sign is put in the model's own mouth, so that the next one follows from it.
-        lines.append(f"Nobody could yet explain this: {episode.earlier}")
-    if desk.large:
-        request += "".join(("\nSo far:\n", "\n".join(lines))) if lines else ""
-        request += "\nGive only the next sentence."
-        request += " It hints at a mystery for a later episode." if beat.role == "hook" else ""
-        lines = []
+    history = _so_far(desk, episode, index)
+    task = [Exchange(_filled(desk, episode, shapes.TASK), series.task)] if series.task else []
+    system = f"{_SYSTEM}{_GENTLE * persona.gentle}\nSeries: {series.premise}"
+    met = (f"named {name}" for name in desk.state.record.looks)
+    # The first sentence has to be new, and the others have to follow from it.
+    temperature = min(persona.temperature, 0.5 if history else 0.8)
     return TextJob(
         slot=f"{desk.channel} outline",
-        system=_SYSTEM + _GENTLE * persona.gentle,
+        system=f"{system}\n{introductions(series.cast)}",
         request=request,
-        history=_examples(episode),
-        opening="\n".join([*lines, lead]),
+        history=(*task, *history),
+        opening=lead,
         target_tokens=3,
         min_tokens=3,
         max_tokens=56,
-        sampling=Sampling(temperature=min(persona.temperature, 0.7), min_p=0.1),
+        sampling=Sampling(temperature=temperature, min_p=0.1),
+        banned=(*(word for word in _VAGUE if word not in series.premise), *met),
+        until=TAIL,
     )
 
 
-def _lead(desk: Desk, episode: Episode, beat: Beat) -> str:
-    lead = beat.lead if episode.thing or "{thing}" not in beat.lead else "Then {hero}"
-    hero = desk.state.series.cast[0].name
-    return capital(lead.replace("{hero}", hero).replace("{thing}", episode.thing))
-
-
-def _thing(clause: str) -> str:
-    """What a sentence of setting up has put in the story."""
-    phrases = noun_phrases(clause)
-    if phrases and clause.lower().startswith(phrases[0].lower()):
-        whole = regex.match(
-            rf"(?i){regex.escape(phrases[0])}(?: of \p{{Ll}}+\b(?<! the| an?))?", clause
+def _thing(desk: Desk, episode: Episode, clause: str) -> str:
+    """What a sentence of setting up has put in the story, if that is a thing."""
+    before = " ".join((desk.state.series.premise, *(beat.text for beat in episode.beats)))
+    for phrase in noun_phrases(clause):
+        whole = regex.search(
+            rf"(?i){regex.escape(phrase)}(?: of \p{{Ll}}+\b(?<! the| an?))?", clause
         )
-        return regex.sub(r"^\S+", "the", whole[0] if whole else phrases[0])
-    raise BadAnswer("it sets up no thing")
+        if whole and words(whole[0])[-1] not in words(before):
+            return regex.sub(r"^\S+", "the", whole[0])
+    return ""
 
 
-def _vet(desk: Desk, episode: Episode, text: str, lead: str, job: TextJob) -> None:
+def _vet(desk: Desk, episode: Episode, beat: Beat, text: str, job: TextJob) -> None:
     state = desk.state
     if is_assistant_talk(text) or _ABOUT_ITSELF.search(text):
         raise BadAnswer("it talks about the story")
-    examples = " ".join(old.request + " " + old.reply for old in job.history)
-    ours = f"{job.request} {job.opening}"
-    foreign = names_in(regex.sub(r"(?m)(?:^|(?<=: ))\w+", "", examples))
-    if any(name in text and name not in ours for name in foreign):
-        raise BadAnswer("it borrows someone from an example")
-    fresh = set(words(text)) - set(words(ours)) - COMMON
-    most = max(_BORROWED_WORDS, len(fresh) / 2)
-    if any(len(fresh & set(words(line))) >= most for line in examples.split("\n")):
-        raise BadAnswer("it retells an example")
-    own = runs(text.removeprefix(lead))
-    old = set(runs(" ".join(beat.text for beat in episode.beats)))
-    if sum(run in old for run in own) > len(own) / 2:
+    before = " ".join((job.opening, *(old.reply for old in job.history)))
+    if len(stems(text) - stems(before)) < _NEW_WORDS.get(beat.role, 2):
         raise BadAnswer("it has been said already")
     if reason := record.contradiction(text, state.record, state.series.cast):
         raise BadAnswer(reason)
 
 
+def _task_question(desk: Desk, episode: Episode) -> Question:
+    """Without this, a small writer gives a mayor a storm to deal with instead of a quarrel."""
+    series = desk.state.series
+    lead = _filled(desk, episode, "In every episode, {hero} has to")
+    job = _plot_job(desk, episode, 0, _filled(desk, episode, shapes.TASK), lead)
+    job = replace(job, sampling=Sampling(temperature=0.2), banned=())
+
+    def keep(task: str) -> None:
+        series.task = task
+
+    return Question("task", job, lambda reply: answer_sentence(reply, lead), keep, lambda: keep(""))
+
+
 def _beat_question(desk: Desk, episode: Episode, index: int) -> Question:
     beat = episode.beats[index]
-    lead = _lead(desk, episode, beat)
-    given = lead if desk.large else lead + _NUDGES.get(beat.role, "")
-    job = _plot_job(desk, episode, index, given)
+    lead = capital(_filled(desk, episode, beat.lead))
+    given = lead
+    if beat.role == "hook" and not desk.large:
+        # Unled, a small writer ties the story up, or else leaves the same music box every time.
+        given += f" someone {desk.rng('sign').choice(shapes.SIGNS)}"
+    job = _plot_job(desk, episode, index, _asked(desk, episode, beat), given)
 
     def check(reply: str) -> str:
-        text = answer_sentence(reply.removeprefix(job.opening.removesuffix(given)), given)
-        _vet(desk, episode, text, lead, job)
-        if beat.role == "setup" and text.startswith(lead):
-            _thing(text.removeprefix(lead).strip())
+        text = answer_sentence(reply, given)
+        _vet(desk, episode, beat, text, job)
         return text
 
     def keep(text: str) -> None:
@@ -160,9 +166,9 @@ def _beat_question(desk: Desk, episode: Episode, index: int) -> Question:
         if episode.candidates:
             episode.candidates[-1].trouble = text
             return
+        if beat.role == "setup":
+            episode.thing = _thing(desk, episode, text.removeprefix(lead).strip())
         beat.text = text
-        if beat.role == "setup" and text.startswith(lead):
-            episode.thing = _thing(text.removeprefix(lead).strip())
 
     def do_without() -> None:
         if episode.candidates and beat.role == "want":
@@ -180,6 +186,8 @@ def _beat_question(desk: Desk, episode: Episode, index: int) -> Question:
 def beat_question(desk: Desk, episode: Episode, index: int) -> Question | None:
     """The next step towards this beat's sentence, if it has none."""
     beat = episode.beats[index]
+    if desk.state.series.task is None and not beat.planned:
+        return _task_question(desk, episode)
     if beat.role == "want" and episode.candidates:
         if episode.candidates[-1].trouble is None:
             return _beat_question(desk, episode, index + 1)
@@ -191,22 +199,14 @@ def beat_question(desk: Desk, episode: Episode, index: int) -> Question | None:
 
 
 def title_question(desk: Desk, episode: Episode) -> Question:
-    def ask(plot: str) -> str:
-        return f"{plot}\nGive this story a short title."
-
-    examples = (
-        Exchange(ask(shapes.SHAPES["errand"].example.split("\n")[0]), "Title: A Letter by Noon."),
-        Exchange(ask(shapes.SHAPES["mystery"].example.split("\n")[0]), "Title: Too Much Salt."),
-    )
-    plot = " ".join(
-        [b.text or b.what for b in episode.beats if b.planned and b.role != "recall"][:2]
-    )
-    job = note_job(ask(plot), "Title:", examples, 20, temperature=0.6)
-    if not is_english(desk.persona):
-        job = replace(job, request=prompts.in_language(job.request, desk.persona), history=())
+    planned = next((i for i, beat in enumerate(episode.beats) if not beat.planned), None)
+    own = " ".join(beat.what for beat in episode.beats[:2] if beat.role == "own")
+    request = prompts.in_language(f"{own} Give this episode a short title.".strip(), desk.persona)
+    job = _plot_job(desk, episode, len(episode.beats[:planned]), request, 'Title: "')
+    job = replace(job, max_tokens=20, until='["\n]')
 
     def check(reply: str) -> str:
-        title = prompts.read_title(reply.strip().removeprefix("Title:"))
+        title = prompts.read_title(reply.strip().removeprefix("Title:").split('" ')[0])
         if not any(map(str.isalnum, title)) or is_assistant_talk(title):
             raise BadAnswer("it is no title")
         return title

@@ -6,7 +6,7 @@ from itertools import pairwise
 import regex
 
 from stages.story.planning import record
-from stages.story.planning.questions import BadAnswer, Desk, Question
+from stages.story.planning.questions import BadAnswer, Desk, Question, stopped
 from stages.story.planning.state import Beat, Episode
 from stages.story.words import capital, words
 from stages.text.protocol import TextJob
@@ -106,7 +106,7 @@ def choose(desk: Desk, episode: Episode, beat: Beat) -> None:
     if past and (episode.arc != "deepens" or record.about(best.want, state.record)):
         past.recalled += 1
         lead = f"{capital(state.series.cast[0].name)} remembered the time when"
-        text = f"{lead} {past.problem}."
-        what = f"That time, {past.outcome}." if past.outcome else ""
-        turn = next((i for i, b in enumerate(episode.beats) if b.role in ("turn", "payoff")), 1)
+        text = stopped(f"{lead} {past.problem}")
+        what = stopped(f"That time, {past.outcome}") if past.outcome else ""
+        turn = next((i for i, b in enumerate(episode.beats) if b.role == "payoff"), 1)
         episode.beats.insert(turn, Beat(role="recall", lead=lead, text=text, what=what))

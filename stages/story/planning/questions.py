@@ -17,6 +17,11 @@ _NOTES_SYSTEM = "You answer questions about story series."
 _NOTES_SLOT = "story notes"
 _MOST_CHARACTERS = 400
 _MARKUP = regex.compile(r"[*_#`]|^[ \t]*(?:[-•]|\d+[.)])[ \t]+", regex.M)
+TAIL = (
+    r"(?<=(?:\S+ ){5}\S+)(?:, (?:which|causing|leading|resulting|hoping) | [-–] "
+    r"|, \p{Ll}+ing (?:an?|the|to|him|her|his|them|their|that|for|it|\p{Lu}\w*) )"
+)
+"""Where a sentence has said its thing, and a model would go on about what that leads to."""
 
 
 class BadAnswer(Exception):
@@ -70,6 +75,11 @@ def note_job(
     )
 
 
+def stopped(clause: str) -> str:
+    """With a full stop, unless it ends in a quotation that has one."""
+    return clause if regex.search(r"[.!?]['\"”’]?$", clause) else f"{clause}."
+
+
 def answer_line(reply: str, lead: str) -> str:
     """The line that begins with `lead`. A server may also go on from it, or leave it out."""
     lines = [one_line(line, _MOST_CHARACTERS) for line in _MARKUP.sub("", reply).splitlines()]
@@ -84,6 +94,8 @@ def answer_line(reply: str, lead: str) -> str:
 def answer_sentence(reply: str, lead: str) -> str:
     """One finished sentence, with some words of the model's own."""
     sentence = "".join(split_sentences(answer_line(reply, lead))[:1])
+    if (tail := regex.search(TAIL, sentence.removeprefix(lead))) and '"' not in sentence:
+        sentence = sentence.removesuffix(tail.string[tail.start() :]) + "."
     if not regex.search(r"[.!]['\"”’]?$", sentence) or sentence.count('"') % 2:
         raise BadAnswer("it is no finished statement")
     if len(sentence.removeprefix(lead).split()) < 2:

@@ -7,7 +7,7 @@ from stages.story.avoiding import can_open
 from stages.story.lore import triggered
 from stages.story.planning import record
 from stages.story.planning.casting import introductions
-from stages.story.planning.questions import Desk
+from stages.story.planning.questions import Desk, stopped
 from stages.story.planning.state import Beat, Episode
 from stages.story.words import capital, mentions
 from stages.story.world import is_english
@@ -16,13 +16,15 @@ from stages.text.protocol import Exchange, TextJob
 # With the system prompt and a reply, this fits a window of 2,048 tokens.
 _HISTORY_BYTES = 4800
 _LORE_CHARACTERS = 400
+# In a paragraph of its own, so that the mark is not taken to close the sentence before it.
+_SPEECH = '\n\n"'
 
 _SCRIPT = regex.compile(r"(?<=[\n.!?\"] *)\p{Lu}[\w.]*(?: \p{Lu}\w*)?: *[(\"]")
 
 # Target, least and most tokens.
-_FIRST_LENGTH = (24, 16, 80)
-_SHORT_LENGTH = (36, 24, 80)
-_LED_LENGTH = (70, 50, 120)
+_FIRST_LENGTH = (40, 30, 90)
+_SHORT_LENGTH = (28, 20, 70)
+_LED_LENGTH = (60, 45, 110)
 _FREE_LENGTH = (140, 40, 220)
 _LONG_LENGTH = (300, 60, 400)
 
@@ -41,8 +43,9 @@ def _system(desk: Desk) -> str:
     ]
     if persona.gentle:
         lines.append("The story is calm and kind. Nobody is hurt or in danger.")
-    elif series.tone and "system" not in persona.model_fields_set:
-        lines.append(f"The tone is {series.tone}.")
+    if "system" not in persona.model_fields_set:
+        tone = f" The tone is {series.tone}." if series.tone and not persona.gentle else ""
+        lines.append(f"The story is read aloud: use short sentences and lively dialogue.{tone}")
     return "\n".join(filter(None, lines))
 
 
@@ -53,17 +56,15 @@ def _opening(desk: Desk, beat: Beat, tries: int) -> str:
     if not beat.text:
         given = beat.opening if desk.persona.openings and tries < 2 else ""
         return next((each for each in (given, hero) if each and can_open(each, desk.blocks)), "")
-    if beat.role == "recall":
-        return beat.text
-    if beat.role in ("want", "hook", "event") or tries > 1:
+    if beat.role in ("want", "recall", "hook", "event") or tries > 1:
         # The rest of the story hangs on these, so they are said in full.
-        return beat.text.rstrip(".!")
-    if beat.role == "trouble":
-        return f"But {beat.clause}" if beat.text.startswith(beat.lead) else beat.clause
-    if beat.lead.endswith(("that", "But")) and not tries:
-        return '"'  # Bad news and revelations are better spoken.
-    start = (beat.text if beat.role == "ending" else capital(beat.clause)).split()
-    return " ".join(start[: 5 if beat.role in ("payoff", "ending") else 2])
+        return beat.text if beat.role in ("hook", "event") or tries else beat.text + _SPEECH
+    if beat.role == "payoff":
+        return stopped(capital(beat.clause)) + _SPEECH
+    if tries or beat.drafts:
+        return " ".join(capital(beat.clause).split()[:4])
+    # What the hero does is shown. News, good or bad, is better spoken.
+    return hero if "{hero}" in beat.lead else '"'
 
 
 def _lore(desk: Desk, episode: Episode, beat: Beat, given: str) -> list[str]:
@@ -88,10 +89,10 @@ def _request(desk: Desk, episode: Episode, beat: Beat) -> str:
     if first and episode.sky:
         lines.append(f"It is {episode.sky}.")
     what = beat.clause if beat.text and beat.role != "recall" else beat.text or beat.what
-    what = prompts.ANY_SCENE if desk.blocks(what) else capital(what).rstrip(".") + "."
+    what = prompts.ANY_SCENE if desk.blocks(what) else stopped(capital(what))
     which = "first" if first else "last" if last else "next"
-    length = ", in about 180 words" if desk.large else ""
-    lines.append(f"Write the {which} scene{length}. Show this through what they do and say: {what}")
+    length = "about 180 words" if desk.large else "a few lines"
+    lines.append(f"Write the {which} scene, in {length} of dialogue and action: {what}")
     return prompts.in_language("\n".join(lines), desk.persona)
 
 

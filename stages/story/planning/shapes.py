@@ -1,138 +1,84 @@
 """The shapes that an outline can take, and what an episode can be about.
 
-A small model follows an example far better than an instruction, so each shape is one: a short
-plot, whose sentences begin with the words that the model will be given for its own.
+A shape is a chain of small questions, each with the first words of its answer. There are no
+examples: a small model borrows their people and things, and loses the thread of its own plot.
 """
-
-from dataclasses import dataclass
 
 from stages.story.planning.state import Role
 
+Step = tuple[Role, str, str]
+"""A beat's role, its question and its lead."""
 
-@dataclass(frozen=True)
-class Shape:
-    premise: str
-    hero: str
-    thing: str
-    about: str
-    steps: tuple[tuple[Role, str, str], ...]
-    """Each beat's role, its lead, and how the example goes on from there."""
-
-    @property
-    def example(self) -> str:
-        lines = (f"{lead} {rest}" for _, lead, rest in self.steps)
-        return "\n".join(lines).format(hero=self.hero, thing=self.thing)
-
+TASK = "What does {hero} have to do in every episode?"
+WANT = "What exactly was the problem, and who else was in it, by name?"
+NEXT = "What happened next?"
+_TROUBLE: Step = ("trouble", "Why was that so hard to solve?", "The trouble was that")
+_TRY: Step = ("obstacle", "What did {hero} try first?", "First, {hero}")
+_FAIL: Step = ("obstacle", "What went wrong?", "But")
+_NOTICE: Step = ("setup", "What odd detail did {hero} notice?", "Then {hero} noticed")
+_END: Step = ("ending", "What happened in the end?", "In the end,")
 
 # Leads only join one sentence to the last. One that dictates an event, such as `Suddenly,`,
 # gets an event that has nothing to do with the story.
-SHAPES = {
-    "errand": Shape(
-        "Greta delivers the post by balloon to farms that have no roads.",
-        "Greta",
-        "the sausage",
-        "a farewell",
-        (
-            ("want", "One morning,",
-             "a shepherd named Ruiz begged Greta to fly a letter to his daughter."),
-            ("trouble", "The trouble was that",
-             "her ship sailed at noon, and fog hid the way to the port."),
-            ("setup", "{hero} took along",
-             "a sausage for her lunch."),
-            ("obstacle", "First, {hero}",
-             "threw out her sandbags to rise above the fog."),
-            ("obstacle", "But",
-             "the wind up there blew her back to the farm."),
-            ("turn", "Then {hero}",
-             "heard Ruiz's dog, who ran to the port every week."),
-            ("payoff", "So {hero} used {thing} to",
-             "lure the dog, and it towed her all the way."),
-            ("ending", "In the end,",
-             "the daughter read the letter and walked back off the ship."),
-        ),
+SHAPES: dict[str, tuple[Step, ...]] = {
+    "second try": (
+        ("want", WANT, "One evening,"),
+        _TROUBLE,
+        _TRY,
+        _FAIL,
+        _NOTICE,
+        ("turn", "What did that reveal?", "It turned out that"),
+        ("payoff", "How exactly did {hero} use {thing} to win?", "So {hero}"),
+        _END,
     ),
-    "mystery": Shape(
-        "Mr. Abara judges cooking contests on a space station, and he hates cheats.",
-        "Mr. Abara",
-        "the blue button",
-        "a prize",
-        (
-            ("want", "One day,",
-             "a young cook named Lin told Mr. Abara that someone had salted her soup."),
-            ("trouble", "The strange thing was that",
-             "the kitchen had been locked all night."),
-            ("setup", "Nearby, {hero} found",
-             "a blue button beside her stove."),
-            ("obstacle", "First, {hero}",
-             "searched the pockets of her rival, a proud old chef."),
-            ("obstacle", "But",
-             "the chef had been asleep, and he threatened to stop the contest."),
-            ("payoff", "Then {hero} saw that {thing}",
-             "matched the coat of Lin's own father."),
-            ("turn", "It turned out that",
-             "her father had done it, because the winner had to move away."),
-            ("turn", "So {hero}",
-             "made the father eat a whole bowl and tell her the truth."),
-            ("ending", "That evening,",
-             "Lin cooked the soup again, and her father packed her bag."),
-        ),
+    "mystery": (
+        ("want", WANT, "One day,"),
+        _TROUBLE,
+        _NOTICE,
+        ("obstacle", "Whom did {hero} suspect, and why?", "At first, {hero}"),
+        ("obstacle", "Why was that wrong?", "But"),
+        ("turn", "Who had really done it, and how did {thing} show that?", "It turned out that"),
+        ("payoff", "What exactly did {hero} do about it?", "So {hero}"),
+        _END,
     ),
-    "second try": Shape(
-        "Pocket the mouse guards a museum at night.",
-        "Pocket",
-        "the toffee",
-        "a visit",
-        (
-            ("want", "One evening,",
-             "a cleaner named Holt asked Pocket to mend a cracked dinosaur egg."),
-            ("trouble", "The trouble was that",
-             "the director came at dawn, and Holt would lose his job."),
-            ("setup", "{hero} tried",
-             "a toffee as glue."),
-            ("obstacle", "But",
-             "the halves fell apart, because something inside kept pushing."),
-            ("turn", "Then {hero}",
-             "put his ear to the shell and heard a sneeze."),
-            ("turn", "It turned out that",
-             "a hungry beetle had been stuck in the egg for days."),
-            ("payoff", "This time, {hero} used {thing} to",
-             "coax the beetle out, and the halves held."),
-            ("ending", "By the next day,",
-             "Holt still had his mop, and the beetle slept in his cap."),
-        ),
+    "errand": (
+        ("want", WANT, "One morning,"),
+        ("trouble", "What would be lost if that took too long?", "The worst of it was that"),
+        ("setup", "What did {hero} have that might help?", "Luckily, {hero} had"),
+        _TRY,
+        _FAIL,
+        ("turn", "What risk did {hero} have to take?", "Now {hero} had to"),
+        ("payoff", "How exactly did {thing} save the day?", "At the last moment, {hero}"),
+        _END,
     ),
-    "quarrel": Shape(
-        "Zofia rows the only ferry across a wide lake.",
-        "Zofia",
-        "the cowbell",
-        "a new rule",
-        (
-            ("want", "One afternoon,",
-             "a farmer named Krol chained up Zofia's ferry and forbade her to land."),
-            ("trouble", "The problem was that",
-             "the doctor had to cross before dark."),
-            ("setup", "{hero} noticed",
-             "a cowbell in Krol's fist."),
-            ("obstacle", "First, {hero}",
-             "asked Krol politely, and offered to pay."),
-            ("obstacle", "But",
-             "Krol threw the coins into the lake."),
-            ("turn", "The real reason was that",
-             "her oars had scared his calf into the reeds."),
-            ("payoff", "So {hero} took {thing} and",
-             "rang it along the shore until the calf swam out."),
-            ("ending", "In the end,",
-             "Krol rowed the doctor across himself, with the calf in the bow."),
-        ),
+    "quarrel": (
+        ("want", WANT, "One afternoon,"),
+        ("trouble", "Who stood in the way?", "The trouble was that"),
+        _TRY,
+        _FAIL,
+        ("setup", "What did {hero} notice about them?", "Then {hero} noticed"),
+        ("turn", "What did they secretly want?", "It turned out that"),
+        ("payoff", "What exactly did {hero} offer them?", "So {hero}"),
+        _END,
     ),
-}  # fmt: skip
+}
+SOLVING: tuple[Step, ...] = (
+    ("want", "That happened again. What exactly happened this time?", "This time,"),
+    _NOTICE,
+    ("obstacle", "How did {hero} try to catch whoever it was?", "That night, {hero}"),
+    _FAIL,
+    ("turn", "Who had done it all?", "It turned out that"),
+    ("turn", "Why had they done it?", "The reason was that"),
+    ("payoff", "What exactly did {hero} do about it?", "So {hero}"),
+    _END,
+)
+"""For the episode that pays a thread off."""
 
 COMPLICATIONS = ("To make things worse,", "Meanwhile,", "Soon afterwards,", "Next, {hero}")
 HOOK = "That night,"
-HOOK_EXAMPLES = (
-    "That night, someone in a grey veil chalked a number on the door and hurried away.",
-    "That night, someone left a parcel with no name on it, and it was ticking.",
-)
+SIGNS = ("left", "painted", "took", "wrote", "mended", "hid", "moved", "tied", "drew", "filled")
+FIRST_SIGN = "What odd thing did a stranger do that night, while {hero} slept?"
+SECOND_SIGN = "Some time ago, {earlier} Nobody knows who. What did they do now?"
 SLEEP = "At bedtime,"
 
 ABOUT = (

@@ -53,12 +53,16 @@ class Series(BaseModel):
     home: Place | None = None
     period: str = ""
     tone: str = ""
+    task: str | None = None
+    """What the hero has to do in every episode, as a sentence. Each outline starts from it."""
 
 
 class Beat(BaseModel):
     """One scene of an outline. It is planned once it has `text` or `what`."""
 
     role: Role
+    ask: str = ""
+    """The question that `text` answers."""
     lead: str = ""
     """The first words that the model is given for `text`."""
     text: str = ""
