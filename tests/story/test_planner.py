@@ -55,6 +55,7 @@ def test_every_outline_starts_from_what_the_hero_does_in_every_episode(series):
     [
         ("a coal barge hit the old pier, causing panic", "a coal barge hit the old pier."),
         ("a coal barge hit the old pier, cracking the deck", "a coal barge hit the old pier."),
+        ("a barge from the coal mine, which Ben knew, sank.",) * 2,
         ("a coal barge hit the old, sagging pier.", "a coal barge hit the old, sagging pier."),
     ],
 )

@@ -18,7 +18,8 @@ _NOTES_SLOT = "story notes"
 _MOST_CHARACTERS = 400
 _MARKUP = regex.compile(r"[*_#`]|^[ \t]*(?:[-•]|\d+[.)])[ \t]+", regex.M)
 TAIL = (
-    r"(?<=(?:\S+ ){5}\S+)(?:, (?:which|causing|leading|resulting|hoping) | [-–] "
+    r"(?<=(?:\S+ ){5}\S+)(?:, (?:causing|leading|resulting|hoping) "
+    r"|, which (?:made|led|caused|meant|helped|gave|allowed) "
     r"|, \p{Ll}+ing (?:an?|the|to|him|her|his|them|their|that|for|it|\p{Lu}\w*) )"
 )
 """Where a sentence has said its thing, and a model would go on about what that leads to."""

@@ -163,7 +163,9 @@ class TransformersBackend:
         # Committed now, so that a retry need not read the prompt again.
         clone.slots.commit(job.slot, [*earlier, Snapshot.take(prompt, state)])
         sampler, guesser = self._sampler(job), self._guesser_clone
-        guessing = guesser and Guessing(clone, guesser, prompt, sampler, self._stops, progress)
+        guessing = None
+        if guesser:
+            guessing = Guessing(clone, guesser, prompt, sampler, self._stops, progress)
 
         reasoning = self._spec.starts_in_reasoning
         if reasoning and self._prompter.skips_reasoning(job):

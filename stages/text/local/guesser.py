@@ -9,7 +9,6 @@ from stages.text.local.tuned.recipe import entry_for
 from stages.text.protocol import TextSpec
 
 _KNOWN = {LARGE: "HuggingFaceTB/SmolLM2-135M-Instruct"}
-CHECKED_TOKENS = 3
 # Past this, the processor is short of arithmetic and not of memory, and guessing loses time.
 _MOST_CHECKING_COST = 1.6
 

@@ -15,7 +15,6 @@ from stages.runtime.devices import pick_device
 from stages.runtime.hub import Progress
 from stages.runtime.tuning import NOT_ON_CPU, checksum, converted_files, require_room
 from stages.text.local.engine import Template, is_out_of_memory
-from stages.text.local.guesser import CHECKED_TOKENS
 from stages.text.local.loading import model_name
 from stages.text.local.plain.template import TorchTemplate
 from stages.text.local.tuned.convert import convert
@@ -24,6 +23,7 @@ from stages.text.local.tuned.scoring import Reference, encode
 from stages.text.local.tuned.template import OnnxTemplate
 from stages.text.protocol import TextSpec
 
+_CHECKED_TOKENS = 3
 _LEAST_SPEEDUP = 1.1
 # Times the size of the weights' files. The plain model is on air meanwhile.
 _MEMORY_NEEDED = 2
@@ -64,13 +64,13 @@ def _token_cost_s(template: Template, prompt: Sequence[int], progress: Progress)
 
 def _checking_cost(template: OnnxTemplate, prompt: Sequence[int]) -> float:
     """A pass over a few tokens, against a pass over one."""
-    engine, spent = template.engine(prompt[:4]), {1: math.inf, CHECKED_TOKENS: math.inf}
+    engine, spent = template.engine(prompt[:4]), {1: math.inf, _CHECKED_TOKENS: math.inf}
     cache: Any = engine.forward(prompt, None)[1]
     for count in [*spent] * 4:
         began = time.thread_time()
         _, cache = engine.check(prompt[:count], cache)
         spent[count] = min(spent[count], time.thread_time() - began)
-    return spent[CHECKED_TOKENS] / max(spent[1], 1e-9)
+    return spent[_CHECKED_TOKENS] / max(spent[1], 1e-9)
 
 
 def _try(model: Path, folder: Path, spec: TextSpec, context: Context) -> Verdict:
