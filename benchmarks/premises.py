@@ -140,7 +140,6 @@ def tell(args):
     model = {"backend": "transformers", "model": args.model, "threads": args.threads}
     model |= {"guesser": None} if args.together > 1 else {}
     model |= {"batch": args.together, "cache_slots": 4 * args.together, "cache_tokens": 32768}
-    model |= {"memory_limit_mb": 3000 + 1200 * args.together}
     config = load_config(None, [f"models.text={json.dumps([model])}", *args.overrides])
     run_to_the_end(tell_all(config, [each for each in args.only or seen if each in seen], args))
 

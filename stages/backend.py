@@ -140,7 +140,8 @@ class Batching(Protocol):
     @property
     def batch_size(self) -> int:
         """How many jobs it can do together. Above 1, the kind's `Checked.run_batch(jobs)` gets
-        them, and returns a result or a `Fault` for each."""
+        them, and returns a result or a `Fault` for each. With an attribute `job_bytes`, each
+        further job raises the default memory limit by that much."""
 
 
 @runtime_checkable

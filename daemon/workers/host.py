@@ -110,6 +110,7 @@ class Host:
             has_canary=isinstance(backend, Canaried),
             runtime=backend.runtime if isinstance(backend, Tuned) else None,
             batch_size=backend.batch_size if batches else 1,
+            job_bytes=getattr(backend, "job_bytes", 0),
         )
 
     def _wrap(self) -> None:

@@ -25,9 +25,12 @@ class Limits:
         self._spec = spec = load.spec
         self._longest_gaps = _pace(load.kind, spec.model_dump_json())
         self._warm = False
+        self._job_bytes = 0
+        self._largest_batch = 1
         self.memory_bytes = spec.memory_limit_mb and spec.memory_limit_mb * _MIB
 
-    def loaded(self, resident_bytes: int) -> None:
+    def loaded(self, resident_bytes: int, job_bytes: int = 0) -> None:
+        self._job_bytes = job_bytes
         self.memory_bytes = self.memory_bytes or resident_bytes * 3 // 2 + 1024 * _MIB
 
     def memory_during(self, request: Request | None) -> int | None:
@@ -35,8 +38,14 @@ class Limits:
 
         They pass through memory again at a reload. A limit from the config held for the first load.
         """
-        lifted = isinstance(request, Load | Reload) and not self._spec.memory_limit_mb
-        return None if lifted else self.memory_bytes
+        if self._spec.memory_limit_mb:
+            return self.memory_bytes
+        if isinstance(request, Load | Reload) or not self.memory_bytes:
+            return None
+        if isinstance(request, RunBatch):
+            # Each channel in it keeps its cache afterwards.
+            self._largest_batch = max(self._largest_batch, len(request.jobs))
+        return self.memory_bytes + (self._largest_batch - 1) * self._job_bytes
 
     def finished(self, request: Request, longest_gap_s: float) -> None:
         if isinstance(request, Run | RunBatch):

@@ -58,7 +58,7 @@ class ProcessWorker:
         assert isinstance(abilities, Abilities)
         self.abilities = abilities
         with suppress(psutil.Error):
-            self._limits.loaded(psutil.Process(self.pid).memory_info().rss)
+            self._limits.loaded(psutil.Process(self.pid).memory_info().rss, abilities.job_bytes)
 
     async def call(self, request: Request) -> Done:
         if self.death:

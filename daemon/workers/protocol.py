@@ -77,6 +77,8 @@ class Abilities:
     batch_size: int = 1
     speed: Speed | None = None
     """The answer to `measure`."""
+    job_bytes: int = 0
+    """The memory that each further job of a batch may need."""
 
 
 @dataclass(frozen=True)

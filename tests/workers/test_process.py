@@ -12,7 +12,7 @@ import pytest
 from daemon.observe.logs import _Formatter
 from daemon.workers.limits import Limits
 from daemon.workers.process import launch_process
-from daemon.workers.protocol import Damage, Listener, Load, Reload, Run, Verify
+from daemon.workers.protocol import Damage, Listener, Load, Reload, Run, RunBatch, Verify
 from stages.faults import Cause, Fault
 from stages.text.protocol import TextJob, TextSpec
 
@@ -103,6 +103,14 @@ async def test_a_backend_that_cannot_be_imported_leaves_nothing_behind():
 def test_text_cannot_forge_a_log_line():
     record = logging.makeLogRecord({"msg": "a\n<0>b\x1b[2J", "levelname": "INFO"})
     assert _Formatter(journal=True, as_json=False).format(record) == r"<6>a\n<0>b\x1b[2J"
+
+
+@pytest.mark.parametrize(("set_mb", "limits_mb"), [(None, [1174, 1774, 1774]), (500, [500] * 3)])
+def test_the_default_memory_limit_leaves_room_for_the_caches_of_a_batch(set_mb, limits_mb):
+    limits = Limits(Load("text", TextSpec(backend="paced", memory_limit_mb=set_mb)))
+    limits.loaded(100 * 2**20, job_bytes=300 * 2**20)
+    requests = (job(), RunBatch((1, 2, 3)), None)
+    assert [limits.memory_during(each) >> 20 for each in requests] == limits_mb
 
 
 def test_a_new_worker_inherits_the_measured_pace():

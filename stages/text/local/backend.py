@@ -79,6 +79,10 @@ class TransformersBackend:
             with _device_faults():
                 check_sense(model_name(spec), self._template, self._clone.engine)
 
+    @property
+    def job_bytes(self) -> int:
+        return self._template.token_bytes * self.window
+
     @staticmethod
     def fetch(spec: TextSpec, progress: Progress) -> None:
         find_files(spec, progress)

@@ -72,6 +72,8 @@ class Template(Protocol):
     limits: Limits
     runtime: Runtime
     batch_size: int
+    token_bytes: int
+    """What a token takes while it is in a batch."""
 
     def engine(self, sample: Sequence[int]) -> Engine:
         """One that shares the weights and owns everything mutable. It may try `sample`."""

@@ -29,6 +29,7 @@ def _zeroed_matrices(model: torch.nn.Module) -> list[str]:
 
 class TorchTemplate:
     batch_size = 1
+    token_bytes = 0
 
     def __init__(
         self, folder: Path, spec: TextSpec, context: Context, as_stored: bool = False

@@ -24,6 +24,9 @@ class OnnxTemplate:
         self.limits = self._weights.layout.limits
         self.runtime = Runtime(RUNTIME, tuned=True)
         self.batch_size = spec.batch
+        layout = self._weights.layout
+        # Keys and values, in 16 bits in the cache and in 32 in the workspace.
+        self.token_bytes = 2 * layout.layers * layout.cache_heads * layout.head_size * (2 + 4)
 
     def engine(self, sample: Sequence[int]) -> OnnxEngine:
         return OnnxEngine(self._weights)
