@@ -23,7 +23,7 @@ DRILLS: dict[str, tuple[Kind, ...]] = {
 }
 _OF_THE_WORKER = ("hang", "crash", "leak")
 # These have no weights here. Any other backend is taken to have every drill of its kind.
-_ONLY = {"sketch": ("black_frames", "noise"), "openai": (), "automatic1111": ()}
+_ONLY = {"sketch": ("black_frames", "noise"), "openai": (), "automatic1111": (), "comfyui": ()}
 
 
 @dataclass(frozen=True)

@@ -73,5 +73,7 @@ def start_channel(
     gate = ChannelGate(shared, lambda: settings)
     teller = make_teller(channel, settings, gate, models=roster.models, seed=seed)
     # With no clock, the teller has as much time as a channel whose buffer is full.
-    producer = Producer(roster.models, gate, settings, lambda: settings.buffer_s)
+    producer = Producer(
+        roster.models, gate, settings, lambda: settings.buffer_s, settings.video.aspect
+    )
     return OfflineChannel(roster, producer, teller)

@@ -69,7 +69,9 @@ class Pipeline:
         self.director = director = Director(
             timeline, self.reruns, settings.buffer_s, self._changed.set, position
         )
-        self._producer = Producer(models, gate, settings, lambda: director.buffer_s)
+        self._producer = Producer(
+            models, gate, settings, lambda: director.buffer_s, settings.video.aspect
+        )
         self.flow = Flow(
             name, teller, self._producer, director, journal, self._backlog, 0, demand=director
         )

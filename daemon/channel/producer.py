@@ -55,7 +55,9 @@ class Producer:
         gate: Gate,
         persona: Persona,
         buffer_s: Callable[[], float],
+        aspect: float | None = None,
     ) -> None:
+        self._aspect = aspect
         self.persona = persona
         self._models = models
         self._gate = gate
@@ -150,7 +152,8 @@ class Producer:
         persona = self.persona
         scene = passage.scene or passage.text
         shot = self._camera.shoot(passage, persona)
-        job = ImageJob(scene, persona.style, persona.negative, random.randrange(2**31), shot)
+        seed = random.randrange(2**31)
+        job = ImageJob(scene, persona.style, persona.negative, seed, shot, self._aspect)
         try:
             picture: Picture = await self._models["image"].submit(job, self._buffer_s)
         except SetAside:

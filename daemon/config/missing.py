@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from daemon.config.schema import Config
 from stages.books.shelf import Shelf
 from stages.image.artwork import read_artwork
+from stages.image.problems import file_problems
 from stages.runtime.plugins import require_module
 
 
@@ -17,6 +18,10 @@ def _files(config: Config) -> Iterator[tuple[str, str]]:
         files[f"channels.{name}.video.font"] = channel.video.font
         if channel.music and not os.path.isdir(channel.music.folder):
             yield f"channels.{name}.music.folder", f"there is no folder {channel.music.folder}"
+    # A model on Ray reads the files of another machine.
+    for at, spec in enumerate(config.models.image):
+        if spec.url or not (config.ray and config.ray.placement("image")):
+            yield from ((f"models.image.{at}.{key}", why) for key, why in file_problems(spec))
     for key, path in files.items():
         if path and not (os.path.isfile(path) and os.access(path, os.R_OK)):
             yield key, f"there is no readable file {path}"

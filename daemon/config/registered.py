@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from daemon.config.schema import ChannelSettings
 from daemon.config.tree import Key
 from daemon.config.values import nearest
+from stages.image.problems import USED_BY
 from stages.image.protocol import ImageSpec
 from stages.moderation.settings import ClassifierSpec
 from stages.speech.protocol import SpeechSpec
@@ -20,7 +21,7 @@ KINDS: dict[type[BaseModel], str] = {
     SpeechSpec: "speech",
     ClassifierSpec: "moderation",
 }
-_REMOTE = ("openai", "automatic1111")
+_REMOTE = ("openai", "automatic1111", "comfyui")
 _OWN_BACKEND = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)*:[^\W\d]\w*")
 
 
@@ -61,3 +62,6 @@ def _check_backend(kind: str, data: Mapping[str, object]) -> Iterator[tuple[Key,
         yield ("model",), "a classifier needs a model; there is no default"
     elif isinstance(url, str) and not re.match(r"(?i)https?://[^/\s]\S*$", url):
         yield ("url",), "expected an address that starts with http:// or https://"
+    for key, users in USED_BY.items() if kind == "image" and name in known else ():
+        if name not in users and data.get(key) not in (None, [], "auto"):
+            yield (key,), f"the {name} backend has no use for this; it is for {' and '.join(users)}"

@@ -24,7 +24,7 @@ _INTEGER = re.compile(r"[-+]?[0-9]{1,30}(_[0-9]{3}){0,9}")
 _NUMBER = re.compile(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _VARIABLE = re.compile(r"\$\$\{|\$\{(?:([A-Za-z_][A-Za-z0-9_]*)\})?")
 # These hold a name or a path, and a leading dot tells which.
-_NAME_OR_PATH = ("model", "voice", "safety_checker")
+NAME_OR_PATH = ("model", "voice", "safety_checker", "base", "encoder")
 _FORMS = {Scalar: "a single value", Items: "a list", Section: "a section of keys"}
 
 
@@ -218,7 +218,7 @@ class Reader:
             self.secrets[key] = text
         if not kinds:
             return _guess(text) if node.bare and text == node.text else text
-        if key and key[-1] in _NAME_OR_PATH and text.startswith(("./", "../")):
+        if key and key[-1] in NAME_OR_PATH and text.startswith(("./", "../")):
             return os.path.normpath(node.origin.folder / text)
         if key[-1:] == ("backend",) and ":" not in text and key not in self.secrets:
             return text.lower()

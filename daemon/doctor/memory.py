@@ -7,6 +7,7 @@ from daemon.doctor.device import Torch, gpu_index
 from daemon.doctor.entries import Entry
 from daemon.doctor.finding import Finding, size
 from daemon.doctor.model_files import Files
+from stages.image.protocol import ImageSpec
 
 # Rough sizes, apart from weights.
 _DAEMON_BYTES = 200_000_000
@@ -30,10 +31,16 @@ def needs(
     for entry in entries:
         if entry.first and entry.here:
             total[None] += _WORKER_BYTES + _TORCH_BYTES * entry.uses_torch
-    for entry, files in models:
+    # A diffusion model comes last, since it stays in main memory if the others leave it no room.
+    for entry, files in sorted(models, key=lambda each: each[0].kind == "image"):
         if entry.first:
             gpu = gpu_index(entry, torch)
-            total[gpu] += _weights(entry, files, gpu is not None)
+            weights = _weights(entry, files, gpu is not None)
+            if gpu is not None and isinstance(spec := entry.spec, ImageSpec):
+                fits = gpu >= len(torch.gpus) or total[gpu] + weights <= torch.gpus[gpu][1]
+                if spec.offload != "off" and not (spec.offload == "auto" and fits):
+                    gpu = None
+            total[gpu] += weights
     return total
 
 

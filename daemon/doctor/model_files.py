@@ -12,6 +12,9 @@ from daemon.doctor.entries import Entry
 from daemon.workers.kinds import backend_class
 from stages.backend import Context, Verdict
 from stages.faults import Fault
+from stages.image.diffusion_files import find_files
+from stages.image.protocol import ImageSpec
+from stages.image.weight_files import names_file
 from stages.runtime.checksums import is_damaged
 from stages.runtime.hub import cached_folder, names_folder, without_checksums
 from stages.speech.piper_files import find_voice
@@ -73,21 +76,29 @@ def _parameters(path: Path) -> int:
     return 0
 
 
-def _paths(entry: Entry, name: str) -> list[Path]:
-    """Nothing if it is not downloaded, or only in part. Raise `Fault` for a wrong name."""
+def _paths(entry: Entry, name: str) -> list[Path] | None:
+    """`None` if it is not downloaded, or only in part. Raise `Fault` for a wrong name."""
     try:
         if entry.spec.backend == "piper":
             voice = find_voice(name, lambda _: None)
             return [voice, Path(f"{voice}.json")]
+        if isinstance(entry.spec, ImageSpec) and names_file(name):
+            files = find_files(entry.spec, lambda _: None)
+            borrowed = (path for part in files.borrowed for path in _inside(files.folder / part))
+            return [*files.single_files(), *borrowed]
         folder = Path(name).expanduser() if names_folder(name) else cached_folder(name)
         if folder is None:
-            return []
+            return None
         backend_class(entry.kind, entry.spec.backend).fetch(entry.spec, lambda _: None)
     except Fault as fault:
         unfinished = "has no weights" in fault.detail and not names_folder(name)
         if unfinished or "storycast fetch" in fault.detail:
-            return []
+            return None
         raise
+    return _inside(folder)
+
+
+def _inside(folder: Path) -> list[Path]:
     found = (Path(parent, each) for parent, _, names in os.walk(folder) for each in names)
     return sorted(
         path
@@ -112,8 +123,8 @@ def _look(entry: Entry, name: str, thorough: bool) -> Files:
         paths = _paths(entry, name)
     except Fault as fault:
         return Files(name, trouble=fault.detail)
-    if _weights_lacking(paths):
-        if names_folder(name) and entry.uses_torch:
+    if paths is None or _weights_lacking(paths):
+        if paths is not None and names_folder(name) and entry.uses_torch:
             return Files(name, trouble=f"{name} lacks its weights, or some of them")
         return Files(name, False, *_UNDOWNLOADED.get(name, (0, 0)))
 

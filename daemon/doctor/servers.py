@@ -9,9 +9,11 @@ from daemon.doctor.entries import Entry
 from daemon.doctor.finding import Finding, Level
 from stages.faults import Fault
 from stages.image.automatic1111 import require_checkpoint
+from stages.image.comfyui import require_nodes
+from stages.image.protocol import ImageSpec
 from stages.runtime.remote import Refusal, Server
 
-LISTINGS = {"openai": "models", "automatic1111": "sdapi/v1/sd-models"}
+LISTINGS = {"openai": "models", "automatic1111": "sdapi/v1/sd-models", "comfyui": "object_info"}
 _TIMEOUT_S = 5.0
 _LIMIT_BYTES = 8_000_000
 
@@ -27,6 +29,9 @@ def _ask(entry: Entry, server: Server) -> Finding:
     spec = entry.spec
     title = f"{entry.key}: {server.origin} answers"
     try:
+        if spec.backend == "comfyui" and isinstance(spec, ImageSpec):
+            require_nodes(server, spec)
+            return Finding("servers", "ok", f"{title}, and has what the workflow needs")
         offered = _offered(server.get(LISTINGS[spec.backend], _LIMIT_BYTES))
     except Refusal as refusal:
         if refusal.status not in (404, 405):
@@ -34,6 +39,8 @@ def _ask(entry: Entry, server: Server) -> Finding:
         cure = (
             "Check that `url` ends as the server's manual says, usually in /v1"
             if spec.backend == "openai"
+            else "Check that `url` is the server's root"
+            if spec.backend == "comfyui"
             else "Start the server with --api"
         )
         return Finding("servers", "warn", f"{title}, but has no list of models there", cure)

@@ -11,7 +11,10 @@ from pathlib import Path
 import pydantic
 
 from daemon.config.schema import Config
+from daemon.config.values import NAME_OR_PATH
 from daemon.install.unit import SHIPPED, USER
+from stages.image.diffusion_files import encoder_of
+from stages.image.protocol import IpAdapter
 
 HIDDEN = tuple(map(Path, ("/home", "/root", "/run/user", "/tmp", "/var/tmp")))
 
@@ -49,6 +52,8 @@ def program_paths() -> Iterator[Path]:
 
 
 def _named(value: object, key: str = "") -> Iterator[Path]:
+    if isinstance(value, IpAdapter):
+        value = value.model_copy(update={"encoder": encoder_of(value)})
     if isinstance(value, pydantic.BaseModel):
         for name, each in value:
             yield from _named(each, name)
@@ -57,7 +62,7 @@ def _named(value: object, key: str = "") -> Iterator[Path]:
             yield from _named(each, key)
     elif isinstance(value, Path) and key != "state_dir":
         yield value
-    elif key in ("model", "voice", "safety_checker") and str(value).startswith("/"):
+    elif key in NAME_OR_PATH and str(value).startswith("/"):
         yield Path(str(value))
         if str(value).lower().endswith(".onnx"):
             yield Path(f"{value}.json")

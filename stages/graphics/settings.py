@@ -27,6 +27,10 @@ class VideoSettings(Settings):
     font: Path | None = None
     """A TrueType or OpenType file, tried before the built-in fonts."""
 
+    @property
+    def aspect(self) -> float:
+        return self.width / self.height
+
     @field_validator("font")
     @classmethod
     def _is_a_font(cls, font: Path | None) -> Path | None:

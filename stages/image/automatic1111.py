@@ -1,19 +1,24 @@
 """The `automatic1111` backend: AUTOMATIC1111 or Forge, started with --api."""
 
 import re
-from dataclasses import replace
 
 from stages.backend import Context, Floats
 from stages.faults import Cause, Fault
 from stages.image.prompts import build_prompt, plain
 from stages.image.protocol import ImageJob, ImageSpec
 from stages.image.remote_reply import LIMIT_BYTES, first_of, no_picture, read_picture
+from stages.image.sizes import shaped
 from stages.runtime.remote import Refusal, Server
 
 _MAX_PROMPT = 1000
+_OWN_PIXELS = 512 * 512
 # Its prompts are a language: these load networks from the server's disk, and weigh words.
 _SYNTAX = str.maketrans(dict.fromkeys("<>()[]{}|\\#", " "))
 _CHECKSUM = re.compile(r"\s*\[\w+\]\s*$")
+
+
+def _without_syntax(scene: str) -> str:
+    return scene.translate(_SYNTAX).replace("AND", "and").replace("BREAK", "break")
 
 
 def require_checkpoint(server: Server, name: str) -> None:
@@ -54,20 +59,21 @@ class Automatic1111:
         if spec.model:
             # Each time, since the server may have been restarted without it.
             require_checkpoint(self._server, spec.model)
-        # The style is the owner's, and may use the syntax. The scene comes from a model.
-        scene = job.scene.translate(_SYNTAX).replace("AND", "and").replace("BREAK", "break")
         given = spec.options.get("override_settings")
         overrides = dict(given) if isinstance(given, dict) else {}
         if spec.model:
             overrides["sd_model_checkpoint"] = spec.model
+        width, height = spec.width or spec.height, spec.height or spec.width
+        if job.aspect and not width and not spec.options.keys() & {"width", "height"}:
+            width, height = shaped(_OWN_PIXELS, job.aspect)
         request = {
-            "prompt": build_prompt(replace(job, scene=scene), lambda p: len(p) <= _MAX_PROMPT),
+            "prompt": build_prompt(job, lambda p: len(p) <= _MAX_PROMPT, _without_syntax),
             "negative_prompt": plain(job.negative),
             "seed": job.seed % 2**32,
             "steps": spec.steps,
             "cfg_scale": spec.guidance,
-            "width": spec.width or spec.height,
-            "height": spec.height or spec.width,
+            "width": width,
+            "height": height,
             "override_settings": overrides or None,
             "override_settings_restore_afterwards": False,
         }

@@ -1,4 +1,4 @@
-"""The `diffusers` backend: any text-to-image pipeline, by hub name or folder."""
+"""The `diffusers` backend: any text-to-image pipeline, by hub name, folder or single file."""
 
 import gc
 

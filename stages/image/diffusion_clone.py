@@ -13,6 +13,7 @@ import torch
 
 from stages.backend import Floats
 from stages.faults import Cause, Fault
+from stages.image.diffusion_offload import Lender, Offload
 from stages.image.tuned.layers import Packed
 
 Pipeline = Any
@@ -51,10 +52,10 @@ def _guard(vae: Any) -> None:
     vae.to = lambda *args, **kwargs: vae
 
 
-def _pin_device(pipeline: Pipeline) -> None:
-    """Each call would search all layers for signs of offloading, which we never use."""
+def _pin_device(pipeline: Pipeline, device: torch.device) -> None:
+    """Each call would search all layers for the offloading of diffusers, which we never use."""
     kind = type(pipeline)
-    pinned = {"_execution_device": pipeline.device, "__module__": kind.__module__}
+    pinned = {"_execution_device": device, "device": device, "__module__": kind.__module__}
     pipeline.__class__ = type(kind.__name__, (kind,), pinned)
 
 
@@ -72,14 +73,24 @@ def _convolve_few_cells(layer: torch.nn.Conv2d, cells: torch.Tensor) -> torch.Te
 
 
 class Clone:
-    def __init__(self, template: Pipeline, progress: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        template: Pipeline,
+        progress: Callable[[str], None],
+        device: torch.device | None = None,
+        offload: Offload = "off",
+        tokens: int | None = None,
+    ) -> None:
         shared = {
             id(tensor): tensor
             for network in networks(template).values()
             for tensor in (*network.parameters(), *network.buffers())
         }
         self.pipeline = copy.deepcopy(template, shared)
-        _pin_device(self.pipeline)
+        self._device = device or template.device
+        _pin_device(self.pipeline, self._device)
+        lent = () if offload == "off" else networks(self.pipeline).values()
+        self._lender = Lender(lent, offload, self._device)
         self._layers = [
             layer
             for network in networks(self.pipeline).values()
@@ -91,7 +102,7 @@ class Clone:
         self._tokenizers = [part for name, part in parts if part and name.startswith("tokenizer")]
         # A tokenizer with no stated limit reports a huge one.
         stated = getattr(self._parameters.get("max_sequence_length"), "default", None)
-        self._limit = min(stated or _LONGEST_PROMPT, _LONGEST_PROMPT)
+        self._limit = min(tokens or stated or _LONGEST_PROMPT, _LONGEST_PROMPT)
         # On the CPU, so that a seed gives the same noise on every device.
         self._generator = torch.Generator("cpu")
         if (vae := getattr(self.pipeline, "vae", None)) is not None:
@@ -110,7 +121,8 @@ class Clone:
         """Pass on those of `wanted` that are set and that this pipeline knows."""
         known = {k: v for k, v in wanted.items() if v is not None and k in self._parameters}
         generator = self._generator.manual_seed(seed % 2**63)
-        with torch.inference_mode():
+        with torch.inference_mode(), ExitStack() as stack:
+            stack.callback(self._lender.take_back)
             result = self.pipeline(prompt=prompt, generator=generator, output_type="np", **known)
         for flags in ("nsfw_content_detected", "nsfw_detected"):
             if any(getattr(result, flags, None) or ()):
@@ -151,7 +163,7 @@ class Clone:
             # Not hooks: hundreds of them would be a good part of a tuned canary's time.
             for layer in self._layers:
                 forward = layer.forward
-                if type(layer) is torch.nn.Conv2d and layer.weight.is_cpu:
+                if type(layer) is torch.nn.Conv2d and self._device.type == "cpu":
                     forward = partial(_convolve_few_cells, layer)
                 vars(layer)["forward"] = partial(weigh, forward)
                 stack.callback(vars(layer).pop, "forward")

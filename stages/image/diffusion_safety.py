@@ -28,6 +28,9 @@ class SafetyChecker:
         processor = CLIPImageProcessorPil.from_pretrained(folder) if has_own else None
         return cls(network.to(device), processor or CLIPImageProcessorPil())
 
+    def move(self, device: torch.device, dtype: torch.dtype) -> None:
+        self._network.to(device, dtype)
+
     def check(self, pixels: Floats) -> None:
         picture = Image.fromarray(np.round(pixels.clip(0, 1) * 255).astype(np.uint8))
         seen = self._processor([picture], return_tensors="pt").pixel_values

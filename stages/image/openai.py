@@ -25,6 +25,10 @@ class OpenAiImages:
 
     def paint(self, job: ImageJob) -> Floats:
         body = {**self._settings, "prompt": build_prompt(job, lambda p: len(p) <= _MAX_PROMPT)}
+        if job.aspect and str(body.get("model")).startswith("gpt-image"):
+            # These take three sizes. Of other models it is not known which they take.
+            wide, tall = job.aspect > 1.2, job.aspect < 1 / 1.2
+            body.setdefault("size", f"{1536 if wide else 1024}x{1536 if tall else 1024}")
         try:
             reply = self._server.post_json("images/generations", body, LIMIT_BYTES)
         except Refusal as refusal:

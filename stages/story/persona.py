@@ -36,7 +36,7 @@ class Character(Settings):
     lore: tuple[Lore, ...] = Field(default=(), max_length=1024)
     """What the model is told when the story touches on it, the most important first."""
     picture: Path | None = None
-    """Your own drawing of them for the sketch painter: whole, facing right, on transparency."""
+    """Your own drawing of them: whole, facing right, on transparency. It is also their portrait."""
 
     @model_validator(mode="before")
     @classmethod

@@ -8,7 +8,8 @@ from stages.faults import Cause
 from stages.image.automatic1111 import Automatic1111
 from stages.image.checked import PROBE, Checked
 from stages.image.openai import OpenAiImages
-from stages.image.protocol import ImageJob, ImageSpec
+from stages.image.protocol import ImageJob, ImageSpec, Shot
+from stages.image.sizes import shaped
 from tests.image.samples import encoded, landscape
 from tests.remote.servers import Reply, fault_of, serving
 
@@ -134,3 +135,42 @@ def test_openai_sends_options_but_pays_for_one_picture_of_the_scene():
     with serving(Reply({"data": [{"b64_json": B64}]})) as server:
         build(OpenAiImages, server, options={"quality": "low", "n": 4, "prompt": "x"}).paint(PROBE)
     assert server.seen[0].json.items() >= {"quality": "low", "n": 1, "prompt": PROBE.scene}.items()
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings", "sent"),
+    [
+        (Automatic1111, {}, {"width": 704, "height": 384}),
+        (Automatic1111, {"options": {"width": 640}}, {"width": 640, "height": None}),
+        (OpenAiImages, {"model": "gpt-image-1"}, {"size": "1536x1024"}),
+        (OpenAiImages, {"model": "gpt-image-1", "width": 1024}, {"size": "1024x1024"}),
+        (OpenAiImages, {"model": "unknown"}, {"size": None}),
+    ],
+)
+def test_a_server_is_asked_for_the_frames_shape_unless_a_size_is_set(kind, settings, sent):
+    with serving(Reply({"images": [B64], "data": [{"b64_json": B64}]})) as server:
+        build(kind, server, **settings).paint(ImageJob("a fox", aspect=16 / 9))
+    assert {key: server.seen[0].json.get(key) for key in sent} == sent
+
+
+@pytest.mark.parametrize(
+    ("side", "aspect", "size"),
+    [(1024, 16 / 9, (1344, 768)), (512, 9 / 16, (384, 704)), (512, 40, (704, 384))],
+)
+def test_a_shape_keeps_the_area(side, aspect, size):
+    assert shaped(side * side, aspect) == size
+
+
+@pytest.mark.parametrize(
+    ("shot", "prompt"),
+    [
+        (Shot("the mill"), "wide shot, a fox, ink"),
+        (Shot("the mill", things=("key",), framing="close"), "close-up, a fox, ink"),
+        (Shot("the mill", things=("<key>",), framing="insert"), "close-up of key , the mill, ink"),
+        (Shot(), "a fox, ink"),
+    ],
+)
+def test_the_prompt_follows_the_shot(shot, prompt):
+    with serving(Reply({"images": [B64]})) as server:
+        build(Automatic1111, server).paint(ImageJob("a fox", "ink", shot=shot))
+    assert server.seen[0].json["prompt"] == prompt

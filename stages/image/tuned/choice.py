@@ -36,7 +36,8 @@ def load_best(
     """Also returns the verdict by which a tuned form was loaded."""
     if not context.allows_tuning(spec) or pick_device(spec).type != "cpu":
         model = DiffusionModel(files, spec, context)
-        return model, Runtime(f"torch {model.precision}"), None
+        offload = "" if model.offload == "off" else f", offload: {model.offload}"
+        return model, Runtime(f"torch {model.precision}{offload}"), None
     entry = entry_for(files)
     verdict, trouble = entry.verdict(), None
     if verdict and verdict.runtime:

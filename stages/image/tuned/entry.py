@@ -11,4 +11,8 @@ _VERSION = 2
 
 def entry_for(files: ModelFiles) -> Entry:
     versions = (_VERSION, version("torch"), version("diffusers"))
-    return Entry(files.folder, repr(("image", versions, files.variant, files.recipe)))
+    recipe: tuple[object, ...] = ("image", versions, files.variant, files.recipe)
+    stamps = [(str(p), p.stat().st_size, p.stat().st_mtime_ns) for p in files.single_files()]
+    if stamps or files.scheduler:
+        recipe += (stamps, files.loras, files.scheduler)
+    return Entry(files.folder, repr(recipe))

@@ -48,7 +48,7 @@ def calibrate(model: DiffusionModel, jobs: list[ImageJob], context: Context) -> 
 
 def _float32_bytes(files: ModelFiles) -> int:
     """About what the weights take in float32. A folder may hold them in several forms."""
-    total = 0
+    total = 2 * files.checkpoint.stat().st_size if files.checkpoint else 0
     for part in files.folder.iterdir():
         sizes: dict[tuple[str, bool], int] = {}
         for path in (*part.glob("*.safetensors"), *part.glob("*.bin")):
