@@ -17,6 +17,8 @@ models:
       model: Lykon/dreamshaper-xl-1-0
       steps: 25
       guidance: 6
+      # To keep each character like their portrait, for about 3 GB more of downloads:
+      # ip_adapter: {model: h94/IP-Adapter/sdxl_models/ip-adapter_sdxl_vit-h.safetensors}
     - backend: sketch
   speech:
     - backend: piper

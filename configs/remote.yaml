@@ -17,6 +17,8 @@ models:
       guidance: 6
       width: 1344
       height: 768
+    # For ComfyUI, with a workflow saved by Export (API), or with `model: CHECKPOINT` instead:
+    # - {backend: comfyui, url: "http://127.0.0.1:8188", workflow: ./workflow.json}
     # For a server with /v1/images/generations:
     # - {backend: openai, url: "https://HOST/v1", model: NAME, api_key: "${IMAGE_API_KEY}"}
     - backend: sketch
