@@ -363,21 +363,21 @@ plots:
         opening: 'Just then {a_visitor} looked in. "You are doing it all wrong. All you need is a'
       - what: "The third try works."
         opening: "They tried it, and this time it worked. The"
-  - title: "[The Secret of {place}|What {visitor} Knew|An Old Secret]"
+  - title: "[The Secret of {place}|What {visitor} Knew|An Old Tale]"
     gentle: false
     beats:
-      - what: "{a_visitor} tells {hero} a secret."
-        opening: '{a_visitor} slipped in and shut the door. "Can you keep a secret? Underneath {place} there is a'
+      - what: "{a_visitor} tells {hero} and {friend} an old tale."
+        opening: '{a_visitor} came by with an old map. "Have you heard the tale? Underneath {place} there is a'
       - what: "{hero} and {friend} decide to go and see."
         opening: '"Do you believe it?" asked {friend}. {hero} was already packing a'
         pause: true
       - what: "They climb down under {place}."
         opening: "At {place} they found steps leading down. The walls were covered with"
         pause: true
-      - what: "They see the secret with their own eyes."
+      - what: "They see it with their own eyes."
         opening: "And there it was, just as {visitor} had said: the"
-      - what: "They agree to keep the secret."
-        opening: 'They climbed back up and hid the steps. "We tell nobody," said {hero}. "If people knew, they would'
+      - what: "They tell everyone what they found."
+        opening: 'They climbed back up into the light. "Everyone should see this," said {hero}. "Tomorrow we will'
 
 # About what the premise says that the hero does. A lone hero skips the scenes with {friend}.
 work_plots:
