@@ -1,0 +1,1 @@
+"""Judges by meaning whether text suits a channel's rating."""

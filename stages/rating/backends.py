@@ -1,0 +1,3 @@
+"""The built-in judge."""
+
+BACKENDS: dict[str, str] = {"judge": "stages.rating.judge:Judge"}
