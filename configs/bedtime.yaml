@@ -10,6 +10,7 @@ channels:
     system: >-
       You write gentle bedtime stories for small children, with short sentences, easy words and
       friendly dialogue, in the past tense.
+    rating: children
     gentle: true        # no thieves, no accidents
     temperature: 0.7    # calm and predictable
     detours: 1          # short stories

@@ -54,6 +54,8 @@ models:
 channels:
   main:
     premise: Mira keeps a lighthouse, and a fox brings her letters.
+    # children, general or mature
+    rating: general
     temperature: 0.8
     # 0 paints for every segment, if there is time. 30 spares a small machine.
     picture_every_s: 0

@@ -1,4 +1,4 @@
-# Every model runs on a server, so the daemon never imports torch.
+# Every model runs on a server, apart from the small judge of ratings, and nothing imports torch.
 # Change the addresses and model names to those of your servers.
 models:
   text:

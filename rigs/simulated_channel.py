@@ -8,7 +8,7 @@ from collections import Counter, deque
 from contextlib import asynccontextmanager, closing
 from unittest.mock import patch
 
-from daemon.channel.gate import Gate
+from daemon.channel.gate import ChannelGate, Gate
 from daemon.channel.pipeline import Pipeline
 from daemon.config.schema import ChannelSettings
 from daemon.config.sections.history import HistorySettings
@@ -77,7 +77,7 @@ class _Air(Schedule):
 class SimulatedChannel:
     """Each model has a server and a second server. `on_air` is one life of the daemon."""
 
-    def __init__(self, folder, segment_s=11, blocklist=(), classifier=None, **settings):
+    def __init__(self, folder, segment_s=11, blocklist=(), classifier=None, judge=None, **settings):
         self.settings = ChannelSettings(**settings)
         self.history = HistorySettings()
         self.blocklist, self.classifier = blocklist, classifier
@@ -89,6 +89,8 @@ class SimulatedChannel:
         }
         if classifier:
             self.backends["moderation"] = [classifier]
+        if judge:
+            self.backends["rating"] = [judge]
         self.aired = deque(maxlen=2000)
         self.counts = Counter()
         self.last_live_at = 0.0
@@ -117,6 +119,7 @@ class SimulatedChannel:
                 self.classifier, spare=self.backends["moderation"], kind="moderation"
             )[0]
         self.gate, self.pipeline = Gate(None, self.models.get("moderation"), Metrics()), None
+        self.gate.judge = self.models.get("rating")
         self.moderate()
         self.store = Store(
             self.folder, clock=now, threaded=False, writes=WriteQueue(self.max_writes)
@@ -130,8 +133,9 @@ class SimulatedChannel:
         ):
             past = await self.journal.resume()
             teller = Storyteller("main", self.settings, past.teller, blocks=self.gate.blocks)
+            gate = ChannelGate(self.gate, lambda: self.settings)
             self.pipeline = Pipeline(
-                "main", self.settings, self.models, self.gate, self.journal, past, teller, self.air
+                "main", self.settings, self.models, gate, self.journal, past, teller, self.air
             )
             async with crew() as tasks:
                 for kind, model in self.models.items():

@@ -8,12 +8,15 @@ import pytest
 from hypothesis import settings
 
 from rigs.network import NoNamespace, leave_the_network
+from stages.rating.protocol import VARIABLE as JUDGE
 from stages.text import auto
 from tests.needs import Offline, cures, is_quick
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 # No test may load the large writer, even on a machine that has it.
 os.environ[auto.VARIABLE] = auto.SMALL
+# The tests of the judge turn it on. The others would only wait for it.
+os.environ[JUDGE] = "off"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

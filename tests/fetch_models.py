@@ -6,8 +6,9 @@ from daemon.config.load import load_config
 from daemon.system.paths import prepare_environment
 from daemon.workers.kinds import backend_class
 from rigs.network import ROOT
-from stages.backend import Context
+from stages.backend import Context, ModelSpec
 from stages.moderation.settings import ClassifierSpec
+from stages.rating.protocol import HEADS
 from stages.speech.protocol import SpeechSpec
 from stages.text import meaning
 from stages.text.protocol import TextSpec
@@ -18,6 +19,7 @@ MODELS = [
     ("text", TextSpec(backend="transformers", model="HuggingFaceTB/SmolLM2-135M-Instruct")),
     ("text", TextSpec(backend="transformers", model="HuggingFaceTB/SmolLM2-360M-Instruct")),
     ("moderation", ClassifierSpec(backend="transformers", model=CLASSIFIER)),
+    *(("rating", ModelSpec(backend="judge", model=name)) for name in HEADS),
     *(("speech", SpeechSpec(backend="piper", model=voice)) for voice in VOICES),
 ]
 

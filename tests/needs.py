@@ -13,6 +13,7 @@ QUICK = (
     "chunking/*",
     "config/*",
     "healing/*",
+    "rating/*",
     "released/*",
     "store/*",
     "story/*",

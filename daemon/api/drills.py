@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from daemon.api.commands import Drill, Refused
 from daemon.api.status import Kind
 
-_ANY: tuple[Kind, ...] = ("text", "image", "speech", "moderation")
+_ANY: tuple[Kind, ...] = ("text", "image", "speech", "moderation", "rating")
 
 DRILLS: dict[str, tuple[Kind, ...]] = {
     "zero_logits": ("text",),

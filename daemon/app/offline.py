@@ -70,6 +70,7 @@ def start_channel(
     roster = Roster(tasks, Incidents(metrics, lambda incident: None), on_air=False)
     roster.start_wanted(config.model_copy(update={"channels": {channel: settings}}), without)
     shared = Gate(blocklist_for(config), roster.models.get("moderation"), metrics)
+    shared.judge = roster.models.get("rating")
     gate = ChannelGate(shared, lambda: settings)
     teller = make_teller(channel, settings, gate, models=roster.models, seed=seed)
     # With no clock, the teller has as much time as a channel whose buffer is full.

@@ -24,6 +24,9 @@ async def paint(
     async with crew() as tasks:
         offline = start_channel(tasks, config, channel, without=("text", "speech", "moderation"))
         tasks.start("watch", offline.watch("the picture", lambda: 0.0, progress))
+        if not await offline.producer.suits(passage):
+            rating = config.channels[channel].rating
+            raise Failure(f"moderation refuses this scene on a channel that is rated {rating}")
         picture = await offline.producer.paint(passage)
     if picture is None:
         raise Failure("the image model gave no picture of this scene that passes the checks")

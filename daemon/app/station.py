@@ -28,7 +28,7 @@ from daemon.channel.channel import Shared
 from daemon.channel.gate import Gate, blocklist_for
 from daemon.config.schema import Config
 from daemon.healing.incidents import KEPT_INCIDENTS, Incidents
-from daemon.models.roster import Roster
+from daemon.models.roster import Roster, wanted_models
 from daemon.observe.metrics import Metrics
 from daemon.store import tables
 from daemon.store.errors import StoreError
@@ -108,9 +108,10 @@ class Station:
         self.config = config
         writing = (new for name, new in newcomers.items() if not config.channels[name].read)
         self._roster.start_wanted(config, story_in_hand=all(new.has_story for new in writing))
-        specs = config.moderation.classifier
+        specs, judged = config.moderation.classifier, "rating" in wanted_models(config)
         self._gate.blocklist = blocklist
         self._gate.use(self._roster.models["moderation"] if specs else None, specs)
+        self._gate.judge = self._roster.models["rating"] if judged else None
         await self._running.apply(config, newcomers)
         await self._roster.stop_unwanted(config)
 

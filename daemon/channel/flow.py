@@ -3,11 +3,12 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Protocol
 
 from daemon.channel.backlog import Backlog
 from daemon.channel.governor import Governor
-from daemon.channel.producer import Producer
+from daemon.channel.producer import Producer, blanked
 from daemon.store.records import Item
 from daemon.system.tasks import Wakeup
 from stages.segment import Passage, Picture, Segment
@@ -63,6 +64,8 @@ class Flow:
         self.teller = teller
         self.target_s = target_s
         self.picture_every_s = 0.0
+        self.judged_from = 0
+        """Earlier segments were written under another rating."""
         self.governor = Governor()
         self.next_teller: Callable[[str], Teller] | None = None
         """Set on reload. It takes over between two turns, from the old teller's saved state."""
@@ -130,6 +133,9 @@ class Flow:
         while True:
             while (item := self._backlog.next_to_release()) is None:
                 await self._wakeup.wait()
+            if item.seq < self.judged_from and not await self._producer.suits(item.passage):
+                item.passage = blanked(replace(item.passage, title=""))
+                item.speech = item.picture = None
             if item.speech and self._producer.now_blocked(item.passage):
                 item.speech = None
             if item.speech is None:

@@ -76,6 +76,7 @@ class Pipeline:
             name, teller, self._producer, director, journal, self._backlog, 0, demand=director
         )
         self._vetted_from = past.vetted_from(gate.policy)
+        self._distrust(past.policy)
         self.reconfigure(settings)
 
     def reconfigure(self, settings: ChannelSettings) -> None:
@@ -83,9 +84,11 @@ class Pipeline:
         self._settings = self._producer.persona = settings
         self.flow.target_s = self.director.target_s = settings.buffer_s
         self.flow.picture_every_s = settings.picture_every_s
-        new_classifier, self._policy = self._policy != self._gate.policy, self._gate.policy
+        new_classifier = self._policy != self._gate.policy
         if new_classifier:
             self._vetted_from = None
+            self._distrust(self._policy)
+            self._policy = self._gate.policy
         self._keep_reserve()
         self.reruns.enabled = settings.reruns
         self.reruns.moderation_changed(new_classifier)
@@ -98,6 +101,13 @@ class Pipeline:
         if self._gate.blocks(passage.text):
             return replace(segment, passage=blanked(passage), speech=pause_after(passage))
         return replace(segment, passage=passage)
+
+    def _distrust(self, policy: str | None) -> None:
+        """What was written under a looser rating is judged again before it airs."""
+        if self._gate.judge:
+            trusted = policy is not None and self._gate.trusts(policy)
+            since = (self._vetted_from or 0) if trusted else self._backlog.next_seq
+            self.flow.judged_from = max(self.flow.judged_from, since)
 
     def _keep_reserve(self) -> None:
         settings = self._settings

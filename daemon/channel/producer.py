@@ -16,6 +16,7 @@ from daemon.system.tasks import cancel
 from stages.books.reader import Reader
 from stages.chunking.grouping import speech_seconds
 from stages.image.protocol import ImageJob
+from stages.rating.minors import Company
 from stages.runtime.backoff import Backoff
 from stages.segment import SAMPLE_RATE, Passage, Picture, Speech
 from stages.speech.protocol import SpeechJob
@@ -63,7 +64,10 @@ class Producer:
         self._gate = gate
         self._buffer_s = buffer_s
         self._last_sentence = ""
-        self._title_verdict = ("", True)
+        self._teller: Teller | None = None
+        self._company = Company(self._known)
+        self._title_verdict = (("", ""), True)
+        self._style_verdict = (("", ""), True)
         self._camera = Camera()
         self._fruitless = 0
         self._backoff = Backoff(0.5, 30)
@@ -95,7 +99,8 @@ class Producer:
             teller.give_up()
             return ()
         before = "" if draft.planning else self._last_sentence
-        allowed = await self._gate.allowed(draft.sentences, "story", before)
+        self._teller = teller
+        allowed = await self._gate.allowed(draft.sentences, "story", before, self._company)
         if draft.planning:
             self._fruitless -= 1
         elif allowed:
@@ -109,17 +114,29 @@ class Producer:
             self._backoff.reset()
         return passages
 
+    def _known(self) -> str:
+        """The teller's state has the cast that the model invented, and outlasts a restart."""
+        cast = self.persona.model_dump(include={"premise", "system", "cast", "visitors"})
+        return f"{cast} {self._teller.save() if self._teller else ''}".replace("\\n", " ")
+
     def now_blocked(self, passage: Passage) -> bool:
         """A reload or a restart may have brought a longer blocklist since it was written."""
         return self._gate.blocks(passage.text)
+
+    async def suits(self, passage: Passage) -> bool:
+        for text in filter(None, (passage.title, passage.text, passage.scene)):
+            if not await self._gate.suits(text, "story"):
+                return False
+        return True
 
     async def vet(self, passage: Passage) -> Passage:
         """The last look before it is spoken. The title is shown, so it passes the gate too."""
         passage = replace(passage, language=self.persona.language_tag)
         if self.now_blocked(passage):
             passage = blanked(passage)
-        if passage.title and passage.title != self._title_verdict[0]:
-            self._title_verdict = (passage.title, await self._gate.passes(passage.title, "title"))
+        asked = (passage.title, self._gate.policy)
+        if passage.title and asked != self._title_verdict[0]:
+            self._title_verdict = (asked, await self._gate.passes(passage.title, "title"))
         return passage if self._title_verdict[1] else replace(passage, title="")
 
     async def speak(self, passage: Passage, urgent: Callable[[], bool] = lambda: False) -> Speech:
@@ -151,11 +168,21 @@ class Producer:
             return None
         persona = self.persona
         scene = passage.scene or passage.text
+        if not await self._gate.suits(scene, "picture"):
+            return None
+        style = await self._vetted_style(persona.style)
         shot = self._camera.shoot(passage, persona)
         seed = random.randrange(2**31)
-        job = ImageJob(scene, persona.style, persona.negative, seed, shot, self._aspect)
+        job = ImageJob(scene, style, persona.negative, seed, shot, self._aspect)
         try:
             picture: Picture = await self._models["image"].submit(job, self._buffer_s)
         except SetAside:
             return None
         return picture
+
+    async def _vetted_style(self, style: str) -> str:
+        if style and (asked := (style, self._gate.policy)) != self._style_verdict[0]:
+            self._style_verdict = (asked, await self._gate.suits(style, "picture"))
+            if not self._style_verdict[1]:
+                log.warning("moderation refuses the style %r, so pictures go without it", style)
+        return style if self._style_verdict[1] else ""

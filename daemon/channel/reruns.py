@@ -18,6 +18,8 @@ log = logging.getLogger(__name__)
 _AT_HAND = 2
 _RETRY_S = 1.0
 _CLASSIFIER_S = 60.0
+# Once there is something to rerun, the judge reads the rest slowly, and leaves the writer its core.
+_LEISURE_S = 1.0
 
 _Key = tuple[int, int]
 
@@ -120,15 +122,17 @@ class Reruns:
         self._heard = {first: seq for first, seq in self._heard.items() if first in firsts}
         self._passed &= {_key(each) for each in stories}
         self._unfit &= firsts
-        vetted = [each for each in stories if self._is_vetted(each)]
-        if len(vetted) < len(stories):
+        if not all(map(self._is_vetted, stories)):
             self._to_vet.set()
+        vetted = [s for s in stories if self._is_vetted(s) or self._gate.trusts(s.policy)]
         fit = self._best_kind(vetted)
         self.reserve_s = sum(each.seconds for each in fit)
         return vetted
 
     def _is_vetted(self, story: ReservedStory) -> bool:
-        return self._gate.policy in ("", story.policy) or _key(story) in self._passed
+        if self._gate.judge is None and self._gate.trusts(story.policy):
+            return True
+        return self._gate.policy == story.policy or _key(story) in self._passed
 
     def _best_kind(self, stories: list[ReservedStory]) -> list[ReservedStory]:
         return worth_hearing([each for each in stories if each.first not in self._unfit])
@@ -188,7 +192,7 @@ class Reruns:
         self._unfit.add(story.first)
 
     async def _keep_vetted(self) -> None:
-        """A new classifier reads the reserve ahead of need, for it may be down when that comes."""
+        """The models read the reserve ahead of need, for they may be down when that comes."""
         while True:
             await self._to_vet.wait()
             self._to_vet.clear()
@@ -201,15 +205,31 @@ class Reruns:
             await asyncio.sleep(_RETRY_S)
 
     async def _vet(self, story: ReservedStory) -> None:
-        policy = self._gate.policy
-        for text in await self._texts(story):
+        gate, policy = self._gate, self._gate.policy
+        passages = await self._journal.passages(story) if gate.judge else []
+        checks = [(gate.passes, text) for text in await self._texts(story)]
+        checks += [(gate.suits, scene) for scene in {each.scene for each in passages} if scene]
+        for check, text in checks:
             async with asyncio.timeout(_CLASSIFIER_S):
-                while not self._gate.follows_policy:  # noqa: ASYNC110
+                while not gate.follows_policy:  # noqa: ASYNC110
                     await asyncio.sleep(_RETRY_S)
-                if not await self._gate.passes(text, "rerun"):
-                    self._refuse(story)
-                    return
-        if policy == self._gate.policy:
-            self._passed.add(_key(story))
-            self._journal.passed(story, policy)
-            self._wanted.set()
+                passed = await check(text, "rerun")
+            if policy != gate.policy:
+                self._to_vet.set()
+                return
+            if not passed:
+                self._refuse(story)
+                self._drop(story)
+                return
+            if self.reserve_s and gate.judge:
+                await asyncio.sleep(_LEISURE_S)
+        self._passed.add(_key(story))
+        self._journal.passed(story, policy)
+        self._wanted.set()
+
+    def _drop(self, story: ReservedStory) -> None:
+        """It may have been trusted until now. If it is on air, it ends with that segment."""
+        if any(each.first == story.first for each, _ in self._at_hand):
+            self._at_hand.clear()
+        self._turn += 1
+        self._wanted.set()

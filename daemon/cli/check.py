@@ -42,4 +42,6 @@ def run(args: argparse.Namespace) -> int:
         print(f"cut from {channel}: {printable(sentence)}")
     if cut:
         print("To keep a sentence, add the word that is refused in it to `moderation.allow`.")
+    if config.moderation.judge and any(each.read for each in config.channels.values()):
+        print("The rating may cut more. `storycast tell` names each sentence that it refuses.")
     return 0

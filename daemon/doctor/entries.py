@@ -9,9 +9,11 @@ from daemon.models.auto.choice import Choice
 from daemon.models.auto.machine import choice_for
 from daemon.models.roster import wanted_models
 from stages.backend import ModelSpec
+from stages.rating.protocol import encoders_of
 from stages.text.auto import is_auto, writers
 
 _TORCH_BACKENDS = ("transformers", "diffusers")
+_KEYS = {"moderation": "moderation.classifier.{n}", "rating": "moderation.judge"}
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Entry:
 
     @property
     def has_files(self) -> bool:
-        return self.uses_torch or (self.here and self.spec.backend == "piper")
+        return self.uses_torch or (self.here and self.spec.backend in ("piper", "judge"))
 
 
 def _is_here(config: Config, kind: Kind, spec: ModelSpec, specs: Sequence[ModelSpec]) -> bool:
@@ -49,10 +51,17 @@ def _with_writers(entry: Entry, choice: Choice | None) -> list[Entry]:
     return [small]
 
 
+def _each_encoder(entry: Entry) -> list[Entry]:
+    if entry.kind != "rating":
+        return [entry]
+    specs = (entry.spec.model_copy(update={"model": name}) for name in encoders_of(entry.spec))
+    return [replace(entry, spec=spec) for spec in specs]
+
+
 def entries(config: Config) -> list[Entry]:
     listed = [
         Entry(
-            f"moderation.classifier.{n}" if kind == "moderation" else f"models.{kind}.{n}",
+            _KEYS.get(kind, "models.{kind}.{n}").format(kind=kind, n=n),
             kind,
             spec,
             first=n == 0,
@@ -62,6 +71,7 @@ def entries(config: Config) -> list[Entry]:
         for kind, specs in wanted_models(config).items()
         for n, spec in enumerate(specs)
     ]
+    listed = [each for entry in listed for each in _each_encoder(entry)]
     choice = choice_for(config)
     return [each for entry in listed for each in _with_writers(entry, choice)]
 

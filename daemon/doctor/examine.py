@@ -18,6 +18,7 @@ from daemon.doctor.memory import check_gpu_memory, check_memory, needs
 from daemon.doctor.model_files import Files
 from daemon.doctor.models import ask_files, check_model
 from daemon.doctor.ports import check_ports
+from daemon.doctor.ratings import check_ratings
 from daemon.doctor.servers import LISTINGS, check_ray, check_server
 from daemon.doctor.writer import check_writer
 from daemon.store.lock import is_claimed
@@ -78,6 +79,7 @@ def examine(config: Config, folders: Sequence[str], thorough: bool) -> Iterator[
             yield from check_model(entry, files, gpu_index(entry, torch) is None and not on_mps)
         yield from check_writer(config)
         yield from check_languages(config)
+        yield from check_ratings(config)
         yield from servers
         if config.ray:
             yield check_ray(config.ray)

@@ -15,6 +15,7 @@ from stages.faults import Fault
 from stages.image.diffusion_files import find_files
 from stages.image.protocol import ImageSpec
 from stages.image.weight_files import names_file
+from stages.rating.protocol import ENGLISH, MULTILINGUAL
 from stages.runtime.checksums import is_damaged
 from stages.runtime.hub import cached_folder, names_folder, without_checksums
 from stages.speech.piper_files import find_voice
@@ -28,6 +29,8 @@ _UNDOWNLOADED = {
     "HuggingFaceTB/SmolLM2-360M-Instruct": (362_000_000, 730_000_000),
     "IDKiro/sdxs-512-dreamshaper": (441_000_000, 1_770_000_000),
     "en_US-ljspeech-medium": (16_000_000, 64_000_000),
+    ENGLISH: (109_000_000, 440_000_000),
+    MULTILINGUAL: (118_000_000, 480_000_000),
 }
 
 

@@ -461,7 +461,7 @@ components:
             type: array
           description: Those that apply to the backend that each model runs now.
           propertyNames:
-            enum: [text, image, speech, moderation]
+            enum: [text, image, speech, moderation, rating]
           type: object
       required: [enabled, faults]
       title: Drills
@@ -471,7 +471,7 @@ components:
         id: {type: string}
         at: {type: string}
         model:
-          enum: [text, image, speech, moderation]
+          enum: [text, image, speech, moderation, rating]
           type: string
         backend: {type: string}
         fault: {type: string}
@@ -563,7 +563,7 @@ components:
         models:
           additionalProperties: {$ref: '#/components/schemas/ModelStatus'}
           propertyNames:
-            enum: [text, image, speech, moderation]
+            enum: [text, image, speech, moderation, rating]
           type: object
         channels:
           additionalProperties: {$ref: '#/components/schemas/ChannelStatus'}
@@ -610,7 +610,7 @@ components:
             type: array
           description: Each model's slowest job in the step.
           propertyNames:
-            enum: [text, image, speech, moderation]
+            enum: [text, image, speech, moderation, rating]
           type: object
       required: [at, step_s, buffer_s, stage_s]
       title: Trend
@@ -631,7 +631,7 @@ components:
         action: {const: drill, default: drill, type: string}
         model:
           anyOf:
-          - enum: [text, image, speech, moderation]
+          - enum: [text, image, speech, moderation, rating]
             type: string
           - {type: 'null'}
           default: null
@@ -644,7 +644,7 @@ components:
       properties:
         action: {const: rebuild, default: rebuild, type: string}
         model:
-          enum: [text, image, speech, moderation]
+          enum: [text, image, speech, moderation, rating]
           type: string
       required: [action, model]
       title: Rebuild

@@ -14,16 +14,19 @@ from daemon.workers.cluster.messages import Connect
 from daemon.workers.cluster.nodes import Seating
 from daemon.workers.local import LocalLauncher
 from stages.backend import ModelSpec
+from stages.rating.protocol import judge_specs
 
 
 def wanted_models(config: Config) -> dict[Kind, Sequence[ModelSpec]]:
     """Channels that read from files need no text model, and the classifier is optional."""
     invents = any(channel.read is None for channel in config.channels.values())
+    languages = (each.language_tag.partition("-")[0] for each in config.channels.values())
     specs: dict[Kind, Sequence[ModelSpec]] = {
         "text": config.models.text if invents else (),
         "image": config.models.image,
         "speech": config.models.speech,
         "moderation": config.moderation.classifier,
+        "rating": judge_specs(languages) if config.moderation.judge else (),
     }
     return {kind: each for kind, each in specs.items() if each}
 

@@ -36,6 +36,12 @@ class Resumed:
     notes: Mapping[str, str] = field(default_factory=dict)
     last_airing: Airing | None = None
 
+    @property
+    def policy(self) -> str | None:
+        """As in the `Rules` that the reserve had last, if it had any."""
+        kept, noted, _ = self.notes.get(_VETTED, "").partition(" ")
+        return kept if noted else None
+
     def vetted_from(self, policy: str) -> int | None:
         """As in the `Rules` that the reserve had last, if they were for this policy."""
         kept, _, seq = self.notes.get(_VETTED, "").partition(" ")

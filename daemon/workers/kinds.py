@@ -9,7 +9,7 @@ from stages.faults import Cause, Fault
 from stages.runtime.plugins import import_named
 
 # Playout stays at 0. Then comes what the voice waits for; pictures can be held.
-NICENESS: dict[Kind, int] = {"speech": 3, "moderation": 3, "text": 4, "image": 8}
+NICENESS: dict[Kind, int] = {"speech": 3, "moderation": 3, "rating": 3, "text": 4, "image": 8}
 
 
 def threads_for(kind: Kind, spec: ModelSpec) -> int:

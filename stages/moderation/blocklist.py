@@ -10,6 +10,7 @@ from stages.moderation.forms import bases, is_stretched, spellings, stem, stemme
 from stages.moderation.scope import ENGLISH, Scope
 from stages.moderation.settings import ModerationSettings
 from stages.moderation.words import Words, entry_words, readings
+from stages.rating.rules import NOT_FOR_CHILDREN
 
 _BEFORE_CHARACTERS = 1000
 # Shorter entries are inside too many harmless names.
@@ -91,6 +92,8 @@ class Blocklist:
         self._own_in: dict[str, _InflectedPhrases] = {}
         # Kept apart, so that the default list's exceptions never excuse the user's own entries.
         self._own_allowed = _Phrases(allowed - self._own)
+        unfit = set(map(entry_words, NOT_FOR_CHILDREN))
+        self._not_for_children = _StretchedPhrases(unfit), _Phrases(allowed)
         self._default: tuple[_Finder, _Finder] | None = None
         if settings.default_blocklist:
             default, ordinary = default_list(settings.languages)
@@ -127,6 +130,9 @@ class Blocklist:
             lists[texts] = [(self._own_phrases(scope.language), self._own_allowed)]
         if self._default:
             lists.setdefault(tuple(map(scope.without_harmless, texts)), []).append(self._default)
+        if (scope.rating, scope.language) == ("children", "en"):
+            seen = tuple(map(scope.without_harmless, texts))
+            lists.setdefault(seen, []).append(self._not_for_children)
         refused = []
         for seen, finders in lists.items():
             for reading in set(zip(*map(readings, seen), strict=True)):

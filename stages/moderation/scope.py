@@ -6,6 +6,8 @@ from functools import cache
 
 import regex
 
+from stages.rating.rules import Rating
+
 # Everyday words that read as an entry of the English list, at least once their accents are gone.
 # They match as spelled, so the Danish `høre` (to hear) does not excuse `hore`.
 _FALSE_FRIENDS = {
@@ -53,6 +55,7 @@ class Scope:
     language_tag: str = "en"
     book: bool = False
     """The text is from a file that the owner chose."""
+    rating: Rating = "general"
 
     @property
     def language(self) -> str:

@@ -43,5 +43,7 @@ class ModerationSettings(Settings):
     """Languages whose default lists are added to the English one, as codes such as `de`."""
     allow: tuple[_Entry, ...] = Field(default=(), max_length=50_000)
     """Words to take off the default list, and phrases inside which a blocked word may stand."""
+    judge: bool = True
+    """Hold each channel to its `rating` by meaning. With false, only words are looked at."""
     classifier: tuple[ClassifierSpec, ...] = ()
     """Models that score each sentence, in order of preference. By default there is none."""

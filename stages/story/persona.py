@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field, StringConstraints, field_validator, model_validator
 
+from stages.rating.rules import Rating
 from stages.runtime.languages import language_tag
 from stages.settings import Settings
 from stages.story.character_cards import read_card
@@ -85,6 +86,8 @@ class Persona(Settings):
     """The times of day that stories start at, such as `evening`."""
     weather: tuple[_Phrase, ...] = Field(default=(), max_length=16)
     """The weather that stories start in, as adjectives such as `rainy`."""
+    rating: Rating = "general"
+    """Whom the channel must suit: `children`, `general` or `mature`."""
     gentle: bool = False
     """Leave out the plots with danger in them, and end every story in sleep."""
     detours: int = Field(default=2, ge=0, le=40)

@@ -18,6 +18,8 @@ INVENTIONS = {
     "place": ("Next scene: they go somewhere new.", "The next day they visited the"),
 }
 _VAGUE = word_set("artifact figure item man object pair person piece place set thing woman")
+# It names nothing that is ruled out, since a small model takes up whatever it reads.
+FOR_CHILDREN = "The story is for young children. It is kind, and never frightening."
 ANY_SCENE = "Something unexpected happens."
 TITLE_REQUEST = "Give this story a title of two to five words. Answer with the title only."
 
@@ -32,6 +34,7 @@ def in_language(request: str, persona: Persona) -> str:
 def system_prompt(persona: Persona, world: World, state: State) -> str:
     """Within a story this changes only when its history is trimmed, so caches stay good."""
     lines = [in_language(persona.system, persona), persona.premise]
+    lines += [FOR_CHILDREN] * (persona.rating == "children")
     lines += [f"{capital(one.name)} is {one.who.rstrip('.')}." for one in world.cast if one.who]
     if state.chronicle:
         lines.append(f"Earlier stories: {'; '.join(state.chronicle)}.")

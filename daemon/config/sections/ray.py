@@ -84,5 +84,6 @@ class RaySettings(Settings):
         return self
 
     def placement(self, kind: Kind) -> Placement | None:
-        placement: Placement | None = getattr(self, kind)
+        """The judge of ratings is small, and always runs here."""
+        placement: Placement | None = getattr(self, kind, None)
         return placement

@@ -21,6 +21,7 @@ _VOICE_CORES = 0.1
 _SMALL_WRITER_CORES = 0.15
 _DAEMON_BYTES = 200_000_000
 _CHANNEL_BYTES = 100_000_000
+_JUDGE_BYTES = 350_000_000
 _BACKEND_BYTES = {"piper": 300_000_000, "diffusers": 1_500_000_000, "transformers": 600_000_000}
 
 
@@ -41,6 +42,7 @@ def _room(config: Config, entry: TextSpec) -> Room:
     others = (*models.image[:1], *models.speech[:1], *config.moderation.classifier[:1])
     taken = _DAEMON_BYTES + channels * _CHANNEL_BYTES
     taken += sum(_BACKEND_BYTES.get(spec.backend, 0) for spec in others)
+    taken += _JUDGE_BYTES * config.moderation.judge
     # The small writer is on air while the large one is prepared and loaded.
     memory = total_memory() - taken - _BACKEND_BYTES["transformers"]
     return Room(

@@ -89,7 +89,8 @@ def _invented(desk: Desk, rng: random.Random) -> Episode:
         beats[0].lead = f"One {rng.choice(persona.times)},"
     turn = next(index for index, beat in enumerate(beats) if beat.role == "turn")
     beats[turn:turn] = _detours(desk, rng)
-    topics = [*shapes.ABOUT, *(() if persona.gentle else shapes.DARKER)]
+    mild = persona.gentle or persona.rating == "children"
+    topics = [*shapes.ABOUT, *(() if mild else shapes.DARKER)]
     own = [*persona.visitors, *persona.things]
     about = ""
     if arc == "pays":

@@ -28,6 +28,7 @@ _SYSTEM = (
     "Answer each question with one short sentence in the past tense, in simple words."
 )
 _GENTLE = " The stories are for small children at bedtime: nobody is hurt or in danger."
+_CHILDREN = " The stories are for young children: they are kind, and never frightening."
 _MOST_LINES = 14
 # A sentence with fewer words than this that are new to the outline does not move it on.
 _NEW_WORDS = {"want": 4, "ending": 1}
@@ -90,7 +91,8 @@ def _plot_job(desk: Desk, episode: Episode, index: int, request: str, lead: str)
     series, persona = desk.state.series, desk.persona
     history = _so_far(desk, episode, index)
     task = [Exchange(_filled(desk, episode, shapes.TASK), series.task)] if series.task else []
-    system = f"{_SYSTEM}{_GENTLE * persona.gentle}\nSeries: {series.premise}"
+    mild = _GENTLE if persona.gentle else _CHILDREN * (persona.rating == "children")
+    system = f"{_SYSTEM}{mild}\nSeries: {series.premise}"
     met = (f"named {name}" for name in desk.state.record.looks)
     # The first sentence has to be new, and the others have to follow from it.
     temperature = min(persona.temperature, 0.5 if history else 0.8)

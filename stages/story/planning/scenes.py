@@ -43,6 +43,8 @@ def _system(desk: Desk) -> str:
     ]
     if persona.gentle:
         lines.append("The story is calm and kind. Nobody is hurt or in danger.")
+    elif persona.rating == "children":
+        lines.append(prompts.FOR_CHILDREN)
     if "system" not in persona.model_fields_set:
         tone = f" The tone is {series.tone}." if series.tone and not persona.gentle else ""
         lines.append(f"The story is read aloud: use short sentences and lively dialogue.{tone}")
