@@ -106,7 +106,7 @@ class LlamaCpp:
         for index, token in enumerate(tokens):
             batch.token[index], batch.pos[index] = token, start + index
             batch.n_seq_id[index], batch.seq_id[index][0] = 1, 0
-            batch.logits[index] = index >= len(tokens) - rows
+            batch.logits[index] = bool(index >= len(tokens) - rows)
         if status := api.llama_decode(self._context, batch):
             sys.exit(f"llama_decode ended with status {status}")
         logits = api.llama_get_logits(self._context)

@@ -38,9 +38,9 @@ _VAGUE = (
     "came up", "carefully", "clever", "cleverly", "clue", "communicate", "deal with", "decided",
     "did not work", "didn't work", "episode", "episodic", "expertise", "faced", "imperceptible",
     "importance", "knowledge", "learned", "lesson", "magical", "misunderstanding", "music box",
-    "mysterious", "peculiar", "realized", "skills", "something", "special", "successful",
-    "successfully", "teamwork", "the issue", "the problem", "the situation", "ultimately",
-    "understanding", "unique", "work together", "worked together",
+    "mysterious", "object", "peculiar", "realized", "shiny", "skills", "something", "special",
+    "successful", "successfully", "teamwork", "the issue", "the problem", "the situation",
+    "ultimately", "understanding", "unique", "work together", "worked together",
 )  # fmt: skip
 _ABOUT_ITSELF = regex.compile(r"(?i)\b(?:episode|series|plot of|the story)\b")
 _WHERE = "They were {}. {}\nWhere are they now?"
