@@ -10,12 +10,12 @@ MOST_BUSY = 0.85
 """The rest of its time refills the buffer after a repair."""
 
 # What the planner asks of a model, in tokens: for each second on air, and before the first words.
-_WRITTEN_PER_S, _READ_PER_S = 5.5, 25.0
+_WRITTEN_PER_S, _READ_PER_S = 5.0, 10.0
 _WRITTEN_FIRST, _READ_FIRST = 200, 1500
 _FIRST_VOICE_S = 5.0
 _FIRST_SPEECH_S = 30.0
-# A large model runs closer to the memory's speed than a small one, and may have narrower weights.
-_BEST_CASE = 0.5
+# A large model runs closer to the memory's speed than a small one, and has a guesser.
+_BEST_CASE = 0.35
 # Converting holds 16-bit weights twice over, and the plain model may need 32 bits.
 _BYTES_TO_PREPARE, _BYTES_CONVERTED = 4, 2
 _BYTES_DOWNLOADED = 2
