@@ -106,7 +106,7 @@ class Flow:
     async def _take_turn(self) -> Sequence[Passage]:
         try:
             async with asyncio.timeout(None) as self._turn:
-                return await self._producer.write(self.teller)
+                return await self._producer.write(self.teller, self._backlog.unreleased_s)
         except TimeoutError:
             if self._turn and self._turn.expired():
                 return ()

@@ -78,8 +78,11 @@ class Producer:
         """How far to write ahead of the usual buffer."""
         return self._models["text"].lead_s if "text" in self._models else 0.0
 
-    async def write(self, teller: Teller) -> Sequence[Passage]:
-        """One turn of the story. It changes the teller only in its last, synchronous step."""
+    async def write(self, teller: Teller, waiting_s: float = 0.0) -> Sequence[Passage]:
+        """One turn of the story. It changes the teller only in its last, synchronous step.
+
+        `waiting_s` of story is written, but not yet in the buffer.
+        """
         if self._fruitless > _FRUITLESS_TURNS:
             await asyncio.sleep(self._backoff.next_s())
         self._fruitless += 1
@@ -88,7 +91,7 @@ class Producer:
         elif self._story_ended:
             await self._models["text"].story_ended()
         if isinstance(teller, Reviser):
-            teller.has_time(self._buffer_s())
+            teller.has_time(self._buffer_s() + waiting_s)
         try:
             job = teller.next_job()
             if job is None:

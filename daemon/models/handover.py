@@ -10,6 +10,8 @@ from stages.faults import Fault
 
 LEAD_S = 60.0
 """Written ahead on top of the buffer, since the new model may have to cast and plan first."""
+LEAD_KEPT_S = 240.0
+"""After the change, or the new model would rest while the lead runs out."""
 _WRITING_LEAD_S = 20.0
 # A paused channel ends no story, and two models are in memory meanwhile.
 _LONGEST_WAIT_S = 1200.0

@@ -10,7 +10,7 @@ from typing import Any
 from daemon.api.status import Kind, ModelStatus
 from daemon.healing.healer import Attempt, Remedy
 from daemon.healing.incidents import Incidents
-from daemon.models.handover import LEAD_S, Handover
+from daemon.models.handover import LEAD_KEPT_S, LEAD_S, Handover
 from daemon.models.jobs import SetAside, Ticket, resolve
 from daemon.models.replica import Replica
 from daemon.system.tasks import Wakeup
@@ -52,6 +52,7 @@ class Model:
         self._cached_at: dict[str, Replica] = {}
         self._drills: deque[tuple[str, asyncio.Future[None]]] = deque()
         self._handover: Handover | None = None
+        self._lead_until = 0.0
 
     @property
     def waiting(self) -> int:
@@ -85,7 +86,8 @@ class Model:
     @property
     def lead_s(self) -> float:
         """How far channels should write ahead of their usual buffer."""
-        return LEAD_S if self._handover else 0.0
+        lately = asyncio.get_running_loop().time() < self._lead_until
+        return LEAD_S if self._handover or lately else 0.0
 
     def _leader(self) -> Replica:
         """The replica in the best state."""
@@ -116,6 +118,7 @@ class Model:
         self._handover = Handover()
         try:
             await self._handover.run(self._leader().supervisor, specs)
+            self._lead_until = asyncio.get_running_loop().time() + LEAD_KEPT_S
         finally:
             self._handover = None
 

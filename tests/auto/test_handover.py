@@ -109,7 +109,10 @@ async def test_a_first_start_speaks_on_the_small_writer_and_changes_between_stor
         assert studio.passages[0] == (1, SMALL, "storyteller")
         await studio.until(LARGE, HOUR)
         assert studio.buffer_s > 60
-        await asyncio.sleep(600)
+        await asyncio.sleep(120)
+        assert model.lead_s
+        await asyncio.sleep(480)
+        assert not model.lead_s
         assert (studio.small.alive, len(studio.large.alive)) == ([], 1)
         assert "writer-1.7B fits: it writes 12.0 tokens/s" in model.status().choice
     ways = set(studio.passages)

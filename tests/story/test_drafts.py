@@ -93,3 +93,14 @@ async def test_the_producer_tells_the_teller_its_buffer(buffer_s, rewrites):
     while len(asked) < 6:
         await producer.write(teller)
     assert (len(set(asked)) < len(asked)) == rewrites
+
+
+@pytest.mark.parametrize(("time_s", "hurried"), [(10, True), (28, False)])
+def test_short_of_time_it_plans_no_further_than_the_next_scene(time_s, hurried):
+    show = at_a_free_scene(time_s)
+    show.until(lambda: show.state.scenes == 6)
+    episode = show.state.current
+    assert any(beat.planned for beat in episode.beats[episode.at :]) != hurried
+    told = " ".join(old.reply for old in episode.history).lower()
+    assert all(beat.clause.lower() in told for beat in episode.beats[2:6]) == hurried
+    assert show.stories(2).text(2)

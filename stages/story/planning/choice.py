@@ -11,7 +11,7 @@ from stages.story.persona import Persona
 from stages.story.planning import stored
 from stages.story.planning.layout import with_cast
 from stages.story.planning.state import State
-from stages.story.planning.teller import Planner
+from stages.story.planning.teller import HURRIED_UNDER_S, Planner
 from stages.story.protocol import Draft, Reviser, Teller
 from stages.story.teller import Storyteller
 from stages.text.protocol import TextJob
@@ -58,7 +58,7 @@ class ChosenTeller:
         self._channel, self._persona, self._seed, self._blocks = channel, persona, seed, blocks
         self._writer = writer
         self._put_by: State | None = None
-        self._time_s = 0.0
+        self._time_s = HURRIED_UNDER_S
         self._open(saved, stored.is_planners(saved) if saved else plans(persona, writer()))
 
     def _open(self, saved: str | None, planning: bool) -> None:

@@ -51,7 +51,7 @@ def _system(desk: Desk) -> str:
     return "\n".join(filter(None, lines))
 
 
-def _opening(desk: Desk, beat: Beat, tries: int) -> str:
+def _opening(desk: Desk, beat: Beat, tries: int, hurried: bool) -> str:
     if not _is_led(desk):
         return ""
     hero = capital(desk.state.series.cast[0].name)
@@ -61,7 +61,8 @@ def _opening(desk: Desk, beat: Beat, tries: int) -> str:
     if beat.role in ("want", "recall", "hook", "event") or tries > 1:
         # The rest of the story hangs on these, so they are said in full.
         return beat.text if beat.role in ("hook", "event") or tries else beat.text + _SPEECH
-    if beat.role == "payoff":
+    # A sentence that is already written is read far more quickly than a new one is written.
+    if beat.role == "payoff" or (hurried and not tries):
         return stopped(capital(beat.clause)) + _SPEECH
     if tries or beat.drafts:
         return " ".join(capital(beat.clause).split()[:4])
@@ -98,7 +99,7 @@ def _request(desk: Desk, episode: Episode, beat: Beat) -> str:
     return prompts.in_language("\n".join(lines), desk.persona)
 
 
-def scene_job(desk: Desk, episode: Episode, tries: int) -> TextJob:
+def scene_job(desk: Desk, episode: Episode, tries: int, hurried: bool = False) -> TextJob:
     beat = episode.beats[episode.at]
     if not _is_led(desk):
         length = _LONG_LENGTH if desk.large else _FREE_LENGTH
@@ -111,7 +112,7 @@ def scene_job(desk: Desk, episode: Episode, tries: int) -> TextJob:
         system=_system(desk),
         request=_request(desk, episode, beat),
         history=tuple(episode.history),
-        opening=_opening(desk, beat, tries),
+        opening=_opening(desk, beat, tries, hurried),
         target_tokens=length[0],
         min_tokens=length[1],
         max_tokens=length[2],

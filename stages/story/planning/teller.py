@@ -30,6 +30,8 @@ from stages.text.protocol import TextJob
 _SCENE_TRIES = 3
 # An outline takes between two and three questions for each of its scenes.
 _QUESTIONS_BETWEEN_SCENES = 3
+HURRIED_UNDER_S = 25.0
+"""With less than this ready to air, the planner asks only for what the next scene needs."""
 _TOLD_SENTENCES = 200
 _log = logging.getLogger(__name__)
 
@@ -70,7 +72,7 @@ class Planner:
             state.series = new_series(self._desk, state.series)
         state.premise, state.casting = premise, casting
         self._memory = Memory(state.told)
-        self._time_s = 0.0
+        self._time_s = HURRIED_UNDER_S
 
     def has_time(self, seconds: float) -> None:
         self._time_s = seconds
@@ -139,14 +141,15 @@ class Planner:
             return question
         episode = state.current = state.current or lay_out(desk)
         question = event_question(desk, episode) or self._plan(episode, episode.at + 1)
-        if not question and state.spare:
+        hurried = self._time_s < HURRIED_UNDER_S
+        if not question and state.spare and not hurried:
             question = self._plan_ahead(episode)
         if question:
             return question
         beat, tries = episode.beats[episode.at], state.tries.get("scene", 0)
         if tries >= _SCENE_TRIES or (beat.drafts and (tries or not self._wants_another(beat))):
             return beat
-        return scene_job(desk, episode, tries)
+        return scene_job(desk, episode, tries, hurried)
 
     def _wants_another(self, beat: Beat) -> bool:
         """Outlines are in English, so a scene in another language cannot be held against one."""
