@@ -51,7 +51,7 @@ def test_a_hopeless_machine_is_spared_the_download(monkeypatch):
 def test_the_tightest_limit_on_memory_counts(monkeypatch):
     pretend(monkeypatch, gigabytes=64)
     assert "to be prepared" in choice_for(config("models.text.0.memory_limit_mb=3000")).why
-    monkeypatch.setattr(machine, "cgroup_limit", lambda: 8 * 10**9)
+    monkeypatch.setattr(machine, "cgroup_limit", lambda: 8.4 * 10**9)
     assert not choice_for(config()).worth_preparing
     assert choice_for(config("models.image=[{backend: sketch}]")).worth_preparing
 

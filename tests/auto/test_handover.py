@@ -195,7 +195,7 @@ async def test_one_that_is_too_slow_on_air_gives_way_and_gets_another_chance(mon
     studio = Studio(monkeypatch, prepared=True)
     async with studio.running(story_in_hand=True) as model:
         await asyncio.sleep(600)
-        studio.large.job_s = 25
+        studio.large.job_s = 40
         await studio.until(SMALL, 600)
         assert "too slow on air" in model.choice and studio.dry_s < 60
         assert [(each.fault, each.remedy) for each in studio.incidents.all()] == [
