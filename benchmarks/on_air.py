@@ -11,6 +11,8 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.observer import Observer, Sample, metric
+from benchmarks.soak import inflict
+from daemon.api.drills import drills_for
 from daemon.config.load import load_config
 from daemon.models.auto.machine import choice_for, with_chosen_writer
 from rigs.network import leave_the_network
@@ -34,7 +36,21 @@ def _cores(before: dict, after: dict, seconds: float) -> str:
     return f"{cores.total():.2f}: {parts}"
 
 
-async def measure(daemon: Daemon, minutes: float, writer: str) -> None:
+async def drill(observer: Observer, faults: list[str]) -> None:
+    """Each fault waits until the buffer has recovered from the last."""
+    daemon = observer.daemon
+    for fault in faults:
+        await daemon.wait(lambda _: daemon.channel()["buffer_s"] >= 40, "a full buffer", 600)
+        held_s, outcome = daemon.channel()["buffer_s"], await inflict(observer, "text", fault)
+        seen, repair_s = outcome.incident["fault"], outcome.incident["repair_s"]
+        print(
+            f"{fault}: seen as {seen}, repaired in {repair_s:.1f} s; the buffer fell from "
+            f"{held_s:.0f} to {outcome.lowest_buffer_s:.0f} s; {daemon.model('text')['model']}",
+            flush=True,
+        )
+
+
+async def measure(daemon: Daemon, minutes: float, writer: str, faults: list[str]) -> None:
     observer = Observer(daemon)
     await daemon.wait(lambda status: daemon.get("/")[0] == 200, "the page")
     page_s = observer.elapsed_s()
@@ -45,7 +61,7 @@ async def measure(daemon: Daemon, minutes: float, writer: str) -> None:
             while not observer.samples or observer.samples[-1].writer != writer:  # noqa: ASYNC110
                 await asyncio.sleep(1)
         began_s, cpu_s, before = observer.elapsed_s(), dict(observer.cpu_s), daemon.channel()
-        await asyncio.sleep(minutes * 60)
+        await asyncio.gather(asyncio.sleep(minutes * 60), drill(observer, faults))
     after, samples = daemon.channel(), [each for each in observer.samples if each.at_s >= began_s]
     settled = [each.buffers_s["main"] for each in samples if each.at_s > speech_s + 120]
     share = sum(each.writer == writer for each in samples) / len(samples)
@@ -74,11 +90,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, default=30)
     parser.add_argument("--model", help="a text model to name in place of auto")
+    parser.add_argument("--drills", nargs="+", default=[], choices=drills_for("text", ""))
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
     args = parser.parse_args()
     leave_the_network()
     named = [f"models.text=[{{backend: transformers, model: '{args.model}'}}]"]
-    settings = [LOAD, *(named if args.model else []), *args.set]
+    settings = [LOAD, *(named if args.model else []), f"drills={bool(args.drills)}", *args.set]
     config = load_config(None, settings)
     if (choice := choice_for(config)) and choice.worth_preparing and not choice.ready:
         parser.error(f"{choice.why}. Run `storycast fetch --tune` first, or give --model")
@@ -87,7 +104,7 @@ def main() -> None:
         tempfile.TemporaryDirectory() as folder,
         Daemon(Path(folder), *settings, config=None) as daemon,
     ):
-        asyncio.run(measure(daemon, args.minutes, writer))
+        asyncio.run(measure(daemon, args.minutes, writer, args.drills))
 
 
 if __name__ == "__main__":
