@@ -95,7 +95,7 @@ async def test_the_producer_tells_the_teller_its_buffer(buffer_s, rewrites):
     assert (len(set(asked)) < len(asked)) == rewrites
 
 
-@pytest.mark.parametrize(("time_s", "hurried"), [(10, True), (28, False)])
+@pytest.mark.parametrize(("time_s", "hurried"), [(10, True), (29, False)])
 def test_short_of_time_it_plans_no_further_than_the_next_scene(time_s, hurried):
     show = at_a_free_scene(time_s)
     show.until(lambda: show.state.scenes == 6)

@@ -6,6 +6,8 @@ LOOK_S = 1.0
 WINDOW_S = 60
 _WITHOUT_REST = 0.9
 _NEARLY_OUT_S = 8.0
+# A few refused scenes in a row make one dip, which says nothing of the machine.
+_RECOVERED_S = 25.0
 
 
 class Strain:
@@ -27,4 +29,5 @@ class Strain:
         if buffer_s is None or len(looks) != looks.maxlen:
             return False
         restless = len(working) >= _WITHOUT_REST * len(looks)
-        return restless and buffer_s < _NEARLY_OUT_S and buffer_s <= min(working)
+        running_out = buffer_s < _NEARLY_OUT_S and buffer_s <= min(working)
+        return restless and running_out and max(working) < _RECOVERED_S

@@ -105,8 +105,11 @@ def choose(desk: Desk, episode: Episode, beat: Beat) -> None:
     past = next((entry for entry in state.record.episodes if entry.story == best.nearest), None)
     if past and (episode.arc != "deepens" or record.about(best.want, state.record)):
         past.recalled += 1
-        lead = f"{capital(state.series.cast[0].name)} remembered the time when"
-        text = stopped(f"{lead} {past.problem}")
+        hero = state.series.cast[0]
+        lead = f"{capital(hero.name)} remembered the time when"
+        pronoun = {"female": "she", "male": "he"}.get(hero.sex, hero.name)
+        again = rf"^{regex.escape(hero.name)}(?= )"
+        text = stopped(f"{lead} {regex.sub(again, lambda _: pronoun, past.problem)}")
         what = stopped(f"That time, {past.outcome}") if past.outcome else ""
         turn = next((i for i, b in enumerate(episode.beats) if b.role == "payoff"), 1)
         episode.beats.insert(turn, Beat(role="recall", lead=lead, text=text, what=what))

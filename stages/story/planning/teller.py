@@ -30,7 +30,7 @@ from stages.text.protocol import TextJob
 _SCENE_TRIES = 3
 # An outline takes between two and three questions for each of its scenes.
 _QUESTIONS_BETWEEN_SCENES = 3
-HURRIED_UNDER_S = 25.0
+HURRIED_UNDER_S = 28.0
 """With less than this ready to air, the planner asks only for what the next scene needs."""
 _TOLD_SENTENCES = 200
 _log = logging.getLogger(__name__)
