@@ -5,7 +5,7 @@ python -m benchmarks.premises tell OUT/templates --set channels.main.teller=temp
 python -m benchmarks.premises measure OUT/planner OUT/templates
 python -m benchmarks.premises blind OUT/planner OUT/templates --to OUT/blind
 
-`tell` leaves out the unseen premises unless it is given `--unseen`. With `--episodes 40 --only 0`,
+`tell` leaves out the unseen premises unless it is given `--unseen`. With `--episodes 38 --only 0`,
 it tells about two hours of one channel.
 """
 
@@ -40,6 +40,7 @@ STOCK = regex.compile(
     r"|a (?:sense|surge|wave|mix(?:ture)?) of|(?:shiver|chill)s? (?:ran )?down|brow furrow\w*"
     r"|furrow\w* (?:his|her) brow|smile spread\w*|face lit up|(?:expression|face) soften\w*"
 )
+SCENERY = regex.compile(r"of dialogue and action|Where are they now")
 RECALL = regex.compile(r"remembered the time when|had not forgotten the night when")
 
 
@@ -62,7 +63,7 @@ class Listener:
 
     def next_job(self):
         self.job = self.teller.next_job()
-        while not self.scenes and self.job and "of dialogue and action" in self.job.request:
+        while not self.scenes and self.job and SCENERY.search(self.job.request):
             self.teller.give_up()
             self.job = self.teller.next_job()
         return self.job

@@ -35,6 +35,11 @@ def test_the_model_names_only_those_whom_the_premise_leaves_unnamed():
     assert cast_of(show) == ["Ada", "Finn"]
 
 
+def test_an_article_is_no_part_of_a_proper_name():
+    show = Show(planner(premise="A troll sells hats."), cast=said("The troll (a troll)."))
+    assert cast_of(show) == ["the troll"]
+
+
 def test_the_config_wins():
     cast = [{"name": "Zed", "look": "an old man in a cloak"}]
     show = Show(planner(cast=cast, places=["the mill"])).stories(2)

@@ -168,7 +168,7 @@ def _keep_cast(desk: Desk, listed: list[tuple[str, str]]) -> None:
 
 def _listed(answer: str) -> list[tuple[str, str]]:
     found = (
-        (regex.sub(r"^and ", "", name.strip(" .")), who.strip())
+        (regex.sub(r"^The ", "the ", name.strip(" .").removeprefix("and ")), who.strip())
         for name, who in _LISTED.findall(answer)
     )
     return [(name, who[:160]) for name, who in found if words(name) and len(name) <= 40]
