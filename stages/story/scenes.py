@@ -35,7 +35,7 @@ _UNSEEN = word_set("""
     air answer bit chance day end hour idea kind lot minute moment plan rest side sort sound
     thing time voice way week while word words world year
     breath distance eye eyes face feeling floor ground hand hands head heart look mind name problem
-    question reason secret sense sight smell smile story thought trouble truth
+    others question reason secret sense sight smell smile story thought trouble truth
 """)
 _ABSTRACT = r"(?:ness|[st]ion|ity|ment|[ae]nce)s?$"
 _UNSEEN_DEEDS = word_set("""
@@ -129,7 +129,7 @@ def describe(text: str, story: Story, world: World, persona: Persona) -> str:
     people = [
         f"{looks[name]} {deed}" if name == doer else looks[name]
         for name in view.people
-        if looks.get(name)
+        if looks.get(name) and (name == doer or looks[name] not in deed)
     ]
     setting = [
         f"{at(view.place)} {world.region}".strip(),
