@@ -1,7 +1,6 @@
 """Paint a contact sheet of `sketch` pictures: python scripts/sketch_gallery.py -o sheet.jpg"""
 
 import argparse
-import time
 from pathlib import Path
 
 import numpy as np
@@ -18,8 +17,8 @@ SCENES = (
     "Two robots found a telescope on the moon.||medium",
     "A wizard showed an owl a map in the library at night.||medium",
     "A turtle, an octopus and a mermaid found a pearl under the sea.",
-    "A panda sold a melon to a goat at the market in the morning.||medium",
-    "A mole and a hedgehog shared a teapot in the burrow.||insert",
+    "A panda sold a melon to a goat in a blue apron at the market in the morning.||medium",
+    "A mole and a hedgehog in a red cap shared a teapot in the burrow.||insert",
     "A knight walked with a green dragon past the castle by the lake at dawn.",
     "A pirate and a parrot stood on the deck at sunset with a compass.||medium",
     "The aurora shone on the glacier, the cabin, a polar bear and a penguin.",
@@ -40,18 +39,14 @@ def main() -> None:
     rows = -(-len(args.scenes) // columns)
     size = (columns * (WIDTH + GAP) - GAP, rows * (HEIGHT + GAP) - GAP)
     sheet = Image.new("RGB", size, "white")
-    costs = []
     for index, text in enumerate(args.scenes):
         scene, style, framing, *_ = f"{text}||".split("|")
         shot = Shot(framing=framing or "wide", world=str(args.seed))
-        started = time.process_time()
         pixels = sketch.paint(ImageJob(scene, style, seed=args.seed + index, shot=shot))
-        costs.append(time.process_time() - started)
         picture = Image.fromarray(np.uint8(pixels * 255 + 0.5)).resize((WIDTH, HEIGHT))
         row, column = divmod(index, columns)
         sheet.paste(picture, (column * (WIDTH + GAP), row * (HEIGHT + GAP)))
     sheet.save(args.output, quality=88)
-    print(f"core-seconds a picture: mean {np.mean(costs):.2f}, most {max(costs):.2f}")
 
 
 if __name__ == "__main__":

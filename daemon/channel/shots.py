@@ -1,5 +1,6 @@
 """Turns each passage into a shot, and varies the framing as a picture book does."""
 
+import zlib
 from collections.abc import Sequence
 
 from stages.image.protocol import Figure, Framing, Shot
@@ -11,6 +12,9 @@ from stages.story.voices import narration
 from stages.story.words import bare, has_phrase, mentions
 from stages.story.world import build_world
 
+_RANKS = 12
+"""As many as the sketch painter has colours for clothes."""
+
 
 def named_in(text: str, cast: Sequence[Character]) -> tuple[Person, ...]:
     looks = {one.name: one.look or one.who for one in cast}
@@ -19,10 +23,11 @@ def named_in(text: str, cast: Sequence[Character]) -> tuple[Person, ...]:
 
 
 class Camera:
-    """One channel's. It remembers the last shot, and nothing older."""
+    """One channel's. It remembers the last shot, and the few guests who were seen last."""
 
     def __init__(self) -> None:
         self._last: Shot | None = None
+        self._guests: dict[str, int] = {}
         self._cast: tuple[Persona, tuple[Character, ...]] | None = None
 
     def shoot(self, passage: Passage, persona: Persona) -> Shot:
@@ -33,10 +38,10 @@ class Camera:
         members = {one.name: (rank, one) for rank, one in enumerate(cast)}
         speakers = {line.speaker for line in passage.lines}
         who = []
-        for person in view.who:
-            rank, member = members.get(person.name, (None, None))
+        for person in self._present(view, speakers):
+            rank, member = members.get(person.name) or (self._rank(person.name, len(cast)), None)
             look = person.look
-            if member and member.who not in look:
+            if member and persona.cast and member.who not in look:
                 # A look may be clothes alone, and then only `who` says what wears them.
                 look = f"{look}. {member.who}"
             picture = member.picture if member else None
@@ -49,9 +54,31 @@ class Camera:
         self._last = Shot(
             view.place, view.indoors, tuple(who), view.action, view.things,
             self._framing(view, any(one.speaks for one in who)),
-            f"{persona.scenery}. {persona.premise}", backdrop,
+            f"{persona.scenery}. {persona.premise}", backdrop, narration(passage.text),
         )  # fmt: skip
         return self._last
+
+    def _present(self, view: InView, speakers: set[str | None]) -> tuple[Person, ...]:
+        """Those of the last shot stay if nobody is named, or to listen to a lone speaker."""
+        last = self._last or Shot()
+        before = tuple(Person(one.name, one.look, one.sex) for one in last.who)
+        if len(view.who) == 1 and view.who[0].name in speakers and view.place == last.place:
+            return (*view.who, *(one for one in before if one.name not in speakers))[:2]
+        return view.who or before
+
+    def _rank(self, name: str, cast: int) -> int | None:
+        """One that nobody else has. The name chooses it, so a restart seldom changes it."""
+        if cast >= _RANKS:
+            return None
+        rank = self._guests.pop(name, -1)
+        if rank < cast:
+            while len(self._guests) >= _RANKS - cast:
+                del self._guests[next(iter(self._guests))]
+            start = zlib.crc32(name.encode(errors="replace"))
+            ranks = (cast + (start + step) % (_RANKS - cast) for step in range(_RANKS))
+            rank = next(each for each in ranks if each not in self._guests.values())
+        self._guests[name] = rank
+        return rank
 
     def _whole_cast(self, persona: Persona) -> tuple[Character, ...]:
         """The configured cast, or else those whom the premise names."""
@@ -60,13 +87,12 @@ class Camera:
         return self._cast[1]
 
     def _read(self, passage: Passage, persona: Persona) -> InView:
-        """A book gives no account, so its place and people stay until its words bring others."""
+        """A book gives no account, so its place stays until its words bring another."""
         told, last = narration(passage.text), self._last or Shot()
         where = locate(told)
         place = where.phrase if where.certain or not last.place else last.place
         own = mentions(told, [each.place for each in persona.backdrops])
-        before = tuple(Person(one.name, one.look, one.sex) for one in last.who)
-        who = named_in(told, persona.cast) or before
+        who = named_in(told, persona.cast)
         return InView(own[-1][2] if own else place, who=who, things=tuple(find_things(told)))
 
     def _framing(self, view: InView, spoken: bool) -> Framing:

@@ -74,7 +74,7 @@ class Figure:
     sex: Literal["female", "male", ""] = ""
     speaks: bool = False
     rank: int | None = None
-    """Their place in the channel's cast, by which two of a kind are told apart."""
+    """Their place in the channel's cast, or a guest's after it. It tells two of a kind apart."""
     picture: Path | None = None
     """The user's own drawing of them."""
 
@@ -94,6 +94,8 @@ class Shot:
     """The channel's scenery and premise, which are the same in all its pictures."""
     backdrop: Path | None = None
     """The user's own drawing of the place."""
+    told: str = ""
+    """The narration that is heard meanwhile, without the dialogue."""
 
 
 @dataclass(frozen=True)

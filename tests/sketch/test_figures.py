@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -11,7 +12,7 @@ from stages.image.sketch.actors import read_actor
 from stages.image.sketch.figures import draw_figure
 from stages.image.sketch.scene import read_scene
 from stages.image.sketch.tables import about_people, creatures, things
-from stages.image.sketch.vectors import Drawing, render, twemoji
+from stages.image.sketch.vectors import Drawing, drawing_of, render
 
 SKETCH = Sketch(ImageSpec(backend="sketch", width=256, height=144), Context())
 
@@ -36,7 +37,7 @@ def test_a_hundred_kinds_of_creature_each_have_a_drawing_of_their_own():
 
 def test_every_thing_and_every_word_for_a_person_can_be_drawn():
     for thing in set(things().values()):
-        assert Drawing(twemoji(thing.art)).bounds[3] > 10
+        assert Drawing(drawing_of(thing.art)).bounds[3] > 10
     rows = {str(row): w for part in ("nouns", "hats") for w, row in about_people(part).items()}
     assert len({portrait(f"a {word}") for word in rows.values()}) > 0.9 * len(rows)
 
@@ -54,8 +55,13 @@ def test_a_character_is_the_same_in_any_place_and_company():
     assert alone.figures[0] == joined.figures[1] != joined.figures[0]
 
 
+def test_an_animal_on_four_legs_acts_too():
+    acts = [("stand", "calm"), ("cheer", "calm"), ("stand", "sad"), ("stand", "asleep")]
+    assert len({portrait("a horse", pose=pose, face=face) for pose, face in acts}) == len(acts)
+
+
 def test_poses_and_faces_differ():
-    poses = ("stand", "talk", "hold", "wave", "cheer", "walk", "sit")
+    poses = ("stand", "talk", "hold", "wave", "cheer", "walk", "sit", "point", "think", "shrug")
     faces = ("calm", "talk", "glad", "sad", "cross", "amazed", "asleep")
     assert len({portrait("a boy", pose=pose) for pose in poses}) == len(poses)
     assert len({portrait("a boy", face=face) for face in faces}) == len(faces)
@@ -87,6 +93,14 @@ def test_a_thing_is_shown_and_an_insert_shows_it_larger():
         )
     )
     assert insert > 3 * wide > 60
+
+
+def test_two_who_talk_keep_their_sides(tmp_path):
+    for colour in ("red", "blue"):
+        Image.new("RGB", (40, 90), colour).save(tmp_path / f"{colour}.png")
+    al, bo = Figure("Al", picture=tmp_path / "red.png"), Figure("Bo", picture=tmp_path / "blue.png")
+    turns = ((replace(al, speaks=True), bo), (replace(bo, speaks=True), al))
+    assert not changed(*(paint(place="the attic", who=who) for who in turns)).any()
 
 
 def test_own_pictures_of_two_who_talk_face_each_other(tmp_path):

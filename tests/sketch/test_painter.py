@@ -99,6 +99,15 @@ def test_a_place_stays_as_it_is_and_another_channel_has_its_own(place):
     assert np.abs(here - foot("all was still", 1, "another premise")).mean() > 0.02
 
 
+def test_a_picture_does_not_depend_on_those_before_it():
+    job = ImageJob("a cat at noon", shot=Shot("the shop", framing="close", world="first"))
+    sketch = Sketch(SMALL, Context())
+    fresh = sketch.paint(job)
+    sketch.paint(replace(job, scene="two wizards at noon"))
+    assert np.array_equal(fresh, sketch.paint(job))
+    assert np.abs(fresh - sketch.paint(replace(job, scene="a cat at night"))).mean() > 0.03
+
+
 def test_a_story_that_lingers_in_a_dark_room_is_not_taken_for_a_stuck_model():
     spec = ImageSpec(backend="sketch")
     checked = Checked(Sketch(spec, Context()), spec, Context())

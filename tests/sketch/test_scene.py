@@ -103,6 +103,57 @@ def test_a_look_describes_its_bearer_and_not_the_scene():
     assert scene.weather != "snow"
 
 
+@pytest.mark.parametrize(
+    ("name", "indoors", "world", "place"),
+    [
+        ("at the barber shop", True, "", "barber"),
+        ("at the train station", False, "", "platform"),
+        ("at the street where the school stands", None, "", "street"),
+        ("at the town square", True, "", "square"),
+        ("at the bakery", False, "", "shopfront"),
+        ("at the bridge", False, "", "bridge"),
+        ("at the bridge", True, "", "spaceship"),
+        ("at the control room", True, "Ola lives in a submarine.", "submarine"),
+        ("at the back room", True, "Ola is a librarian.", "library"),
+        ("at Quillhaven", False, "", "square"),
+        ("at the old tractor", False, "", "spot"),
+    ],
+)
+def test_a_place_is_read_from_its_name_and_then_from_the_premise(name, indoors, world, place):
+    assert read("", place=name, indoors=indoors, world=world).place.name == place
+
+
+def test_each_figure_acts_what_the_narration_says_of_them():
+    who = (Figure("Ada", "a heron"), Figure("Dr. Bo", "a man"))
+    ada, bo = read("", who=who, told="Bo sat down. He wept. Ada laughed at Bo.").figures
+    assert (ada.pose, ada.face, bo.pose, bo.face) == ("", "glad", "sit", "sad")
+
+
+def test_the_things_are_those_that_are_there():
+    told = "Rose held a green kite, bright as a diamond. The Pearl was late."
+    scene = read("Rose waits", who=(Figure("Rose", "a girl"),), things=("bag of nuts",), told=told)
+    assert [(thing.art, thing.colour) for thing in scene.things] == [("🌰", ""), ("🪁", "58a060")]
+
+
+@pytest.mark.parametrize(
+    ("look", "kind", "trait", "value"),
+    [
+        ("a witch with a broom, a wart, and a toad on her hat", "person", "sex", "female"),
+        ("a middle-aged man", "person", "age", None),
+        ("a horse with a glossy black coat", "horse", "fur", "3c3846"),
+        ("a hare in a black coat", "rabbit", "coat", "3c3846"),
+        ("a man in a straw hat", "person", "hat", "straw"),
+    ],
+)
+def test_a_look_is_not_read_word_by_word(look, kind, trait, value):
+    actor = read_actor(Figure("Ode", look), "")
+    assert (actor.kind, actor.traits.get(trait)) == (kind, value)
+
+
+def test_what_someone_wears_is_not_also_lying_about():
+    assert arts(read("A man in a red cap and a coat found a bell.")) == "🔔"
+
+
 def test_a_look_is_followed():
     look = "a stout old man with a cat, dark skin, glasses, a green robe and a red cap"
     actor = read_actor(Figure("Ode", look), "")

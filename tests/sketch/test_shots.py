@@ -58,6 +58,45 @@ def test_a_book_stays_where_it_is_until_its_narration_moves_it():
     assert [bool(shot.backdrop) for shot in shots] == [False, False, True, True, False]
 
 
+def test_a_book_follows_those_who_go_somewhere_but_not_a_glance():
+    camera = Camera()
+    texts = ("Bo sat in the kitchen.", "He pointed to the harbour.", "He ran down to the harbour.")
+    shots = [camera.shoot(Passage(text, (Line(text),), text), PERSONA) for text in texts]
+    assert [shot.place.split()[-1] for shot in shots] == ["kitchen", "kitchen", "harbour"]
+
+
+def ranks(camera, *names):
+    view = InView("the yard", who=tuple(Person(name, "a robot") for name in names))
+    return [one.rank for one in camera.shoot(Passage("…", (), view=view), PERSONA).who]
+
+
+def test_a_guest_keeps_a_rank_that_nobody_beside_them_has():
+    camera = Camera()
+    [own] = ranks(camera, "Vex")
+    for number in range(100):
+        together = ranks(camera, "Ada", "Bo", "Vex", f"Unit {number}", f"Mark {number}")
+        assert together[2] == own and len(set(together)) == 5
+    assert ranks(Camera(), "Vex") == [own]
+
+
+def test_a_passage_that_names_nobody_keeps_the_people_until_the_story_ends():
+    camera, empty = Camera(), InView("the yard")
+    first = camera.shoot(seen("the yard"), PERSONA)
+    assert camera.shoot(Passage("…", (), view=empty), PERSONA).who == first.who
+    assert not camera.shoot(Passage("…", (), opens_story=True, view=empty), PERSONA).who
+
+
+def test_a_lone_speaker_keeps_a_listener_from_the_same_place():
+    def alone(place):
+        view = InView(place, who=BOTH[1:])
+        camera = Camera()
+        camera.shoot(seen("the yard"), PERSONA)
+        shot = camera.shoot(Passage("…", (Line("…", None, "Ada"),), view=view), PERSONA)
+        return [one.name for one in shot.who]
+
+    assert (alone("the yard"), alone("the barn")) == (["Ada", "Bo"], ["Ada"])
+
+
 def test_the_template_teller_says_who_does_what_where_and_nothing_stray():
     teller = Storyteller("main", PERSONA)
     while "title" in teller.next_job().request:

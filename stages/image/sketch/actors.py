@@ -1,26 +1,40 @@
 """Reads who is in a picture, and settles what their description leaves open."""
 
 import random
-from dataclasses import dataclass, replace
+import re
+from dataclasses import dataclass
 from pathlib import Path
 
 from stages.image.protocol import Figure
-from stages.image.sketch.reading import COUNTS, DETERMINERS, nouns, singular, split
+from stages.image.sketch.reading import COUNTS, DETERMINERS, first, nouns, singular, split
 from stages.image.sketch.tables import Creature, Traits, about_people, creatures
 from stages.image.sketch.vectors import COLOURS
-from stages.image.sketch.words import LANDMARKS
+from stages.image.sketch.words import LANDMARKS, REGIONS
 
 _SKINS = {"pale": "f8d8c0", "fair": "f2c7a5", "olive": "d8a878", "tan": "c08858"}
 _SKINS |= {"brown": "a06c44", "dark": "744830"}
+_USUAL_SKINS = {"east": ("fair", "olive"), "desert": ("olive", "tan", "brown")}
 _HAIRS = ("2c2430", "2c2430", "4a2c28", "7a4830", "b85c30", "e0b858")
 _STYLES = {
-    "female": ("long", "bob", "bun", "curly", "plaits", "ponytail"),
-    "male": ("short", "short", "spiky", "curly"),
-    "": ("short", "bob", "curly", "spiky"),
+    "female": ("long", "bob", "bun", "ringlets", "plaits", "ponytail"),
+    "male": ("short", "short", "spiky"),
+    "": ("short", "curly", "spiky"),
 }
+_CUTS = {"spiky": {"spiky", "messy", "wild", "unruly"}, "long": {"long"}, "short": {"short"}}
 _JOINS = {"in", "with", "wearing", "who", "that", "which", "whose", "of", "from", "and"}
 # "A lion tamer" is no lion.
 _HANDLERS = {"tamer", "keeper", "walker", "trainer", "hunter", "farmer", "owner"}
+_PRONOUNS = {"she": "female", "her": "female", "female": "female"}
+_PRONOUNS |= {"he": "male", "his": "male", "male": "male"}
+_ALONE: tuple[list[str], ...] = ([], ["."], ["and"], ["build"], ["frame"], ["figure"])
+_WORN = ("outfit", "hat", "glasses", "made")
+_LONG_AGO = re.compile(
+    r"(?i)\b(in (1[0-6]|[1-9])\d\d|ancient (rome|greece|egypt|china)|medieval)\b"
+)
+_PELT = re.compile(r"\bwith an? (\w+,? ){1,3}coat\b")
+_HER_NAME = re.compile(r"[A-Z]\w+(a|elle|ette|ine|lyn)\b")
+"""A guess, for someone of whom nothing else is known."""
+_LONGEST_LOOK = 1000
 _PLURALS = {"men", "women", "children", "mice", "geese", "wolves", "elves", "oxen", "fishermen"}
 
 
@@ -31,6 +45,10 @@ class Actor:
     traits: Traits
     speaks: bool = False
     picture: Path | None = None
+    upright: bool = True
+    """On two legs, with arms to pose."""
+    pose: str = ""
+    face: str = ""
 
     @property
     def kind(self) -> str:
@@ -59,6 +77,8 @@ def _said(words: list[str]) -> tuple[Creature | None, dict[str, str]]:
     ends = (at for at, word in enumerate(words) if at > start and word in {".", *_JOINS})
     end = next(ends, len(words))
     creature, traits = None, dict[str, str]()
+    if {"with", "her", "his"} & {*words[max(start - 2, 0) : start]}:
+        end = 0
     for at, word in nouns(words[:end], _beings()):
         if word not in creatures():
             traits |= about_people("nouns")[word]
@@ -68,21 +88,66 @@ def _said(words: list[str]) -> tuple[Creature | None, dict[str, str]]:
         traits["fur" if creature else "coat"] = own
     for at, word in enumerate(words):
         before = words[max(at - 2, 0) : at]
-        for section, paint in (("marks", ""), ("clothes", "coat"), ("hats", "cloth")):
+        # "An old coat" and "round glasses" say nothing of whoever wears them.
+        if word in about_people("bodies") and (at < end or words[at + 1 : at + 2] in _ALONE):
+            traits |= about_people("bodies")[word]
+        if word in _PRONOUNS:
+            traits.setdefault("sex", _PRONOUNS[word])
+        for section, paint in (
+            ("marks", ""),
+            ("clothes", "coat"),
+            ("hats", "cloth"),
+            ("neckwear", "tied"),
+        ):
             if known := singular(word, about_people(section)):
                 traits |= about_people(section)[known]
                 traits |= {paint: _colour(before)} if paint and _colour(before) else {}
-        if word in ("hair", "haired", "curls", "beard"):
+        if word == "hat":
+            kinds = about_people("kinds of hat")
+            traits["hat"] = next((kinds[each] for each in before if each in kinds), traits["hat"])
+        elif word in ("hair", "haired", "curls", "beard"):
             traits |= {"hair": _colour(before)} if _colour(before) else {}
             traits |= {"hair": _HAIRS[0]} if "dark" in before else {}
-            if length := next((each for each in before if each in ("long", "short")), ""):
+            cut = {*words[max(at - 5, 0) : at]} if word != "beard" else set()
+            if cut & {"curly", "wavy", "frizzy"}:
+                traits["style"] = "ringlets" if "long" in cut else "curly"
+            elif length := next((name for name, said in _CUTS.items() if cut & said), ""):
                 traits["style"] = length
         elif word in ("skin", "skinned") and (tones := [w for w in before if w in _SKINS]):
             traits["skin"] = _SKINS[tones[0]]
+        elif word in ("fur", "furred", "feathers", "scales", "wool") and _colour(before):
+            traits["fur"] = _colour(before)
         elif word == "in" and (worn := _colour(words[at + 1 : at + 2])):
             traits["coat"] = worn
     if creature and "made" in traits:
         traits.setdefault("fur", "a4b4c8")
+    return creature, traits
+
+
+def _described(look: str) -> tuple[Creature | None, dict[str, str]]:
+    """Later phrases add what the first leaves out, as in "a young woman, baker"."""
+    years = re.search(r"(\d{1,3})[- ]years?[- ]old", look)
+    look = re.sub(r"\byears?[- ]old\b|\bmiddle[- ]aged\b", "", look)
+    creature, traits = _said(split(look))
+    human = "sex" in traits and any(
+        about_people("nouns")[word].keys() & {"sex", "age"}
+        for _, word in nouns(split(look.partition(". ")[0]), about_people("nouns"))
+    )
+    # What comes after "with" is had, as in "a pirate with a patch, and a parrot".
+    for phrase in re.split(r"[.,;] ", re.sub(r" with [^.;]*", "", look))[1:]:
+        words = split(phrase)
+        if min(dict(nouns(words, _beings())), default=9) > 3:
+            continue
+        other, more = _said(words)
+        traits = {key: more[key] for key in _WORN if key in more} | traits
+        if other and not human and (not creature or creature.name in ("monster", "bird")):
+            creature, traits = other, more | traits
+    haunted = re.search(r"\b(?:ghost|spirit) of (.*)|\bghost(?:ly)? (\w+)", look)
+    if haunted and (dead := _said(split(haunted[1] or haunted[2]))[0]):
+        creature, traits["fur"] = dead, "d0ecf4"
+    if years:
+        age = int(years[1])
+        traits["age"] = "child" if age < 14 else "old" if age > 64 else ""
     return creature, traits
 
 
@@ -91,11 +156,17 @@ def read_actor(figure: Figure, world: str) -> Actor:
     name, look = split(figure.name), split(figure.look)
     # "Captain Reyes" and "the fox" say what their bearers are, but "Robin" does not.
     titled = name if figure.name[:1].islower() or len(name) > 1 or not look else []
-    creature, said = _said(look)
+    creature, said = _described(figure.look[:_LONGEST_LOOK])
     named_creature, named = _said(titled)
     if not any(nouns(look, _beings())):
         creature = named_creature
     said = named | said | ({"sex": figure.sex} if figure.sex else {})
+    if creature and "coat" in said and _PELT.search(figure.look):
+        said = {"fur": said["coat"]} | {
+            k: v for k, v in said.items() if k not in ("coat", "outfit")
+        }
+    if not creature and _HER_NAME.match(figure.name):
+        said.setdefault("sex", "female")
     rng = random.Random(f"{world}\n{' '.join(name)}".encode(errors="replace"))
     turn = rng.randrange(1200)
     if figure.rank is not None:
@@ -106,14 +177,15 @@ def read_actor(figure: Figure, world: str) -> Actor:
         "coat": COLOURS[turn % len(COLOURS)],
         "trim": rng.choice(("fff0d0", "f8d060", "fff0d0", "f0a088")),
         "trousers": rng.choice(("38405c", "5a4438", "40587c", "484850")),
-        "skin": rng.choice([*_SKINS.values()]),
-        "hair": "dcdce0" if age == "old" else rng.choice(_HAIRS),
         "style": rng.choice(_STYLES[sex]),
         "build": rng.choice(("", "", "slim", "stout")) if age != "child" else "",
         "outfit": rng.choice(("dress", "dress", "coat") if sex == "female" else ("shirt", "coat")),
-        "model": str(turn % 3),
+        "model": str(turn % 3 if figure.rank is not None else rng.randrange(3)),
         "fur": coats[turn % len(coats)] if coats else "",
     }
+    traits |= _colouring(said, first(split(world), REGIONS), rng)
+    if _LONG_AGO.search(world):
+        traits["outfit"] = "robe"
     if age == "old":
         traits |= {
             "glasses": rng.choice(("round", "")),
@@ -121,11 +193,42 @@ def read_actor(figure: Figure, world: str) -> Actor:
         }
     if sex == "male" and age != "child":
         traits["beard"] = rng.choice(("", "", "full", "moustache"))
-    if creature and not creature.face and not titled:
+    upright = not creature or _stands(
+        creature, said, named=bool(look) and not figure.name.islower()
+    )
+    if creature and upright:
+        traits |= {"outfit": "fur", "build": "", "glasses": "", "beard": ""}
+    elif creature and not titled:
         # Two of a kind may share a coat, so one that has a name of its own has a hat too.
         traits["hat"] = ("cap", "bobble", "bow" if sex != "male" else "brim", "top")[turn % 4]
     traits["cloth"] = said.get("coat", traits["coat"])
-    return Actor(creature, traits | said, figure.speaks, figure.picture)
+    traits["tied"] = COLOURS[(turn + 2) % len(COLOURS)]
+    if sex == "female" and said.get("style") in ("short", "spiky"):
+        said["style"] = "bob"
+    return Actor(creature, traits | said, figure.speaks, figure.picture, upright)
+
+
+def _colouring(said: Traits, region: str, rng: random.Random) -> Traits:
+    """Hair must stand out from the skin, or the face is lost in it."""
+    skins = [_SKINS[name] for name in _USUAL_SKINS.get(region, _SKINS)]
+    hairs = ["dcdce0"] if said.get("age") == "old" else _HAIRS[:1] if region else _HAIRS
+    pairs = [(said.get("skin", skin), said.get("hair", hair)) for skin in skins for hair in hairs]
+    pairs = [pair for pair in pairs if _stands_out(*pair)] or pairs
+    skin = rng.choice([*dict(pairs)])
+    return {"skin": skin, "hair": rng.choice([hair for own, hair in pairs if own == skin])}
+
+
+def _stands_out(skin: str, hair: str) -> bool:
+    darker = sum(bytes.fromhex(skin)) - sum(bytes.fromhex(hair))
+    return darker > 100 or (darker < 0 and hair not in _HAIRS)
+
+
+def _stands(creature: Creature, said: Traits, named: bool) -> bool:
+    """An animal gets up on two legs for clothes or a trade, and a wild one for a name too."""
+    if not creature.face:
+        return False
+    dressed = not said.keys().isdisjoint(("outfit", "glasses", "hat"))
+    return dressed or not (creature.art or creature.layers) or (named and not creature.pet)
 
 
 def find_figures(text: str) -> list[Figure]:
@@ -150,7 +253,9 @@ def find_figures(text: str) -> list[Figure]:
         several = 2 if word != words[at] or word in _PLURALS else 1
         count = COUNTS.get(words[start - 1], several) if start else several
         figure = Figure(f"the {word}", " ".join(words[start:end]))
-        group = [replace(figure, rank=rank) for rank in range(count)]
+        group = [
+            Figure(f"{figure.name} {'i' * rank}", figure.look, rank=rank) for rank in range(count)
+        ]
         figures.setdefault(word, group if count > 1 else [figure])
     if not figures and (pronoun := next((w for w in words if w in ("she", "he")), "")):
         return [Figure(pronoun, pronoun)]

@@ -11,20 +11,23 @@ from stages.image.sketch.actors import Actor
 from stages.image.sketch.cutouts import paste
 from stages.image.sketch.easel import LEVEL, Easel
 from stages.image.sketch.figures import draw_figure, height, is_biped
-from stages.image.sketch.palette import WHITE
+from stages.image.sketch.palette import FLAME, WHITE
 from stages.image.sketch.shapes import Points, disc
-from stages.image.sketch.vectors import Drawing, Pen, moved, twemoji
+from stages.image.sketch.tables import Thing
+from stages.image.sketch.vectors import Drawing, Pen, drawing_of, dyed, moved
 
 log = logging.getLogger(__name__)
 
 # A grown person's height in the open and in a built place, and how far the camera moves in.
 _FRAMINGS = {
-    "wide": (0.32, 0.42, 1.0),
-    "medium": (0.43, 0.5, 1.06),
-    "close": (0.58, 0.62, 1.16),
+    "wide": (0.36, 0.45, 1.0),
+    "medium": (0.52, 0.62, 1.12),
+    "close": (1.2, 1.2, 1.22),
     "insert": (0.48, 0.5, 1.16),
 }
-_GAP = 0.16
+_SPEAKING = ("talk", "talk", "point", "shrug")
+_LISTENING = ("stand", "stand", "wait", "think")
+_GAP = 0.2
 _HEADROOM = 0.7
 _STAND = "7c543c - 5 -22,2 -16,36; - 5 22,2 16,36\na87850 [ -34,42 34,34 3"
 
@@ -38,6 +41,9 @@ class Mark:
     actor: Actor | None = None
     x: float = 0
     facing: int = 1
+    drop: float = 0
+    """How far below the others' ground it stands, so that a close shot leaves its feet out."""
+    seated: bool = False
 
     @property
     def extent(self) -> tuple[float, float, float]:
@@ -58,6 +64,11 @@ def artwork(path: Path | None) -> Image.Image | None:
         return None
 
 
+def _drawn(thing: Thing) -> str:
+    markup = drawing_of(thing.art)
+    return dyed(markup, thing.colour) if thing.colour else markup
+
+
 def _figure(e: Easel, actor: Actor, leads: bool, held: str) -> Mark:
     scene = e.scene
     if picture := artwork(actor.picture):
@@ -65,15 +76,16 @@ def _figure(e: Easel, actor: Actor, leads: bool, held: str) -> Mark:
             picture, min(max(height(actor), 0.7), 1.3 * picture.height / picture.width), actor
         )
     shared = scene.pose in ("walk", "sit", "cheer")
-    pose = (scene.pose if leads or shared else "") or ("talk" if actor.speaks else "stand")
-    face = scene.face if leads or scene.face in ("glad", "asleep", "amazed") else ""
+    idle = e.rng.choice(_SPEAKING if actor.speaks else _LISTENING)
+    pose = actor.pose or (scene.pose if leads or shared else "") or idle
+    face = actor.face or (scene.face if leads or scene.face in ("glad", "asleep", "amazed") else "")
     airless = scene.terrain in ("space", "underwater") and not scene.indoors
     pose = "hold" if held and pose not in ("sit", "walk") else pose
     art = draw_figure(actor, pose, face or ("talk" if actor.speaks else "calm"), airless)
     if held:
         up = (9 if pose == "sit" else 36) if height(actor) < 0.8 else 14 if pose == "sit" else 43
-        art = Drawing(art.markup + moved(twemoji(held), 31, up, 0.25 / max(height(actor), 0.7)))
-    return Mark(art, height(actor), actor)
+        art = Drawing(art.markup + moved(held, 31, up, 0.25 / max(height(actor), 0.7)))
+    return Mark(art, height(actor), actor, seated=pose == "sit")
 
 
 def _marks(e: Easel) -> list[Mark]:
@@ -81,21 +93,32 @@ def _marks(e: Easel) -> list[Mark]:
     scene = e.scene
     things, held = list(scene.things), ""
     actors = sorted(scene.figures, key=lambda actor: not actor.speaks)
-    hands = bool(actors) and is_biped(actors[0]) and scene.framing != "insert"
-    if things and hands and things[0].tall < 30:
-        held = things.pop(0).art
-    figures = [_figure(e, one, not at, "" if at else held) for at, one in enumerate(actors)]
-    props = [Mark(Drawing(twemoji(thing.art)), thing.tall / 100) for thing in things]
+    holder = next((one for one in actors if is_biped(one)), None)
+    if things and holder and things[0].tall < 30 and scene.framing != "insert":
+        held = _drawn(things.pop(0))
+    if scene.framing == "close" and actors:
+        things = things[: not held]
+    # Two who talk must not change sides with every line.
+    standing = sorted(actors, key=lambda actor: sorted(actor.traits.items()))
+    figures = [_figure(e, one, one is actors[0], held * (one is holder)) for one in standing]
+    props = [Mark(Drawing(_drawn(thing)), thing.tall / 100) for thing in things]
     if props and (scene.framing == "insert" or not figures):
         if scene.indoors and things[0].tall < 30:
             stand = Pen({}, e.rng).draw(_STAND)
-            props[0] = Mark(Drawing(stand + moved(twemoji(things[0].art), 0, 42, 0.62)), 0.9)
+            props[0] = Mark(Drawing(stand + moved(_drawn(things[0]), 0, 42, 0.62)), 0.9)
         else:
-            props[0] = replace(props[0], size=max(props[0].size, 0.62))
+            large = 0.62 if scene.framing == "insert" else 0.4
+            props[0] = replace(props[0], size=max(props[0].size, large))
     together = scene.pose == "walk" and not any(actor.speaks for actor in actors)
     half = len(figures) if together else max(len(figures) // 2, 1)
     opposite = [replace(mark, facing=-1) for mark in figures[half:]]
     return [*reversed(figures[:half]), *props[:1], *opposite, *props[1:]]
+
+
+def _spare(mark: Mark) -> float:
+    """How much of it may go behind the captions."""
+    legs = mark.actor and (mark.actor.upright or mark.actor.picture)
+    return mark.size * 0.42 if legs and not mark.seated else 0
 
 
 def arrange(e: Easel) -> list[Mark]:
@@ -109,18 +132,22 @@ def arrange(e: Easel) -> list[Mark]:
     ahead = 0.38 * e.width if built else (0.36 if scene.watery else 0.55) * zoom
     behind = min(e.stage, e.width - e.stage) * (0.76 if built else 0.8)
     ahead = min(ahead, e.width * 0.45)
+    drop = min(map(_spare, marks), default=0) if scene.framing == "close" else 0
+    if drop:
+        ahead = min(e.stage, e.width - e.stage) * 0.85 if built else e.width * 0.42
     tallest = max((mark.extent[2] for mark in (*marks, *swimming)), default=1)
     long = sum(sum(mark.extent[:2]) + _GAP for mark in marks) or 1
     # A cast of small animals is seen from closer by.
     largest = max((mark.size for mark in (*marks, *swimming)), default=1)
-    unit = (inside if built else outside) / min(max(largest, 0.62), 1) ** 0.7
-    unit = min(unit, _HEADROOM / tallest, (ahead + behind) / long)
+    unit = (inside if built else outside) / min(max(largest, 0.62), 1) ** 0.55
+    unit = min(unit, _HEADROOM / (tallest - drop), (ahead + behind) / long)
     placed, at = [], min(max(-long * unit / 2, -behind), ahead - long * unit)
     for mark in marks:
         before, after, _ = (reach * unit for reach in mark.extent)
         at += before + _GAP * unit / 2
         x = e.stage + at * e.facing
-        placed.append(replace(mark, size=mark.size * unit, x=x, facing=mark.facing * e.facing))
+        facing = mark.facing * e.facing
+        placed.append(replace(mark, size=mark.size * unit, x=x, facing=facing, drop=drop * unit))
         at += after + _GAP * unit / 2
     room = e.width - behind / 0.8 - ahead - 0.2
     for index, mark in enumerate(swimming):
@@ -132,18 +159,34 @@ def arrange(e: Easel) -> list[Mark]:
 
 def move_in(e: Easel) -> None:
     """Bring what is painted so far as close as the framing asks."""
-    if (zoom := _FRAMINGS[e.scene.framing][2]) > 1:
-        e.canvas.zoom(e.stage, LEVEL, zoom, {"insert": 5, "close": 2}.get(e.scene.framing, 1))
+    scene = e.scene
+    if (zoom := _FRAMINGS[scene.framing][2]) > 1:
+        # On a level floor the camera can also move sideways, so no two pictures are quite alike.
+        level = scene.backdrop or (scene.place and scene.place.floor)
+        x = e.width * e.rng.uniform(0.2, 0.8) if level else e.stage
+        e.canvas.zoom(x, LEVEL, zoom, {"insert": 3, "close": 2}.get(scene.framing, 1))
+
+
+def _light(e: Easel, marks: list[Mark]) -> None:
+    """A pool of light lifts a figure off busy shelves."""
+    for mark in marks:
+        left, right, tall = mark.extent
+        half = min((left + right) / 2, 0.16)
+        y = LEVEL + mark.drop - tall * 0.6
+        e.canvas.glow(mark.x + (right - left) / 2, y, half, FLAME, 0.2, tall / half / 3)
 
 
 def paint_figures(e: Easel, ground: Points) -> None:
     scene, canvas, p = e.scene, e.canvas, e.palette
     zoom = _FRAMINGS[scene.framing][2]
-    for mark in arrange(e):
+    marks = arrange(e)
+    if scene.indoors and not scene.backdrop:
+        _light(e, marks)
+    for mark in marks:
         left, right, tall = mark.extent
         middle, half = mark.x + (right - left) / 2, (left + right) / 2
         y = LEVEL + (e.height_at(ground, e.stage + (mark.x - e.stage) / zoom) - LEVEL) * zoom
-        y, moves = min(y + 0.01, 0.8), mark.actor.moves if mark.actor else ""
+        y, moves = min(y + 0.01, 0.8) + mark.drop, mark.actor.moves if mark.actor else ""
         if moves == "swims" and scene.watery:
             paste(e, mark.art, mark.x, LEVEL, mark.size, mark.facing, sunk=0.2)
             canvas.fill(disc(middle, LEVEL, half * 1.1, 0.007), p.snow, 0.6)

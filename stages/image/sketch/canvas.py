@@ -158,8 +158,8 @@ class Canvas:
         paper *= 0.036
         # Each sheet has its own mottle, so two pictures of one room never pass for a stuck model.
         paper += self.field(7, 4, self.rows) * np.float32(0.03)
-        paper += 0.985 - 0.3 * (self.xs / self.width - 0.5) ** 2
-        paper -= 0.16 * (self.ys - 0.5) ** 2
+        paper += 0.995 - 0.2 * (self.xs / self.width - 0.5) ** 2
+        paper -= 0.1 * (self.ys - 0.5) ** 2
         self.planes *= paper
         return np.stack(list(np.clip(self.planes, 0, 1, out=self.planes)), axis=-1)
 

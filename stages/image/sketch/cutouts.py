@@ -7,7 +7,7 @@ from PIL import Image
 
 from stages.image.sketch.canvas import planes_of
 from stages.image.sketch.easel import Easel
-from stages.image.sketch.palette import mix
+from stages.image.sketch.ink import inked
 from stages.image.sketch.vectors import Drawing, render
 
 
@@ -26,9 +26,10 @@ def paste(
     rows = e.canvas.rows
     if isinstance(art, Drawing):
         left, _, right, top = art.bounds
-        left, right, top, unit = left - 2, right + 2, top + 2, size * rows / 100
+        left, right, top, unit = left - 2, right + 2, top + 4, size * rows / 100
         shape = (max(round((right - left) * unit), 1), max(round(top * unit), 1))
-        picture = render(art.markup, (left, 0, right, top), *shape)
+        picture = inked(render(art.markup, (left, -2, right, top - 2), *shape), rows / 360, 0.7)
+        y += size * 0.02
         before = (-left if facing > 0 else right) * unit
     else:
         tall = max(round(size * rows), 1)
@@ -37,12 +38,7 @@ def paste(
     rgba = planes_of(picture)[:, : max(round(picture.height * (1 - sunk)), 1), ::facing]
     p = replace(e.palette, colourful=max(e.palette.colourful, 0.55))
     # A figure is what the picture is about, so it keeps more of its colour than the land does.
-    rgba[:3] = p.toned(rgba[:3], 0.42 + 0.58 * p.daylight if daylight is None else daylight)
+    rgba[:3] = p.toned(rgba[:3], 0.72 + 0.28 * p.daylight if daylight is None else daylight)
     down = np.linspace(0, 1, rgba.shape[1], dtype=np.float32)[:, None]
-    rgba[:3] += (p.middle[:, None, None] - rgba[:3]) * (0.2 * down**2)
-    step = max(1, round(rows / 300))
-    behind = np.pad(rgba[3], ((step, 0), (step, step)))
-    towards = 0 if x > e.canvas.light[0] else 2 * step
-    edge = np.maximum(rgba[3] - behind[: rgba.shape[1], towards : towards + rgba.shape[2]], 0)
-    rgba[:3] += (mix(e.rim, p.light, 0.5)[:, None, None] - rgba[:3]) * (edge * 0.4)
+    rgba[:3] += (p.middle[:, None, None] - rgba[:3]) * (0.12 * down**2)
     e.canvas.lay(rgba, round(x * rows - before), round(y * rows) - rgba.shape[1])

@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from PIL import Image, ImageOps
@@ -9,12 +10,13 @@ from PIL import Image, ImageOps
 from stages.backend import Context, Floats
 from stages.image.protocol import ImageJob, ImageSpec
 from stages.image.sketch.blocking import artwork, move_in, paint_figures
-from stages.image.sketch.canvas import Canvas
+from stages.image.sketch.canvas import Canvas, planes_of
 from stages.image.sketch.easel import LEVEL, Easel
 from stages.image.sketch.frame import paint_frame
 from stages.image.sketch.palette import choose_palette
 from stages.image.sketch.scene import Scene, read_scene
 from stages.image.sketch.sets import paint_set
+from stages.image.sketch.shapes import Points
 from stages.image.sketch.sites import fly
 from stages.image.sketch.sky import paint_sky
 from stages.image.sketch.stage import hang_lanterns, paint_stage
@@ -44,38 +46,56 @@ class Sketch:
 
 
 def paint_scene(scene: Scene, rng: random.Random, columns: int, rows: int) -> Floats:
-    """`rng` decides what passes, such as clouds. The scene's key decides what stays."""
+    """`rng` decides what passes, such as rain. The scene's key decides what stays."""
     key = scene.key or str(rng.random())
     backdrop = artwork(scene.backdrop)
     if not backdrop:
         scene = replace(scene, backdrop=None)
-    passing = _compose(scene, rng, key, Canvas(columns, rows, rng.getrandbits(64)))
-    ground = np.full_like(passing.xs, LEVEL + 0.01)
+    e = _compose(scene, rng, key, Canvas(columns, rows, rng.getrandbits(64)))
+    if backdrop or scene.indoors:
+        e = replace(e, palette=e.palette.indoors(scene.time in ("dusk", "night")))
     if backdrop:
-        passing.canvas.planes[:] = 1
-        passing.canvas.cover(ImageOps.fit(backdrop, (columns, rows)))
-        passing = replace(passing, palette=passing.palette.indoors(passing.dark))
-        passing.canvas.planes[:] = passing.palette.toned(
-            passing.canvas.planes, 1 - passing.dark / 2
-        )
-    elif scene.place and scene.indoors:
-        view = _view_from_window(scene, rng, key, rows) if scene.place.window else None
-        lamplit = scene.time in ("dusk", "night")
-        passing = replace(passing, palette=passing.palette.indoors(lamplit))
-        paint_set(_lasting(passing, key, "set"), scene.place, view)
+        e.canvas.planes[:] = 1
+        e.canvas.cover(ImageOps.fit(backdrop, (columns, rows)))
+        e.canvas.planes[:] = e.palette.toned(e.canvas.planes, 1 - e.dark / 2)
+        ground = np.full_like(e.xs, LEVEL + 0.01)
     else:
-        _paint_distance(passing, key)
-        if scene.place:
-            paint_set(_lasting(passing, key, "set"), scene.place)
-        if not (scene.place and scene.place.floor):
-            ground = paint_stage(_lasting(passing, key, "stage"))
-        paint_frame(_lasting(passing, key, "frame"))
-        hang_lanterns(_lasting(passing, key, "lanterns"))
-    move_in(passing)
-    paint_figures(passing, ground)
+        # At sea, there is a rock to stand on only if someone needs it.
+        lasts = scene.key and (scene.place or scene.terrain != "sea")
+        empty = replace(scene, figures=(), things=(), pose="", face="", framing="wide")
+        size = (key, columns, rows)
+        scenery, ground = _known_scenery(empty, *size) if lasts else _scenery(scene, *size)
+        e.canvas.planes[:] = planes_of(scenery)
+    air = e.aside()
+    move_in(e)
+    paint_figures(e, ground)
     if not (scene.indoors or backdrop):
-        paint_weather(passing)
-    return passing.canvas.finish()
+        paint_weather(air)
+    return e.canvas.finish()
+
+
+def _scenery(scene: Scene, key: str, columns: int, rows: int) -> tuple[Image.Image, Points]:
+    """The place with nobody in it, and the line on which figures stand."""
+    rng = random.Random(f"{key}\n{scene.time}\n{scene.weather}".encode(errors="replace"))
+    e = _compose(scene, rng, key, Canvas(columns, rows, rng.getrandbits(64)))
+    ground = np.full_like(e.xs, LEVEL + 0.01)
+    if scene.place and scene.indoors:
+        view = _view_from_window(scene, rng, key, rows) if scene.place.window else None
+        e = replace(e, palette=e.palette.indoors(scene.time in ("dusk", "night")))
+        paint_set(_lasting(e, key, "set"), scene.place, view)
+    else:
+        _paint_distance(e, key)
+        if scene.place:
+            paint_set(_lasting(e, key, "set"), scene.place)
+        if not (scene.place and scene.place.floor):
+            ground = paint_stage(_lasting(e, key, "stage"))
+        paint_frame(_lasting(e, key, "frame"))
+        hang_lanterns(_lasting(e, key, "lanterns"))
+    return e.canvas.picture(), ground
+
+
+# A story stays in a place for many pictures, and the place is most of the work.
+_known_scenery = lru_cache(maxsize=4)(_scenery)
 
 
 def _lasting(easel: Easel, key: str, part: str) -> Easel:
@@ -92,7 +112,7 @@ def _paint_distance(easel: Easel, key: str) -> None:
 
 def _view_from_window(scene: Scene, rng: random.Random, key: str, rows: int) -> Image.Image:
     outside = replace(scene, place=None)
-    side = max(rows // 2, 32)
+    side = max(rows * 2 // 5, 32)
     easel = _compose(outside, rng, key, Canvas(side * 5 // 4, side, rng.getrandbits(64)))
     _paint_distance(easel, key)
     paint_weather(easel)
@@ -101,7 +121,7 @@ def _view_from_window(scene: Scene, rng: random.Random, key: str, rows: int) -> 
 
 def _view(scene: Scene, rng: random.Random) -> str:
     named = {*scene.landmarks}
-    if scene.terrain == "city":
+    if scene.terrain == "city" and not scene.place:
         if scene.aloft:
             return "roof"
         if named & {"bridge", "train"}:

@@ -1,12 +1,14 @@
 """Builds a room, or a furnished place in the open, from `places.yaml` and `furniture.yaml`."""
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
+from stages.backend import Floats
 from stages.image.sketch.canvas import planes_of
 from stages.image.sketch.easel import LEVEL, Easel
-from stages.image.sketch.palette import WARM
-from stages.image.sketch.shapes import box, drawing, place
+from stages.image.sketch.ink import inked, shadow_of
+from stages.image.sketch.palette import FLAME, WARM, mix, rgb
+from stages.image.sketch.shapes import drawing, place, polygon
 from stages.image.sketch.tables import Place, table
 from stages.image.sketch.vectors import COLOURS, Pen, moved, path_of, render, shaded
 
@@ -15,31 +17,54 @@ _SKIRTING = 0.7
 _WOODS = ("946444", "a87448", "80543c", "b08458")
 
 
-def _surface(pen: Pen, finish: str, half: float, reach: float) -> str:
-    """A wall that goes `reach` up from the skirting, or a floor that goes as far down."""
+def _code(colour: Floats) -> str:
+    return (np.clip(colour, 0, 1) * 255).astype(np.uint8).tobytes().hex()
+
+
+def _lit(e: Easel) -> float:
+    """How much of its own colour a built place keeps."""
+    return 0.45 + 0.55 * e.palette.daylight
+
+
+def _surface(e: Easel, pen: Pen, finish: str, top: float, bottom: float) -> None:
+    """Cover a band of the picture with a wall or a floor."""
     pattern, *colours = finish.split()
-    wide, tall, layers = table("furniture")["patterns"][pattern]
+    across, up, layers = table("furniture")["patterns"][pattern]
+    wide, tall, canvas = float(across), float(up), e.canvas
     base = pen.rng.choice(colours)
-    tile = Pen({"base": base}, pen.rng).draw(layers)
-    # Copies of the tile are drawn in a tenth of the time that an SVG pattern takes.
-    row = "".join(moved(tile, x, 0) for x in np.arange(-half, half, float(wide)).tolist())
-    rows = (moved(row, 0, y) for y in range(0, abs(int(reach)), int(tall)))
-    ground = pen.draw(f"{base} # {-half},{abs(reach)} {half},-0.2")
-    return moved(f'{ground}<g fill-opacity="0.7">{"".join(rows)}</g>', 0, 0, 1, np.sign(reach))
+    base = pen.paints.get(base, base)
+    motif = Pen({"base": base}, pen.rng).draw(layers)
+    # A motif may reach into the next tile.
+    motifs = "".join(moved(motif, x, y) for x in (0, wide) for y in (0, tall))
+    ground = pen.draw(f"{base} # -1,{tall + 1} {wide + 1},-1")
+    shape = (max(round(side * canvas.rows / 100), 1) for side in (wide, tall))
+    tile = render(f'{ground}<g fill-opacity="0.7">{motifs}</g>', (0, 0, wide, tall), *shape)
+    band = canvas.planes[:, round(top * canvas.rows) : round(bottom * canvas.rows)]
+    copies = (1, band.shape[1] // tile.height + 1, canvas.columns // tile.width + 1)
+    toned = e.palette.toned(planes_of(tile)[:3], _lit(e))
+    band[:] = np.tile(toned, copies)[:, : band.shape[1], : canvas.columns]
 
 
-def _window(e: Easel, pen: Pen, kind: str, x: float, wall: str, view: Image.Image) -> str:
-    """Paint the view, and return the wall with an opening for it."""
+def _window(e: Easel, pen: Pen, kind: str, x: float, view: Image.Image) -> str:
+    """Paint the view and the light that it lets in, and return the frame."""
     pane, layers = table("furniture")["windows"][kind]
-    seen = place(drawing(pane), e.width / 2 + x / 100 * e.facing, _SKIRTING, 1)[0] * e.canvas.rows
-    (left, top), (right, bottom) = seen.min(axis=0) - 2, seen.max(axis=0) + 2
-    fitted = ImageOps.fit(view, (round(right - left), round(bottom - top)), centering=(0.5, 0.2))
-    e.canvas.cover(fitted, round(left), round(top))
-    around = f"M-999,-9 V99 H999 V-9 Z {path_of(pane)}"
-    opening = f'<path d="{around}" clip-rule="evenodd" transform="translate({x})"/>'
+    seen = place(drawing(pane), e.width / 2 + x / 100 * e.facing, _SKIRTING, 1)[0]
+    corner = (seen.min(axis=0) * e.canvas.rows).astype(int) - 1
+    wide, tall = (np.ptp(seen, axis=0) * e.canvas.rows).astype(int) + 3
+    fitted = ImageOps.fit(view, (wide, tall), centering=(0.5, 0.2))
+    glass = Image.new("L", fitted.size)
+    ImageDraw.Draw(glass).polygon((seen * e.canvas.rows - corner).ravel().tolist(), fill=255)
+    fitted.putalpha(glass)
+    e.canvas.lay(planes_of(fitted), *corner)
+    if not e.dark:
+        left, right, near = seen[:, 0].min(), seen[:, 0].max(), _SKIRTING + 0.02
+        lean = 0.16 * e.facing
+        patch = polygon(
+            (left, near), (right, near), (right + lean + 0.1, 1), (left + lean - 0.1, 1)
+        )
+        e.canvas.fill(patch, FLAME, 0.3, fade=True)
     frame = f'<path d="{path_of(pane)}" fill="none" stroke="#f4e8d4" stroke-width="2"/>'
-    pierced = f'<clipPath id="wall">{opening}</clipPath><g clip-path="url(#wall)">{wall}</g>'
-    return pierced + moved(frame + pen.draw(layers), x, 0)
+    return moved(frame + pen.draw(layers), x, 0)
 
 
 def _pieces(site: Place, spread: float) -> list[tuple[str, float, float]]:
@@ -51,34 +76,44 @@ def paint_set(e: Easel, site: Place, view: Image.Image | None = None) -> None:
     """`view` is what the window looks out on."""
     furniture, canvas, p = table("furniture"), e.canvas, e.palette
     cloth = shaded(e.rng.choice(COLOURS), 0.12)
-    pen = Pen({"wood": e.rng.choice(_WOODS), "cloth": cloth}, e.rng, site.wares.split())
+    paints = {"wood": e.rng.choice(_WOODS), "cloth": cloth}
+    paints |= {"soil": _code(p.ground), "leaf": _code(p.leaves)}
+    paints["water"] = _code(
+        mix(rgb("88c8f0" if e.scene.season == "winter" else "54a8d8"), p.sky, 0.25)
+    )
+    pen = Pen(paints, e.rng, site.wares.split(), e.scene.region)
     half, spread = e.width * 50, min(max(e.width / 1.78, 0.72), 1.3)
     base, middle = _SKIRTING if site.floor else LEVEL - 0.01, e.width / 2
     markup = ""
+    if site.floor:
+        _surface(e, pen, site.floor, base, 1)
     if site.wall:
-        markup = _surface(pen, site.wall, half, 72)
-        markup += pen.draw(f"shade # {-half},14 {half},0\nwood- # {-half},2.4 {half},0")
+        _surface(e, pen, site.wall, 0, base)
+        foot = furniture["feet"].get(site.wall.split()[0], "skirting")
+        length = pen.piece(foot)
+        markup = "".join(moved(length, x, 0) for x in np.arange(-half, half + 48, 48).tolist())
     if site.window and view:
         kind, across = site.window.split()
-        markup = _window(e, pen, kind, float(across) * spread, markup, view)
-    if site.floor:
-        markup += _surface(pen, site.floor, half, -32)
+        markup += _window(e, pen, kind, float(across) * spread, view)
     pieces = _pieces(site, spread)
     for name, x, scale in pieces:
         # A room may be mirrored, but its writing may not.
         scale *= e.facing if name in furniture["lettered"] else 1
-        markup += moved(pen.draw(furniture["pieces"][name]), x, 0, scale)
+        markup += moved(pen.piece(name), x, 0, scale)
     bounds = (-half, (base - 1) * 100, half, base * 100)
-    rgba = planes_of(render(moved(markup, 0, 0, e.facing), bounds, canvas.columns, canvas.rows))
-    rgba[:3] = p.toned(rgba[:3], p.daylight)
+    drawn = render(moved(markup, 0, 0, e.facing), bounds, canvas.columns, canvas.rows)
+    if site.floor:
+        # In the open, only the ground takes a shadow.
+        top, drop = 0 if site.wall else round(base * canvas.rows), max(canvas.rows // 80, 1)
+        cast = np.asarray(shadow_of(drawn, drop))[top:-drop]
+        canvas.blend(cast * np.float32(0.3 / 255), p.ink, 0, top + drop)
+    rgba = planes_of(inked(drawn, canvas.rows / 400, 0.42))
+    rgba[:3] = p.toned(rgba[:3], _lit(e))
     canvas.lay(rgba)
 
     if site.floor:
         near = np.clip((canvas.ys - base) / (1 - base), 0, 1)[round(base * canvas.rows) :]
-        dusk = np.broadcast_to(near**1.5 * np.float32(0.6), (len(near), canvas.columns))
-        canvas.blend(dusk.astype(np.float32), p.ink, 0, round(base * canvas.rows))
-    if site.wall:
-        canvas.fill(box(0, 0, e.width, 0.3), p.ink, 0.3, fade=True)
+        canvas.blend((near**1.5 * 0.26).astype(np.float32), p.ink, 0, round(base * canvas.rows))
     for name, x, _ in pieces:
         if name in furniture["glows"]:
             up, radius = np.array(furniture["glows"][name], float) / 100

@@ -90,9 +90,12 @@ def fly(e: Easel) -> None:
     if "birds" in named or (fair and rng.random() < 0.6):
         x, y = e.sun[0] + rng.uniform(-0.3, 0.3), rng.uniform(0.16, 0.28)
         flock: Shape = []
+        near = 1.6 if "birds" in named else 1
         for index in range(rng.randint(4, 8)):
             at = (x + index * 0.045 + rng.uniform(-0.01, 0.01), y + rng.gauss(0, 0.035))
-            flock += place(rng.choice(_BIRDS), *at, rng.uniform(0.009, 0.02), 1, rng.gauss(0, 0.2))
+            flock += place(
+                rng.choice(_BIRDS), *at, rng.uniform(0.009, 0.02) * near, 1, rng.gauss(0, 0.2)
+            )
         e.canvas.fill(flock, e.palette.land(0.65))
 
 

@@ -22,12 +22,16 @@ class Creature:
     head: float = 0.8
     coats: str = ""
     moves: str = ""
+    tail: str = ""
+    pet: str = ""
+    eyes: str = ""
 
 
 @dataclass(frozen=True)
 class Thing:
     art: str
     tall: float
+    colour: str = ""
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,10 @@ class Place:
     inside: str = ""
     upon: str = ""
     around: str = ""
+    vague: str = ""
+    keepers: str = ""
+    front: str = ""
+    stock: str = ""
 
 
 @cache

@@ -138,6 +138,14 @@ def _depths(e: Easel) -> None:
         _land.hill(e, e.ridge(e.horizon + drop, 0.06, 4, 3), near)
 
 
+def _cloud_tops(e: Easel) -> None:
+    for drop, alpha in ((0.02, 0.45), (0.1, 0.7)):
+        puffs = box(0, e.horizon + drop, e.width, 1.01)
+        for x in np.arange(0, e.width + 0.1, 0.11):
+            puffs += disc(x, e.horizon + drop, 0.1, e.rng.uniform(0.03, 0.07))
+        e.canvas.fill(puffs, e.palette.snow, alpha)
+
+
 def _orbit(e: Easel) -> None:
     """The edge of a world, seen from above its clouds."""
     p, radius = e.palette, e.rng.uniform(1.6, 2.6)
@@ -157,7 +165,7 @@ def _orbit(e: Easel) -> None:
 
 
 def _city(e: Easel) -> None:
-    line = 0.82 if e.view == "roof" else e.horizon + 0.09
+    line = {"roof": 0.82, "": 0.72}.get(e.view, e.horizon + 0.09)
     for height, near in ((0.4, 0.05), (0.44, 0.24), (0.27, 0.48)):
         _town.skyline(e, line, height, near)
         e.canvas.mist(line, 0.07, mix(e.palette.haze, e.palette.light, 0.1), 0.45)
@@ -256,4 +264,5 @@ _TERRAINS = {
     "city": _city,
     "jungle": _jungle,
     "underwater": _depths,
+    "clouds": _cloud_tops,
 }

@@ -12,14 +12,15 @@ TERRAINS = {
     "coast": "coast coastal shore cliff bay cove island",
     "lake": "lake river pond stream brook creek waterfall canal marsh lagoon riverbank",
     "forest": "forest wood woodland tree grove glade pine thicket clearing",
-    "mountains": "mountain peak summit valley alpine highland",
-    "hills": "hill hillside hilltop meadow field savanna prairie moor grass pasture countryside",
+    "mountains": "mountain peak summit valley alpine highland ridge",
+    "hills": "hill hillside hilltop meadow field savanna prairie moor grass pasture countryside "
+    "battlefield outskirts",
     "desert": "desert dune oasis canyon cactus cacti",
     "snow": "glacier tundra arctic ice icy iceberg snowfield",
     "village": "village town hamlet",
     "city": "city cities street alley downtown skyline skyscraper rooftop avenue",
     "cave": "cave cavern grotto tunnel underground",
-    "space": "planet galaxy galaxies nebula orbit alien asteroid cosmos cosmic interstellar",
+    "space": "crater planet galaxy galaxies nebula orbit alien asteroid cosmos cosmic interstellar",
 }
 WEATHERS = {
     "clear": "cloudless",
@@ -57,18 +58,26 @@ LANDMARKS = {
 }
 PASSING = {"boat", "campfire", "lanterns", "balloon", "starship", "birds"}
 """Landmarks that come and go. The others belong to a place, and only its name brings them."""
+REGIONS = {
+    "east": "japan japanese kyoto tokyo edo samurai china chinese beijing korea korean dynasty",
+    "desert": "desert sahara egypt cairo arabia baghdad persia morocco marrakesh sultan pharaoh",
+}
+"""Where the premise lies, if houses are built another way there."""
 POSES = {
-    "walk": "walk run ran running hurry hurried march chase follow cross climb wander race",
-    "sit": "sit sat sitting rest kneel knelt sleep slept asleep",
+    "walk": "walk run ran running hurry hurried march chase follow climb wander rush dash",
+    "sit": "sit sat sitting kneel knelt sleeping slept asleep",
     "cheer": "cheer dance danced dancing celebrate celebrated jump leap leapt hooray",
-    "wave": "wave waved waving greet point reach",
+    "wave": "waved waving greet",
+    "point": "pointed pointing reached showed gestured",
+    "think": "wonder ponder puzzled examine examined examining studied inspect frowned",
+    "shrug": "shrug shrugged confused helpless",
 }
 FACES = {
     "glad": "laugh smile smiled smiling grin grinned happy happily giggle giggled cheer dancing",
-    "sad": "sad sadly cry crying wept weep tear sigh worried worry lonely sob sobbed",
-    "cross": "angry angrily frown furious scowl glare glared argue argued arguing grumble grumbled",
+    "sad": "sad sadly cry crying wept weep tears sigh worried worry lonely sob sobbed",
+    "cross": "angry angrily frown furious scowl glared shout argued arguing grumbled",
     "amazed": "gasp surprise surprised amazed startled astonished afraid scared frightened scream",
-    "asleep": "sleep slept asleep yawn snore snored doze dozed dream",
+    "asleep": "slept asleep sleeping snore snored snoring doze dozed",
 }
 MOODS = {
     "noir": "noir monochrome charcoal",
@@ -83,6 +92,7 @@ HOMES = {
     "penguin": "snow",
     "bridge": "lake",
     "windmill": "hills",
+    "tree": "hills",
     "train": "mountains",
     "dragon": "mountains",
     "rocket": "space",

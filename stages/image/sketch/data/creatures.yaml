@@ -1,39 +1,40 @@
 # Each key lists the words for one kind. `tall` is in hundredths of a grown person; small animals
-# are enlarged, as picture books do. A kind has one of `art` (a whole Twemoji figure), `face` (a
-# Twemoji head on a dressed body) and `layers` (a drawing of ours, whose first colour is the coat).
-# `head` is where a hat sits, from tail (0) to nose (1), or 0 for none.
+# are enlarged, as picture books do. As nature made it, a kind is `art` (a Twemoji figure) or
+# `layers` (a drawing of ours, whose first colour is the coat, with a face put in at `eyes`).
+# Upright, it has a `face` from `heads.yaml`, a `skin` and perhaps a `tail`. A `pet` gets up only
+# for clothes or a trade. `head` is where a hat sits, from tail (0) to nose (1), or 0 for none.
 # `coats` are the colours that it comes in.
-monkey ape chimp chimpanzee lemur baboon: {art: 🐒, tall: 50, head: 0.72}
+monkey ape chimp chimpanzee lemur baboon: {art: 🐒, tall: 50, head: 0.72, face: monkey, skin: a06c44, tail: long}
 orangutan: {art: 🦧, tall: 68, head: 0.5}
-dog puppy pup hound terrier spaniel collie sheepdog beagle: {art: 🐕, tall: 48, head: 0.76, coats: d99e82 e8c070 8a6a58 e6e2da}
+dog puppy pup hound terrier spaniel collie sheepdog beagle: {art: 🐕, tall: 48, head: 0.76, coats: d99e82 e8c070 8a6a58 e6e2da, face: dog, skin: d8a070, tail: long, pet: yes}
 poodle: {art: 🐩, tall: 50, head: 0.72}
-cat kitten kitty tomcat tabby: {art: 🐈, tall: 42, coats: f5a54a 9aa4b4 ece6dc 5a5668}
-tiger: {art: 🐅, tall: 52, head: 0.86}
+cat kitten kitty tomcat tabby: {art: 🐈, tall: 42, coats: f5a54a 9aa4b4 ece6dc 5a5668, face: cat, skin: f5a54a, tail: long, pet: yes}
+tiger: {art: 🐅, tall: 52, head: 0.86, face: tiger, skin: f49838, tail: long}
 leopard cheetah jaguar panther lynx: {art: 🐆, tall: 48, head: 0.86}
 donkey mule: {art: 🫏, tall: 80, head: 0.76}
 horse pony mare stallion foal: {art: 🐎, tall: 96, coats: c1694f e2d8cc 7a5648 d8a860}
 bison yak: {art: 🦬, tall: 84}
 ox oxen bull: {art: 🐂, tall: 76, head: 0.84}
 buffalo: {art: 🐃, tall: 80}
-cow calf cattle: {art: 🐄, tall: 76, head: 0.84}
-pig piglet hog: {art: 🐖, tall: 44, head: 0.72}
+cow calf cattle: {art: 🐄, tall: 76, head: 0.84, face: cow, skin: f4f0ec, pet: yes}
+pig piglet hog: {art: 🐖, tall: 44, head: 0.72, face: pig, skin: f8b8bc, pet: yes}
 ram: {art: 🐏, tall: 54}
-sheep lamb ewe: {art: 🐑, tall: 52, head: 0.72}
-goat: {art: 🐐, tall: 64, head: 0.78}
+sheep lamb ewe: {art: 🐑, tall: 52, head: 0.72, face: sheep, skin: f4f0e8, tail: puff, pet: yes}
+goat: {art: 🐐, tall: 64, head: 0.78, face: goat, skin: e4dcd0, pet: yes}
 camel dromedary: {art: 🐪, tall: 112, head: 0.84}
 llama alpaca: {art: 🦙, tall: 98}
 giraffe: {art: 🦒, tall: 135, head: 0.74}
-elephant: {art: 🐘, tall: 108, head: 0.7}
+elephant: {art: 🐘, tall: 108, head: 0.7, face: elephant, skin: a4b0c0}
 mammoth: {art: 🦣, tall: 112, head: 0.68}
 hippo hippopotamus: {art: 🦛, tall: 62, head: 0.7}
-mouse mice dormouse vole shrew: {art: 🐁, tall: 30, head: 0.6, coats: d8dce4 c8a888 a0a0b0}
-rat: {art: 🐀, tall: 34, head: 0.66}
-squirrel chipmunk: {art: 🐿, tall: 40, head: 0.76}
-beaver capybara wombat marmot groundhog: {art: 🦫, tall: 42, head: 0.72}
+mouse mice dormouse vole shrew: {art: 🐁, tall: 30, head: 0.6, coats: d8dce4 c8a888 a0a0b0, face: mouse, skin: c0c0cc, tail: thin}
+rat: {art: 🐀, tall: 34, head: 0.66, face: mouse, skin: 8c8490, tail: thin}
+squirrel chipmunk: {art: 🐿, tall: 40, head: 0.76, face: squirrel, skin: c8703c, tail: plume}
+beaver capybara wombat marmot groundhog: {art: 🦫, tall: 42, head: 0.72, face: beaver, skin: 946040, tail: flat}
 bat: {art: 🦇, tall: 36, head: 0.5, moves: flies}
 skunk: {art: 🦨, tall: 42}
 kangaroo wallaby: {art: 🦘, tall: 90, head: 0.82}
-badger: {art: 🦡, tall: 34, head: 0.76}
+badger: {art: 🦡, tall: 34, head: 0.76, face: badger, skin: 80848c}
 turkey: {art: 🦃, tall: 48, head: 0.84}
 hen chicken rooster cockerel: {art: 🐓, tall: 42, coats: e6e8ec d08850 e8c890}
 chick duckling canary: {art: 🐤, tall: 28, head: 0.7}
@@ -62,7 +63,6 @@ seal walrus manatee: {art: 🦭, tall: 52, head: 0.78}
 fish salmon trout cod herring sardine minnow carp: {art: 🐟, tall: 30, head: 0.66, moves: swims}
 goldfish angelfish clownfish: {art: 🐠, tall: 34, head: 0.66, moves: swims}
 pufferfish blowfish: {art: 🐡, tall: 32, head: 0.66, moves: swims}
-octopus octopuses kraken: {art: 🐙, tall: 58, head: 0.5}
 jellyfish: {art: 🪼, tall: 46, head: 0.5, moves: swims}
 squid cuttlefish: {art: 🦑, tall: 58, head: 0.5, moves: swims}
 shrimp prawn krill: {art: 🦐, tall: 28, head: 0.5, moves: swims}
@@ -82,22 +82,41 @@ mosquito gnat: {art: 🦟, tall: 28, head: 0.5, moves: flies}
 housefly bluebottle: {art: 🪰, tall: 26, head: 0.5, moves: flies}
 worm earthworm bookworm: {art: 🪱, tall: 28}
 germ microbe amoeba: {art: 🦠, tall: 34, head: 0.4}
-ghost phantom spectre specter: {art: 👻, tall: 66, head: 0.5, moves: flies}
 snowman snowmen: {art: ⛄, tall: 84, head: 0}
 teddy: {art: 🧸, tall: 44, head: 0.5}
 
-gorilla: {face: 🦍, tall: 98, skin: 4a5058}
-raccoon: {face: 🦝, tall: 60, skin: 8c98a4}
-lion lioness: {face: 🦁, tall: 92, skin: f4c050}
-moose elk: {face: 🫎, tall: 104, skin: b0644c}
-boar warthog: {face: 🐗, tall: 72, skin: b0644c}
-hamster gerbil: {face: 🐹, tall: 46, skin: f8d078}
-koala: {face: 🐨, tall: 60, skin: 99aab5}
-panda: {face: 🐼, tall: 82, skin: 34383e}
-frog toad: {face: 🐸, tall: 50, skin: 77b255}
-alien martian: {face: 👽, tall: 76, skin: ccd6dd}
+gorilla: {face: monkey, tall: 98, skin: 4a5058}
+raccoon: {face: raccoon, tall: 44, skin: 8c98a4, tail: bushy}
+lion lioness: {face: lion, tall: 72, skin: f4c050, tail: long}
+moose elk: {face: moose, tall: 104, skin: 946040}
+boar warthog: {face: boar, tall: 56, skin: 8c6450}
+hamster gerbil: {face: hamster, tall: 30, skin: f0b860}
+koala: {face: koala, tall: 44, skin: 99aab5}
+panda: {face: panda, tall: 64, skin: 3c4048}
+frog toad: {face: frog, tall: 34, skin: 77b255}
+alien martian: {face: alien, tall: 54, skin: 98d880, coats: 98d880 b898e0 78c8e0}
 
+octopus octopuses kraken:
+  tall: 62
+  head: 0.5
+  eyes: -8,64,2.1
+  coats: b078d0 f08868 e880a8 68b8c0
+  layers: |
+    b078d0 o 0,66,30,33; - 11 -14,42 -18,16 -28,6 -36,10; - 11 14,42 18,16 28,6 36,10; - 10 -22,46 -40,30 -52,32 -54,44; - 10 22,46 42,36 52,44 50,58
+    9c64bc - 10 -4,38 -6,14 -12,5; - 10 5,38 7,14 13,5
+    f8d8e8 o -41,28,1.8; o -50,30,1.8; o 43,33,1.8; o 52,40,1.8; o -26,5,1.8; o 27,5,1.8
+    glass o -12,86,8,5
+ghost phantom spectre specter:
+  tall: 66
+  head: 0.5
+  moves: flies
+  eyes: -6,68,2.4
+  layers: |
+    eef4fc ~ -34,2! -30,50 -24,86 2,100 27,86 32,50 34,2! 23,12 12,0! 0,12 -11,0! -22,12; - 12 28,48 44,58; - 12 -28,48 -42,40
 fox vixen:
+  face: fox
+  skin: ee7228
+  tail: bushy
   tall: 54
   head: 0.7
   layers: |
@@ -107,6 +126,9 @@ fox vixen:
     shade ~ -8,30! 5,22 7,6! 11,0! 11,22 2,31
     38202a 12,18 19.5,18 19,5 25,0 12,0; o 43,70,2.4; o 23,76,1.8; 1,96 8,86 1,84
 wolf wolves coyote husky werewolf jackal:
+  face: fox
+  skin: 8890a4
+  tail: bushy
   tall: 62
   head: 0.7
   layers: |
@@ -116,6 +138,9 @@ wolf wolves coyote husky werewolf jackal:
     shade ~ -8,30! 5,22 7,6! 11,0! 11,22 2,31; -2,96 4,87 -3,85
     24222e o 45,75,2.8; o 22,79,1.8
 rabbit bunny hare:
+  face: rabbit
+  skin: dcc8b8
+  tail: puff
   tall: 48
   head: 0.84
   coats: dcc8b8 f2eee8 b08c70 a8a8b4
@@ -127,6 +152,9 @@ rabbit bunny hare:
     e89aa0 ~ 13,68! 4,80 0,93! 8,83; o 38,51,2.2
     2a2230 o 25,56,2.2
 hedgehog porcupine echidna:
+  face: hedgehog
+  skin: e8c8a0
+  tail: spines
   tall: 32
   head: 0.62
   layers: |
@@ -142,6 +170,8 @@ deer stag fawn reindeer doe antelope gazelle:
     f0e0c8 20,76 22,76 20,85 27,93 19,87 17,92 20,101 15,93 8,99 15,90 17,86 8,88 18,83; ~ -29,50! -36,53! -33,44; o -18,46,1.1; o -10,47,1.1; o -13,42,1.1; o -3,45,1.1
     241c24 o 26,72,1; o 36,68,1.4
 bear grizzly cub:
+  face: bear
+  skin: 96603c
   tall: 96
   head: 0.55
   coats: 96603c 74492f b88450
@@ -165,11 +195,11 @@ dragon wyvern:
 axolotl:
   tall: 38
   head: 0.74
+  eyes: 34,60,2.5
   layers: |
     f8b8c4 ~ 10,46 -30,40 -64,42 -96,62! -84,28 -50,14 0,10 34,22; - 11 -30,20 -34,6 -26,6; - 11 18,20 18,6 27,6
     e8608c - 8 20,72 4,94; - 8 14,60 -8,72; - 8 14,48 -8,50; - 8 66,74 80,95; - 8 74,62 94,74; - 8 74,50 95,52
     f8b8c4 o 44,54,36,28
-    38202a o 32,58,4; o 64,58,4; - 2.4 38,45 48,41 58,45
 mole gopher:
   tall: 40
   head: 0.5
@@ -229,9 +259,9 @@ sloth:
 starfish:
   tall: 32
   head: 0.5
+  eyes: -8,52,1.8
   layers: |
     f49058 - 20 0,46 0,90; - 20 0,46 40,60; - 20 0,46 -40,60; - 20 0,46 26,10; - 20 0,46 -26,10; o 0,46,24
-    241c24 o -6,52,3; o 10,52,3; - 2 -4,41 2,38 8,41
 seahorse:
   tall: 46
   head: 0.45
@@ -268,6 +298,9 @@ heron stork egret ostrich emu:
     shade ~ 4,55! -4,42 -30,37! -14,52
     241c24 o 15,95,1.2; - 1.2 9,98 -2,96
 otter weasel ferret stoat meerkat:
+  face: otter
+  skin: 946848
+  tail: long
   tall: 56
   head: 0.72
   coats: 946848 b08860 7c5c4c

@@ -15,6 +15,15 @@ parts:
   far out: "sleeve- - 6 8,65 16,54 25,58\nskin o 28,59.5,3.3"
   far hold: "sleeve- - 6 8,65 15,53 23,50\nskin o 26,49.5,3.3"
   far up: "sleeve- - 6 8,65 19,71 24,82\nskin o 25,85,3.3"
+  far point: "sleeve- - 6 8,65 19,63 29,66\nskin o 32,67,3.3; - 1.8 33,68 38,69.6"
+  far chin: "sleeve- - 6 8,64 17,55 14,65\nskin o 12.5,69,3.3"
+  far hip: "sleeve- - 6 8,65 18,55 12,47\nskin o 10,45.5,3.3"
+  near hip: "sleeve- - 6 -8.5,65 -18,55 -12,47\nskin o -9.5,45.5,3.3"
+  near out: "sleeve- - 6 -8.5,65 -15,54 -23,58\nskin o -26,59.5,3.3"
+  neck scarf: "tied - 6 -7,70 0,68 7,70; - 5 -4,68 -6,51\ntied+ # -8.3,55 -3.2,53.4"
+  neck tie: "fffaf0 -4,72 7,72 2,62\ntied 0.4,69 3.6,69 4.4,55 2,52 -0.4,55"
+  neck beads: f8d060 o -4,68,1.3; o -2,65.4,1.3; o 1,64,1.3; o 4,65,1.3; o 6,67.6,1.3; o 1,61,2
+  bag satchel: "7c5434 - 1.6 7,69 -10,44\na87448 [ -17,46 -4,34 2\n7c5434 [ -17,46 -4,41 2"
   near rest: "sleeve- - 6 -8.5,65 -13,53 -12,43\nskin o -11.5,39.5,3.3"
   near hold: "sleeve- - 6 -8,65 -7,52 6,48\nskin o 9.5,47.5,3.3"
   near up: "sleeve- - 6 -8.5,65 -19,71 -24,82\nskin o -25,85,3.3"
@@ -28,7 +37,7 @@ parts:
   outfit coat: |
     coat ~ -4,72! -11,66 -12,46 -15,22! 0,20 14,22! 12,46 11,66 4,72!
     coat- - 0.8 3,68 3,21; o 6,58,1.1; o 6,50,1.1; o 6,42,1.1
-    trim - 5 -6,70.5 0,69 6,70.5; - 4.4 -4,69 -3,56
+    trim -6,72 3,72 -2,63; 3,72 8,71 7,64
   outfit robe: |
     coat ~ -4,72! -11,66 -13,40 -17,3! 0,2 16,3! 13,40 11,66 4,72!
     trim - 2.6 -12,46 0,44 12,46; - 2 -15.5,6 0,5 14.5,6; - 2.4 -5,71 2,62 6,71
@@ -52,6 +61,10 @@ parts:
     9aa3b8 [ -21,70 -6,42 4
     f4f4f8 [ -12,72 12,32 7
     coat # -12,44 12,40; [ -3,63 9,52 2; - 4 -7,71 7,71
+  outfit fur: |
+    skin ~ -5,72! -11,62 -14,42 -9,28 9,28 14,42 11,62 5,72!
+    skin+++ o 3,46,8,13
+    cloth - 6 -7,69 0,67.6 7,69; - 5 -4,67 -6,54
   outfit tin: |
     coat [ -14,70 14,30 4
     26305a [ -6,62 10,48 2
@@ -65,6 +78,13 @@ parts:
     coat ~ -8,71! -18,22! 0,19 18,22! 8,71!
     coat+ # -13,46 13,42; # -15,36 15,32
     light o 2,58,3.5
+  tail thin: f0a8a8 - 2.2 -10,34 -22,28 -30,34 -31,46 -36,52
+  tail long: skin- - 4.6 -10,34 -22,32 -28,42 -27,56 -31,62
+  tail bushy: "skin ~ -8,32! -24,24 -38,36 -38,62! -28,50 -10,44!\nskin++++ ~ -38,62! -40,46! -35,48! -32,45! -29,51"
+  tail plume: skin- ~ -8,30! -26,30 -30,56 -42,66 -34,86 -18,78 -14,54
+  tail puff: skin++++ o -15,34,6.5
+  tail flat: skin-- ~ -8,36! -20,16 -36,4 -34,18 -14,42!
+  tail spines: 6a4838 -2,76 -16,80 -14,70 -27,68 -19,59 -30,52 -20,47 -27,36 -16,36 -17,24 -6,30
   head person: |
     skin- [ -3,-8 4,-17 2
     skin o 0,0,13,13.4
@@ -85,13 +105,19 @@ parts:
     trim -7,15 0,25 7,15
     coat+ [ -11,16 14,-13 2
     e8f4f4 [ -4,7 13,-10 2
-  face calm: "eyes o 1,0.6,1.4,1.7; o 9,0.6,1.3,1.7\n8a3c3c - 1 2.6,-7 5,-8 7.6,-7"
-  face talk: "eyes o 1,0.6,1.4,1.7; o 9,0.6,1.3,1.7\n7a2c34 ~ 2,-6.2! 8.2,-6.2! 7,-9 4,-9.3"
+  face calm: "eyes o 1,0.6,1.6,2; o 9,0.6,1.5,2\nffffff o 1.5,1.3,0.55; o 9.5,1.3,0.55\n8a3c3c - 1 2.6,-7 5,-8 7.6,-7"
+  face talk: "eyes o 1,0.6,1.6,2; o 9,0.6,1.5,2\nffffff o 1.5,1.3,0.55; o 9.5,1.3,0.55\n7a2c34 ~ 2,-6.2! 8.2,-6.2! 7,-9 4,-9.3"
   face glad: "eyes - 1.1 -1,0 1,1.6 3,0; - 1.1 7.3,0 9,1.6 10.7,0\n7a2c34 ~ 1,-5.8! 9,-5.8! 7.5,-9.4 3.5,-9.8"
   face sad: "eyes o 1,0,1.4,1.6; o 9,0,1.3,1.6; - 0.8 -1.6,2.8 2.4,4.4; - 0.8 7.6,4.4 11,2.8\n8a3c3c - 1 2.6,-8.4 5,-7.2 7.6,-8.4"
   face cross: "eyes o 1,0,1.4,1.6; o 9,0,1.3,1.6; - 0.9 -1.6,4.2 2.8,2.6; - 0.9 7.2,2.6 11,4.2\n8a3c3c - 1 2.6,-7.8 7.6,-7.6"
   face amazed: "ffffff o 1,0.8,2.5; o 9,0.8,2.3\neyes o 1.3,0.8,1.4; o 9.3,0.8,1.3\n7a2c34 o 5,-8,1.8,2.3"
   face asleep: "eyes - 1 -1,0.6 1,-0.6 3,0.6; - 1 7.3,0.6 9,-0.6 10.7,0.6\n8a3c3c - 1 3.6,-7.6 6.6,-7.6"
+  brows calm: hair- - 0.8 -1,4 1,4.7 2.8,4.2; - 0.8 7.4,4.2 9,4.7 10.8,4
+  brows talk: hair- - 0.8 -1,4.4 1,5.3 2.8,4.8; - 0.8 7.4,4.8 9,5.3 10.8,4.4
+  lashes female: "eyes - 0.7 -0.4,1.4 -2.2,2.4; - 0.7 10.4,1.4 12,2.4"
+  mark freckles: skin-- o -2.6,-3,0.4; o -0.6,-3.8,0.4; o -2.2,-5,0.4; o 10,-3.2,0.4; o 11.4,-4.4,0.4
+  mark patch: 2a2030 o 1,0.6,3.2,3; - 0.8 -12,-1 1,3 9,9
+  behind ringlets: hair o -1,5,16,14; o -14,2,6; o -16,-7,6; o -15,-16,6; o -10,-22,5; o 13,0,5; o 14,-9,5; o 13,-17,5; o -10,13,6; o 2,16,6; o 11,11,5
   behind long: hair ~ -2,15 -14,8 -17,-10 -18,-26! -4,-25 12,-20! 14,-2 11,10
   behind bob: hair ~ -1,15 -14,8 -16,-11! 0,-12 15,-11! 13,8
   behind bun: hair o -8,15,6.5
@@ -125,10 +151,11 @@ parts:
 
 # What a word says about its bearer. Later rows overrule earlier ones.
 nouns:
-  person stranger traveller traveler visitor friend neighbour neighbor villager customer guest keeper merchant shopkeeper clerk driver thief spy reporter musician singer dancer artist painter poet writer patient passenger owner mayor cousin assistant apprentice hunter tamer walker trainer: {}
-  man men father dad papa uncle husband gentleman mr sir: {sex: male}
-  woman women mother mum mom mama aunt wife lady mrs ms miss: {sex: female}
-  child children kid orphan pupil student twin baby toddler: {age: child}
+  person stranger traveller traveler visitor friend neighbour neighbor villager customer guest keeper merchant shopkeeper clerk driver thief spy reporter musician singer dancer artist painter poet writer patient passenger owner student manager coach player leader worker boss courier messenger cousin assistant apprentice hunter tamer walker trainer trader vendor smuggler collector tourist resident citizen peasant servant official agent referee goalkeeper striker mapmaker cartographer journalist lawyer banker: {}
+  man men nobleman businessman father dad papa uncle husband gentleman mr sir: {sex: male}
+  woman women noblewoman businesswoman mother mum mom mama aunt wife lady mrs ms miss: {sex: female}
+  child children kid orphan pupil twin baby toddler: {age: child}
+  elder pensioner veteran: {age: old}
   teenager teen: {build: slim}
   boy son brother lad nephew grandson schoolboy: {sex: male, age: child}
   girl daughter sister lass niece granddaughter schoolgirl: {sex: female, age: child}
@@ -136,7 +163,7 @@ nouns:
   grandmother grandma granny gran nana widow: {sex: female, age: old}
   baker chef cook: {hat: chef, outfit: apron}
   waiter waitress barista butcher innkeeper potter blacksmith tailor maid grocer barber: {outfit: apron}
-  doctor dr vet scientist dentist surgeon chemist: {outfit: whites}
+  doctor dr vet veterinarian physician researcher scientist dentist surgeon chemist: {outfit: whites}
   nurse: {outfit: whites, hat: nurse}
   midwife: {sex: female, outfit: apron, hat: scarf}
   teacher librarian professor scholar inventor clockmaker watchmaker: {glasses: round}
@@ -145,7 +172,7 @@ nouns:
   builder miner firefighter: {outfit: overalls, hat: hard}
   detective inspector sleuth sheriff explorer ranger: {outfit: coat, hat: brim}
   cowboy: {sex: male, hat: brim}
-  captain sailor pilot conductor officer constable commander admiral policeman postman: {outfit: coat, hat: peaked}
+  captain sailor pilot conductor officer constable commander admiral policeman postman postwoman: {outfit: coat, hat: peaked}
   fisherman fishermen: {sex: male, outfit: coat, hat: bobble}
   pirate: {outfit: coat, hat: pirate}
   knight soldier guard warrior samurai viking: {outfit: armour, hat: helm}
@@ -157,6 +184,8 @@ nouns:
   wizard sorcerer: {sex: male, age: old, outfit: robe, hat: pointed, beard: full}
   witch sorceress: {sex: female, outfit: robe, hat: pointed}
   magician ringmaster vampire: {outfit: coat, hat: top}
+  mayor: {outfit: coat, hat: top}
+  clown jester: {outfit: overalls, hat: bobble}
   monk priest senator judge: {outfit: robe}
   nun: {sex: female, outfit: robe, hat: scarf}
   gnome dwarf: {sex: male, size: small, hat: pointed, beard: full, build: stout}
@@ -167,13 +196,12 @@ nouns:
   fairy pixie: {sex: female, size: small, outfit: dress, wings: fairy}
   mermaid: {sex: female, legs: tail, outfit: shirt, style: long}
   robot android droid automaton bot cyborg: {made: metal}
-marks:
-  she her: {sex: female}
-  he his: {sex: male}
+bodies:
   old elderly aged ancient retired wrinkled: {age: old}
   tall lanky thin slim skinny slender wiry: {build: slim}
   stout plump round fat burly stocky big broad: {build: stout}
   tiny: {size: small}
+marks:
   bald: {style: bald}
   curly curls afro: {style: curly}
   braid plait pigtail braided: {style: plaits}
@@ -181,7 +209,14 @@ marks:
   bun: {style: bun}
   beard bearded: {beard: full}
   moustache mustache: {beard: moustache}
-  glasses spectacles goggles: {glasses: round}
+  glasses spectacles goggles monocle bespectacled: {glasses: round}
+  freckle freckled: {mark: freckles}
+  eyepatch patch: {mark: patch}
+  satchel backpack rucksack bag: {bag: satchel}
+neckwear:
+  scarf muffler neckerchief bandana: {neck: scarf}
+  tie necktie cravat: {neck: tie}
+  necklace pendant locket beads whistle: {neck: beads}
 clothes:
   shirt jumper sweater vest waistcoat cardigan hoodie pyjamas pajamas: {outfit: shirt}
   dress skirt gown frock pinafore: {outfit: dress}
@@ -191,7 +226,8 @@ clothes:
   overalls dungarees jumpsuit: {outfit: overalls}
   armour armor: {outfit: armour}
   spacesuit: {outfit: spacesuit}
-  scarf: {outfit: coat}
+  scrubs labcoat: {outfit: whites}
+  jersey tracksuit blouse jeans trousers shorts: {outfit: shirt}
 hats:
   hat fedora: {hat: brim}
   cap beret: {hat: cap}
@@ -200,6 +236,19 @@ hats:
   ribbon: {hat: bow}
   headscarf hijab hood veil: {hat: scarf}
   helmet: {hat: helm}
+  tricorn: {hat: pirate}
+  sombrero sunhat bonnet: {hat: straw}
+  turban: {hat: scarf}
+# The word before "hat".
+kinds of hat:
+  hard: hard
+  top bowler tall: top
+  straw sun: straw
+  chef baker: chef
+  pirate: pirate
+  captain sailor: peaked
+  woolly woolen woollen knitted wool fur: bobble
+  pointed pointy witch wizard: pointed
 colours:
   red scarlet crimson: d4483e
   orange ginger rusty copper auburn: e8803a
