@@ -4,6 +4,7 @@ import copy
 import json
 import re
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 from stages.image.protocol import ImageSpec
@@ -17,6 +18,7 @@ _Field = tuple[str, str]
 
 _MAX_BYTES = 2_000_000
 _MARKS = re.compile(r"%(prompt|negative)%")
+_PIXELS = re.compile(r" *[1-9]\d{0,4}(\.0)? *")
 _TEXTS = ("text", "text_g", "text_l", "clip_l", "clip_g", "t5xxl", "prompt")
 _SEEDS = ("seed", "noise_seed")
 
@@ -108,6 +110,9 @@ class Workflow:
         ]
         self._sized = bool(spec.width or spec.height)
         self._apply(spec)
+        for name, side in product(self._canvases, ("width", "height")):
+            if not _PIXELS.fullmatch(size := str(self._value((name, side)))):
+                raise ValueError(f"{spec.workflow}: node {name} needs a {side} in pixels: {size!r}")
 
     def _value(self, field: _Field) -> Any:
         return self._graph[field[0]]["inputs"][field[1]]
@@ -181,6 +186,6 @@ class Workflow:
         # Another node with a size of its own, such as an upscaler, would stretch a new shape.
         if aspect and not self._sized and len(self._fields("width")) == len(self._canvases) == 1:
             canvas = graph[self._canvases[0]]["inputs"]
-            area = int(canvas["width"]) * int(canvas["height"])
+            area = int(float(canvas["width"]) * float(canvas["height"]))
             canvas["width"], canvas["height"] = shaped(area, aspect)
         return graph

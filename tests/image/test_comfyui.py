@@ -134,8 +134,9 @@ def test_marks_say_where_the_words_go(saved_as):
         (FLUX, "workflow: ./absent.json", "absent.json"),
         (FLUX, "workflow: null", "needs a `workflow`"),
         (FLUX, "backend: automatic1111", "it is for comfyui"),
+        (FLUX | {"99": node("EmptyLatentImage", width="%w%", height=8)}, "", "99 needs a width"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_check_says_what_is_wrong_with_a_workflow(saved_as, capsys, content, entry, said):
     usual = ["backend: comfyui", "url: 'http://127.0.0.1:9'", "workflow: ./w.json"]
