@@ -7,8 +7,8 @@ _STEP = 64
 _LONGEST = 2.0
 
 
-def shaped(area: int, aspect: float) -> tuple[int, int]:
+def shaped(area: int, aspect: float, step: int = _STEP) -> tuple[int, int]:
     """A width and a height of about that many pixels: with more, a model repeats its subject."""
     aspect = min(max(aspect, 1 / _LONGEST), _LONGEST)
-    width, height = (round(math.sqrt(area * each) / _STEP) for each in (aspect, 1 / aspect))
-    return max(width, 1) * _STEP, max(height, 1) * _STEP
+    width, height = (round(math.sqrt(area * each) / step) for each in (aspect, 1 / aspect))
+    return max(width, 1) * step, max(height, 1) * step

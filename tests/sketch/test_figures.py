@@ -60,6 +60,12 @@ def test_an_animal_on_four_legs_acts_too():
     assert len({portrait("a horse", pose=pose, face=face) for pose, face in acts}) == len(acts)
 
 
+@pytest.mark.parametrize("thing", ["toaster", "spoon", "cloud", "tree"])
+def test_a_thing_that_is_a_character_has_a_face(thing):
+    assert read_actor(Figure("Pim", f"a little {thing}"), "").kind == thing
+    assert portrait(f"a {thing}", face="talk") != portrait(f"a {thing}")
+
+
 def test_poses_and_faces_differ():
     poses = ("stand", "talk", "hold", "wave", "cheer", "walk", "sit", "point", "think", "shrug")
     faces = ("calm", "talk", "glad", "sad", "cross", "amazed", "asleep")

@@ -38,6 +38,19 @@ def test_a_job_gives_the_same_720p_picture_every_time():
     assert np.array_equal(first, second)
 
 
+@pytest.mark.parametrize(
+    ("size", "aspect", "shape"),
+    [
+        ({}, 16 / 9, (720, 1280)),
+        ({}, 9 / 16, (1280, 720)),
+        ({"width": 96, "height": 64}, 1, (64, 96)),
+    ],
+)
+def test_a_picture_has_the_shape_of_the_frame_unless_a_size_is_set(size, aspect, shape):
+    sketch = Sketch(ImageSpec(backend="sketch", **size), Context())
+    assert sketch.paint(ImageJob("a cook in the kitchen", aspect=aspect)).shape == (*shape, 3)
+
+
 @pytest.mark.parametrize("terrain", _words.TERRAINS)
 def test_the_gloomiest_scenes_pass_the_checks(terrain):
     checked = Checked(Sketch(SMALL, Context()), SMALL, Context())

@@ -117,6 +117,10 @@ def test_a_look_describes_its_bearer_and_not_the_scene():
         ("at the back room", True, "Ola is a librarian.", "library"),
         ("at Quillhaven", False, "", "square"),
         ("at the old tractor", False, "", "spot"),
+        ("at the nurses' station", True, "", "ward"),
+        ("at the repair bay", True, "", "workshop"),
+        ("at the bridge", True, "A generation ship is far from home.", "spaceship"),
+        ("at the tide pools", False, "", "beach"),
     ],
 )
 def test_a_place_is_read_from_its_name_and_then_from_the_premise(name, indoors, world, place):
@@ -143,11 +147,37 @@ def test_the_things_are_those_that_are_there():
         ("a horse with a glossy black coat", "horse", "fur", "3c3846"),
         ("a hare in a black coat", "rabbit", "coat", "3c3846"),
         ("a man in a straw hat", "person", "hat", "straw"),
+        ("an older man with a grey moustache", "person", "hair", "a4acb8"),
+        ("a teenage girl", "person", "age", "teen"),
+        ("a robot with a silver body", "robot", "coat", "a4acb8"),
+        ("an artificial intelligence", "robot", "made", "metal"),
+        ("a sea lion in a bow tie", "seal", "neck", "bow"),
+        ("a red kettle with a whistle", "kettle", "fur", "d4483e"),
+        ("a red scarf", "person", "neck", "scarf"),
+        ("a big lantern. a miner", "person", "hat", "hard"),
     ],
 )
 def test_a_look_is_not_read_word_by_word(look, kind, trait, value):
     actor = read_actor(Figure("Ode", look), "")
     assert (actor.kind, actor.traits.get(trait)) == (kind, value)
+
+
+def test_the_open_moon_has_no_shop_on_it():
+    scene = read("", place="the lunar surface", indoors=False, world="A bakery on the moon.")
+    assert (scene.place, scene.body) == (None, "moon")
+
+
+def test_someone_who_is_only_named_is_of_the_kind_that_the_story_is_about():
+    def kind(name, world):
+        return read_actor(Figure(name), world).kind
+
+    assert kind("Tuck", "A family of beavers builds a dam.") == "beaver"
+    assert kind("the farmer", "A family of beavers builds a dam.") == "person"
+    assert kind("Tuck", "A cat runs a hotel.") == kind("Tuck", "A girl keeps bees.") == "person"
+
+
+def test_what_someone_does_is_not_a_thing():
+    assert not read("Ada watches", who=(Figure("Ada", "a girl"),), place="the pier").things
 
 
 def test_what_someone_wears_is_not_also_lying_about():

@@ -3,11 +3,12 @@
 import random
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 from stages.image.protocol import Figure
 from stages.image.sketch.reading import COUNTS, DETERMINERS, first, nouns, singular, split
-from stages.image.sketch.tables import Creature, Traits, about_people, creatures
+from stages.image.sketch.tables import Creature, Traits, about_people, creatures, things
 from stages.image.sketch.vectors import COLOURS
 from stages.image.sketch.words import LANDMARKS, REGIONS
 
@@ -15,6 +16,8 @@ _SKINS = {"pale": "f8d8c0", "fair": "f2c7a5", "olive": "d8a878", "tan": "c08858"
 _SKINS |= {"brown": "a06c44", "dark": "744830"}
 _USUAL_SKINS = {"east": ("fair", "olive"), "desert": ("olive", "tan", "brown")}
 _HAIRS = ("2c2430", "2c2430", "4a2c28", "7a4830", "b85c30", "e0b858")
+_NATURAL = {"d4483e": "c05828", "f2bc3c": "e0b858", "946444": "7a4830", "3c3846": "2c2430"}
+"""Red hair is not the red of a coat."""
 _STYLES = {
     "female": ("long", "bob", "bun", "ringlets", "plaits", "ponytail"),
     "male": ("short", "short", "spiky"),
@@ -26,14 +29,17 @@ _JOINS = {"in", "with", "wearing", "who", "that", "which", "whose", "of", "from"
 _HANDLERS = {"tamer", "keeper", "walker", "trainer", "hunter", "farmer", "owner"}
 _PRONOUNS = {"she": "female", "her": "female", "female": "female"}
 _PRONOUNS |= {"he": "male", "his": "male", "male": "male"}
-_ALONE: tuple[list[str], ...] = ([], ["."], ["and"], ["build"], ["frame"], ["figure"])
-_WORN = ("outfit", "hat", "glasses", "made")
+_ALONE: tuple[list[str], ...] = ([], ["."], ["and"], ["build"], ["frame"], ["figure"], ["with"])
+WORN = ("hats", "clothes", "neckwear", "marks")
+"""The sections of `people.yaml` whose words are things that one has on."""
+_DRESS = ("outfit", "hat", "glasses", "made")
 _LONG_AGO = re.compile(
     r"(?i)\b(in (1[0-6]|[1-9])\d\d|ancient (rome|greece|egypt|china)|medieval)\b"
 )
 _PELT = re.compile(r"\bwith an? (\w+,? ){1,3}coat\b")
 _HER_NAME = re.compile(r"[A-Z]\w+(a|elle|ette|ine|lyn)\b")
 """A guess, for someone of whom nothing else is known."""
+_PAIRS = re.compile(r"\b(bow(?= tie)|guinea(?= pig)|sea(?= lion)|red(?= panda)|lab(?= coat)) (\w+)")
 _LONGEST_LOOK = 1000
 _PLURALS = {"men", "women", "children", "mice", "geese", "wolves", "elves", "oxen", "fishermen"}
 
@@ -105,10 +111,11 @@ def _said(words: list[str]) -> tuple[Creature | None, dict[str, str]]:
         if word == "hat":
             kinds = about_people("kinds of hat")
             traits["hat"] = next((kinds[each] for each in before if each in kinds), traits["hat"])
-        elif word in ("hair", "haired", "curls", "beard"):
-            traits |= {"hair": _colour(before)} if _colour(before) else {}
+        elif word in ("hair", "haired", "curls", "braids", "beard", "moustache", "mustache"):
+            if colour := _colour(before):
+                traits["hair"] = _NATURAL.get(colour, colour)
             traits |= {"hair": _HAIRS[0]} if "dark" in before else {}
-            cut = {*words[max(at - 5, 0) : at]} if word != "beard" else set()
+            cut = {*words[max(at - 5, 0) : at]} if word in ("hair", "haired", "curls") else set()
             if cut & {"curly", "wavy", "frizzy"}:
                 traits["style"] = "ringlets" if "long" in cut else "curly"
             elif length := next((name for name, said in _CUTS.items() if cut & said), ""):
@@ -117,6 +124,8 @@ def _said(words: list[str]) -> tuple[Creature | None, dict[str, str]]:
             traits["skin"] = _SKINS[tones[0]]
         elif word in ("fur", "furred", "feathers", "scales", "wool") and _colour(before):
             traits["fur"] = _colour(before)
+        elif word in ("body", "casing", "exterior", "plating") and "made" in traits:
+            traits |= {"coat": _colour(before)} if _colour(before) else {}
         elif word == "in" and (worn := _colour(words[at + 1 : at + 2])):
             traits["coat"] = worn
     if creature and "made" in traits:
@@ -124,11 +133,33 @@ def _said(words: list[str]) -> tuple[Creature | None, dict[str, str]]:
     return creature, traits
 
 
+def _come_alive(look: str) -> tuple[Creature, Traits] | None:
+    """The thing that a look calls its bearer, as in "a red kettle with a whistle"."""
+    found = None
+    for sentence in look.split(". "):
+        words = [*takewhile(lambda word: word not in _JOINS, split(sentence))]
+        beings = (word for _, word in nouns(words, _beings()))
+        if any(word in creatures() or about_people("nouns")[word] for word in beings):
+            return None
+        noun = next((word for word in reversed(words) if word != "."), "")
+        aloft = about_people("aloft").get(noun)
+        art = aloft or about_people("alive").get(noun) or (noun in things() and things()[noun].art)
+        worn = any(noun in about_people(part) for part in WORN)
+        if art and not worn and not found and words[0] in ("a", "an", "the"):
+            creature = Creature(noun, 56, head=0.5, moves="flies" if aloft else "", thing=art)
+            found = creature, {"fur": _colour(words)}
+    return found
+
+
 def _described(look: str) -> tuple[Creature | None, dict[str, str]]:
     """Later phrases add what the first leaves out, as in "a young woman, baker"."""
     years = re.search(r"(\d{1,3})[- ]years?[- ]old", look)
     look = re.sub(r"\byears?[- ]old\b|\bmiddle[- ]aged\b", "", look)
+    look = _PAIRS.sub(r"\1\2", look.replace("artificial intelligence", "AI"))
+    look = re.sub(r"(?i)german shepherd|border collie|great dane", "dog", look)
     creature, traits = _said(split(look))
+    if not creature and (thing := _come_alive(look)):
+        return thing[0], traits | thing[1]
     human = "sex" in traits and any(
         about_people("nouns")[word].keys() & {"sex", "age"}
         for _, word in nouns(split(look.partition(". ")[0]), about_people("nouns"))
@@ -139,7 +170,7 @@ def _described(look: str) -> tuple[Creature | None, dict[str, str]]:
         if min(dict(nouns(words, _beings())), default=9) > 3:
             continue
         other, more = _said(words)
-        traits = {key: more[key] for key in _WORN if key in more} | traits
+        traits = {key: more[key] for key in _DRESS if key in more} | traits
         if other and not human and (not creature or creature.name in ("monster", "bird")):
             creature, traits = other, more | traits
     haunted = re.search(r"\b(?:ghost|spirit) of (.*)|\bghost(?:ly)? (\w+)", look)
@@ -151,6 +182,14 @@ def _described(look: str) -> tuple[Creature | None, dict[str, str]]:
     return creature, traits
 
 
+def _kin(world: str) -> Creature | None:
+    """In a story of beavers, someone who is only named is a beaver too."""
+    words = split(world)
+    at, word = next(nouns(words, _beings()), (0, ""))
+    several = word and (words[at] != word or word in _PLURALS)
+    return creatures().get(word) if several else None
+
+
 def read_actor(figure: Figure, world: str) -> Actor:
     """The same for the same name, look and world, whatever else is in the picture."""
     name, look = split(figure.name), split(figure.look)
@@ -159,7 +198,9 @@ def read_actor(figure: Figure, world: str) -> Actor:
     creature, said = _described(figure.look[:_LONGEST_LOOK])
     named_creature, named = _said(titled)
     if not any(nouns(look, _beings())):
-        creature = named_creature
+        creature = creature or named_creature
+        if not creature and not any(nouns(titled[-1:], _beings())):
+            creature = _kin(world)
     said = named | said | ({"sex": figure.sex} if figure.sex else {})
     if creature and "coat" in said and _PELT.search(figure.look):
         said = {"fur": said["coat"]} | {
@@ -178,7 +219,7 @@ def read_actor(figure: Figure, world: str) -> Actor:
         "trim": rng.choice(("fff0d0", "f8d060", "fff0d0", "f0a088")),
         "trousers": rng.choice(("38405c", "5a4438", "40587c", "484850")),
         "style": rng.choice(_STYLES[sex]),
-        "build": rng.choice(("", "", "slim", "stout")) if age != "child" else "",
+        "build": rng.choice(("", "", "slim", "stout")) if age not in ("child", "teen") else "",
         "outfit": rng.choice(("dress", "dress", "coat") if sex == "female" else ("shirt", "coat")),
         "model": str(turn % 3 if figure.rank is not None else rng.randrange(3)),
         "fur": coats[turn % len(coats)] if coats else "",
@@ -186,19 +227,18 @@ def read_actor(figure: Figure, world: str) -> Actor:
     traits |= _colouring(said, first(split(world), REGIONS), rng)
     if _LONG_AGO.search(world):
         traits["outfit"] = "robe"
+    # A look that goes into detail would have named glasses or a beard.
+    sketchy = not {"with", "young"} & {*look}
     if age == "old":
-        traits |= {
-            "glasses": rng.choice(("round", "")),
-            "style": "bald" if sex == "male" else "bun",
-        }
-    if sex == "male" and age != "child":
-        traits["beard"] = rng.choice(("", "", "full", "moustache"))
-    upright = not creature or _stands(
-        creature, said, named=bool(look) and not figure.name.islower()
-    )
+        traits["glasses"] = rng.choice(("round", "")) * sketchy
+        traits["style"] = "bun" if sex != "male" else "short" if "hair" in look else "bald"
+    if sex == "male" and age not in ("child", "teen"):
+        traits["beard"] = rng.choice(("", "", "full", "moustache")) * sketchy
+    has_name = not figure.name.islower()
+    upright = not creature or _stands(creature, said, has_name)
     if creature and upright:
         traits |= {"outfit": "fur", "build": "", "glasses": "", "beard": ""}
-    elif creature and not titled:
+    elif creature and has_name and not creature.thing:
         # Two of a kind may share a coat, so one that has a name of its own has a hat too.
         traits["hat"] = ("cap", "bobble", "bow" if sex != "male" else "brim", "top")[turn % 4]
     traits["cloth"] = said.get("coat", traits["coat"])
@@ -213,6 +253,8 @@ def _colouring(said: Traits, region: str, rng: random.Random) -> Traits:
     skins = [_SKINS[name] for name in _USUAL_SKINS.get(region, _SKINS)]
     hairs = ["dcdce0"] if said.get("age") == "old" else _HAIRS[:1] if region else _HAIRS
     pairs = [(said.get("skin", skin), said.get("hair", hair)) for skin in skins for hair in hairs]
+    fair = said.get("hair") in ("c05828", "e0b858") and "skin" not in said
+    pairs = [(_SKINS["pale"], said["hair"])] if fair else pairs
     pairs = [pair for pair in pairs if _stands_out(*pair)] or pairs
     skin = rng.choice([*dict(pairs)])
     return {"skin": skin, "hair": rng.choice([hair for own, hair in pairs if own == skin])}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -14,6 +15,22 @@ _SUPERSAMPLE = 3
 
 def planes_of(picture: Image.Image) -> Floats:
     return np.array([np.asarray(band) for band in picture.split()], np.float32) / np.float32(255)
+
+
+@lru_cache(maxsize=2)
+def _brushwork(columns: int, rows: int) -> Floats:
+    """Blotches, strokes and the tooth of the paper, around zero."""
+    noise, total = np.random.default_rng(0), np.zeros((rows, columns), np.float32)
+    for across, down, strength in (
+        (9, 9, 0.05),
+        (24, 30, 0.035),
+        (40, 130, 0.03),
+        (230, 230, 0.04),
+    ):
+        knots = noise.standard_normal((down, across * columns // rows + 1), np.float32)
+        layer = Image.fromarray(knots * np.float32(strength))
+        total += np.asarray(layer.resize((columns, rows), Image.Resampling.BICUBIC))
+    return total
 
 
 class Canvas:
@@ -152,13 +169,21 @@ class Canvas:
             near = Image.fromarray(plane).resize(small, smooth, part)
             plane[:] = np.asarray(near.resize(size, smooth))
 
+    def brush(self) -> None:
+        """Let the paint lie thick and thin, as gouache does. Black and white stay as they are."""
+        for plane in self.planes:
+            thick = 1 - plane
+            thick *= plane
+            thick *= _brushwork(self.columns, self.rows)
+            plane -= thick
+
     def finish(self) -> Floats:
         """Darken the corners, add the grain of paper, and give height × width × RGB."""
         paper = self.noise.random((self.rows, self.columns), np.float32)
         paper *= 0.036
         # Each sheet has its own mottle, so two pictures of one room never pass for a stuck model.
         paper += self.field(7, 4, self.rows) * np.float32(0.03)
-        paper += 0.995 - 0.2 * (self.xs / self.width - 0.5) ** 2
+        paper += 1.005 - 0.2 * (self.xs / self.width - 0.5) ** 2
         paper -= 0.1 * (self.ys - 0.5) ** 2
         self.planes *= paper
         return np.stack(list(np.clip(self.planes, 0, 1, out=self.planes)), axis=-1)

@@ -7,7 +7,7 @@ from PIL import Image
 
 from stages.image.sketch.canvas import planes_of
 from stages.image.sketch.easel import Easel
-from stages.image.sketch.ink import inked
+from stages.image.sketch.ink import inked, modelled
 from stages.image.sketch.vectors import Drawing, render
 
 
@@ -28,7 +28,9 @@ def paste(
         left, _, right, top = art.bounds
         left, right, top, unit = left - 2, right + 2, top + 4, size * rows / 100
         shape = (max(round((right - left) * unit), 1), max(round(top * unit), 1))
-        picture = inked(render(art.markup, (left, -2, right, top - 2), *shape), rows / 360, 0.7)
+        picture = render(art.markup, (left, -2, right, top - 2), *shape)
+        light = facing if e.sun[0] > e.width / 2 else -facing
+        picture = inked(modelled(picture, 2.4 * unit, light), rows / 360, 0.7)
         y += size * 0.02
         before = (-left if facing > 0 else right) * unit
     else:

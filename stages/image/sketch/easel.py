@@ -64,10 +64,12 @@ class Easel:
         return float(np.interp(x, self.xs, ridge))
 
     def soil(self, near: float) -> Floats:
-        """The ground's colour at a distance. Snow stays pale even close by and at night."""
+        """The ground's colour at a distance. Snow and sand stay pale even close by."""
         palette = self.palette
         if self.scene.terrain == "underwater":
             return palette.land(near)
         if self.scene.season == "winter" and self.scene.terrain not in ("space", "city", "cave"):
             return mix(palette.snow, mix(palette.sky, palette.middle, 0.7), near * 0.85)
+        if self.scene.terrain == "desert":
+            return mix(palette.land(near, palette.ground), palette.lit("e8b068"), near * 0.75)
         return palette.land(near, palette.ground)

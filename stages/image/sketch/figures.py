@@ -4,7 +4,18 @@ import random
 
 from stages.image.sketch.actors import Actor
 from stages.image.sketch.tables import Creature, table
-from stages.image.sketch.vectors import Drawing, Pen, dyed, moved, shaded, turned, twemoji
+from stages.image.sketch.vectors import (
+    Drawing,
+    Pen,
+    bright_eyed,
+    drawing_of,
+    dyed,
+    main_colour,
+    moved,
+    shaded,
+    turned,
+    twemoji,
+)
 
 # Legs, far arm and near arm.
 _POSES = {
@@ -25,6 +36,7 @@ _LEANS = {"glad": 7, "sad": -9, "asleep": -14, "amazed": 5, "think": 8, "shrug":
 _SIGNS = {"glad": "✨", "sad": "💧", "cross": "💢", "amazed": "❗", "asleep": "💤"}
 _REARS = {"cheer": 14, "wave": 8, "walk": -5, "talk": 4}
 _GIRTH = {"": 1.08, "slim": 0.92, "stout": 1.42}
+_AGES = {"child": 0.76, "teen": 0.9, "old": 0.96}
 _SIZES = {"": 1, "small": 0.68, "huge": 1.5}
 _ROBOTS = (("box", "tin"), ("dome", "barrel"), ("can", "cone"))
 _SLEEVES = {"whites": "f6f6f2", "armour": "c4ccd8", "spacesuit": "f4f4f8"}
@@ -41,7 +53,7 @@ def height(actor: Actor) -> float:
         tall = actor.creature.tall
         tall = min(max(tall + 26, 62), 104) if actor.upright else tall
         return tall / 100 * (0.85 if traits.get("size") == "small" else 1)
-    young = 0.76 if traits.get("age") == "child" else 0.86 if actor.kind == "robot" else 1
+    young = 0.86 if actor.kind == "robot" else _AGES.get(traits.get("age", ""), 1)
     return young * _SIZES[traits.get("size", "")]
 
 
@@ -56,16 +68,36 @@ def _parts(pen: Pen, *names: str) -> str:
     return "".join(pen.draw(table("people")["parts"].get(name, "")) for name in names)
 
 
+def _come_alive(creature: Creature, pen: Pen, face: str) -> str:
+    """A thing gets legs, and a face on its broadest part."""
+    thing = drawing_of(creature.thing)
+    x, y, room = Drawing(thing).heart
+    size = min(max(room / 9, 1.5), 2.6)
+    if colour := pen.paints["fur"]:
+        thing = dyed(thing, colour)
+    # The face needs a plain ground, and one that is lighter than its eyes.
+    ground = pen.draw(f"{shaded(main_colour(thing), 0.35)} o 5,-3,10,9")
+    features = ground + _parts(pen, f"face {face}", f"glasses {pen.paints.get('glasses')}")
+    thing += moved(features, x - 5 * size, y + 3 * size, size)
+    legs = moved(_parts(pen, "limbs thing"), x, 0, 1, (y + 16) / 34)
+    return thing if creature.moves else legs + moved(thing, 0, 16)
+
+
 def _animal(actor: Actor, creature: Creature, pose: str, face: str) -> Drawing:
     traits = actor.traits
     pen = Pen({**traits, "eyes": "2a2030"}, random.Random(0))
-    markup = moved(twemoji(creature.art), 0, 0, -1) if creature.art else pen.draw(creature.layers)
+    if creature.thing:
+        markup = _come_alive(creature, pen, face)
+    else:
+        art = creature.art
+        markup = moved(bright_eyed(twemoji(art)), 0, 0, -1) if art else pen.draw(creature.layers)
     if creature.eyes:
-        markup += moved(_parts(pen, f"face {face}"), *map(float, creature.eyes.split(",")))
+        features = _parts(pen, f"face {face}", f"glasses {traits.get('glasses')}")
+        markup += moved(features, *map(float, creature.eyes.split(",")))
     # `tall` is its height, however long it is.
     markup = moved(markup, 0, 0, 100 / Drawing(markup).bounds[3])
     body = Drawing(markup)
-    if traits["fur"]:
+    if traits["fur"] and not creature.thing:
         markup = dyed(markup, traits["fur"])
     if (hat := traits.get("hat", "")) not in ("", "scarf", "helm", "bubble") and creature.head:
         left, _, right, _ = body.bounds
@@ -78,6 +110,11 @@ def _animal(actor: Actor, creature: Creature, pose: str, face: str) -> Drawing:
     if sign := _SIGNS.get(face):
         markup += moved(twemoji(sign), right, top - 4, min(12 / creature.tall, 0.34))
     return Drawing(markup)
+
+
+def _tinged(skin: str, colour: str) -> str:
+    levels = zip(bytes.fromhex(skin), bytes.fromhex(colour), strict=True)
+    return bytes((3 * own + other) // 4 for own, other in levels).hex()
 
 
 def _biped(actor: Actor, pose: str, face: str, airless: bool) -> Drawing:
@@ -97,13 +134,13 @@ def _biped(actor: Actor, pose: str, face: str, airless: bool) -> Drawing:
         if airless:
             traits["hat"] = "bubble"
     outfit, hat = traits["outfit"], traits.get("hat", "")
-    suited = _SLEEVES.get(outfit, traits["coat"])
-    paints = {"sleeve": suited, "shoes": "3c2c34", "eyes": "2a2030", "blush": "f08878"} | traits
+    suited = _SLEEVES.get(outfit, shaded(traits["coat"], -0.2 * (outfit == "jacket")))
+    paints = {"sleeve": suited, "shoes": "54383c", "eyes": "2a2030"} | traits
     paints["legs"] = suited if outfit in ("armour", "spacesuit") else traits["trousers"]
-    paints["blush"] = bytes(
-        (3 * own + red) // 4
-        for own, red in zip(bytes.fromhex(traits["skin"]), b"\xf0\x48\x58", strict=True)
-    ).hex()
+    paints["blush"] = _tinged(traits["skin"], "f04858")
+    paints["tan"] = _tinged(traits["skin"], "802010")
+    if outfit in ("dress", "jersey") and not actor.creature:
+        paints["legs"] = traits["skin"]
     pen = Pen(paints, random.Random(0))
 
     body = _parts(pen, f"wings {traits.get('wings')}", f"far {far}")
@@ -113,27 +150,32 @@ def _biped(actor: Actor, pose: str, face: str, airless: bool) -> Drawing:
     body += _parts(pen, *(f"{key} {traits.get(key)}" for key in ("neck", "bag")), f"near {near}")
     if far == "chin":
         body += _parts(pen, "far chin")
+    # Dark eyes need their whites to show on dark skin or fur.
+    dark = sum(bytes.fromhex(traits["skin"])) < 340 and face not in ("glad", "asleep")
+    features = _parts(pen, "whites" * dark, f"face {face}")
     behind = ""
     if actor.creature:
         under, _, over = table("heads")[actor.creature.face].partition("FACE\n")
-        front = pen.draw(under) + _parts(pen, f"beard {traits.get('beard')}", f"face {face}")
+        front = pen.draw(under) + _parts(pen, f"beard {traits.get('beard')}") + features
         front += pen.draw(over)
         front += _parts(pen, f"glasses {traits.get('glasses')}")
     elif actor.kind == "robot":
+        behind = _parts(pen, "nape robot")
         front = _parts(pen, f"head {head}", f"face {face}")
     else:
-        style = traits["style"] if hat not in ("scarf", "helm", "bubble") else "short"
-        behind = _parts(pen, f"behind {style}")
-        front = _parts(pen, "head person", f"beard {traits.get('beard')}", f"face {face}")
-        front += _parts(pen, f"brows {face}", f"mark {traits.get('mark')}")
+        style = traits["style"] if hat not in ("scarf", "helm", "turban") else "covered"
+        behind = _parts(pen, f"behind {style}", "nape person")
+        front = _parts(pen, "head person", f"age {traits.get('age')}")
+        front += _parts(pen, f"beard {traits.get('beard')}", f"nose {traits['model']}")
+        front += features + _parts(pen, f"brows {face}", f"mark {traits.get('mark')}")
         if face in ("calm", "talk", "sad"):
             front += _parts(pen, f"lashes {traits.get('sex')}")
-        front += _parts(pen, f"hair {'fringe' if behind else style}")
+        front += _parts(pen, f"hair {style}") or _parts(pen, "hair fringe")
         front += _parts(pen, f"glasses {traits.get('glasses')}")
     front += _parts(pen, f"hat {hat}")
 
     # The small have large heads.
-    big = 1.65 if actor.creature else 1.5 if height(actor) < 0.8 else 1.2
+    big = 1.65 if actor.creature else 1.55 if height(actor) < 0.8 else 1.28
     stature = (100 - 26 * big) / 72
     drop = -32 * stature if legs == "sit" and "legs" not in traits else 0
     at = (1, drop + 72 * stature + 11.5 * big, big)

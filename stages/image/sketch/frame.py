@@ -24,8 +24,10 @@ def paint_frame(e: Easel) -> None:
             _crystals(e)
     elif terrain == "desert":
         _rocks(e)
-        cactus = place(_plants.CACTUS, behind + 0.14 * e.facing, 0.95, e.rng.uniform(0.3, 0.45))
-        e.canvas.fill(cactus, e.palette.ink, rim=e.palette.far)
+        at = (behind + 0.14 * e.facing, 0.95, e.rng.uniform(0.3, 0.45))
+        e.canvas.fill(
+            place(_plants.of_desert(e.scene.region), *at), e.palette.ink, rim=e.palette.far
+        )
     elif terrain not in ("sea", "city"):
         if terrain == "forest":
             _tree(e, e.width - behind, -e.facing)

@@ -64,7 +64,9 @@ def copse(
             x = around + rng.uniform(-0.11, 0.11)
         y = e.height_at(ridge, x) + size * 0.05
         if e.scene.terrain == "desert":
-            others += place(_plants.CACTUS, x, y, size * 0.8, rng.choice([-1, 1]))
+            others += place(
+                _plants.of_desert(e.scene.region), x, y, size * 0.8, rng.choice([-1, 1])
+            )
         elif e.scene.terrain == "jungle":
             others += _plants.round_tree(rng, x, y, size)
         elif e.scene.season == "winter" or e.scene.terrain == "mountains" or rng.random() < 0.55:

@@ -9,6 +9,7 @@ from PIL import Image, ImageOps
 
 from stages.backend import Context, Floats
 from stages.image.protocol import ImageJob, ImageSpec
+from stages.image.sizes import shaped
 from stages.image.sketch.blocking import artwork, move_in, paint_figures
 from stages.image.sketch.canvas import Canvas, planes_of
 from stages.image.sketch.easel import LEVEL, Easel
@@ -23,15 +24,23 @@ from stages.image.sketch.stage import hang_lanterns, paint_stage
 from stages.image.sketch.terrain import paint_terrain
 from stages.image.sketch.weather import paint_air, paint_lightning, paint_weather
 
+_WIDTH, _HEIGHT = 1280, 720
+
 
 class Sketch:
     def __init__(self, spec: ImageSpec, context: Context) -> None:
-        self._size = (spec.width or 1280, spec.height or 720)
+        self._spec = spec
         self._paint_scene = paint_scene
 
     def paint(self, job: ImageJob) -> Floats:
         rng = random.Random(f"{job.scene}\n{job.style}\n{job.seed}".encode(errors="replace"))
-        return self._paint_scene(read_scene(job), rng, *self._size)
+        return self._paint_scene(read_scene(job), rng, *self._size(job.aspect))
+
+    def _size(self, aspect: float | None) -> tuple[int, int]:
+        width, height = self._spec.width, self._spec.height
+        if aspect and not (width or height):
+            return shaped(_WIDTH * _HEIGHT, aspect, step=8)
+        return width or _WIDTH, height or _HEIGHT
 
     def damage(self, fault: str) -> None:
         """There are no weights to spoil, so a drill breaks the painter until it is built anew."""
@@ -71,6 +80,8 @@ def paint_scene(scene: Scene, rng: random.Random, columns: int, rows: int) -> Fl
     paint_figures(e, ground)
     if not (scene.indoors or backdrop):
         paint_weather(air)
+    if not backdrop:
+        e.canvas.brush()
     return e.canvas.finish()
 
 

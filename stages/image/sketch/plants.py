@@ -8,10 +8,21 @@ import numpy as np
 from stages.image.sketch.shapes import Shape, curve, disc, drawing, place, stroke
 
 LEAF = drawing("~ 0,0! 17,35 13,68 0,100! -13,68 -17,35")
-CACTUS = drawing(
+_CACTUS = drawing(
     "~ -7,-5! -7,88 0,100 7,88 7,-5!; ~ 0,34! 22,38 28,52 28,72 23,78 18,72 17,52 0,46!;"
     "~ 0,22! -22,26 -28,40 -28,56 -23,62 -18,56 -17,39 0,34!"
 )
+_PALM = drawing(
+    "~ -4,-5! 0,40 6,80! 11,80! 7,40 5,-5!; ~ 8,80! -12,92 -36,76! -12,84;"
+    "~ 8,80! 28,94 52,78! 28,85;"
+    "~ 8,80! 0,98 -18,104! -2,92; ~ 8,80! 18,100 36,104! 20,93; ~ 8,82! -12,78 -22,56! -8,72;"
+    "~ 8,82! 28,78 38,56! 24,72"
+)
+
+
+def of_desert(region: str) -> Shape:
+    """Cacti are American."""
+    return _PALM if region else _CACTUS
 
 
 def pine(rng: random.Random, x: float, y: float, height: float) -> Shape:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from stages.image.protocol import Framing, ImageJob, Shot
 from stages.image.sketch import words as _words
-from stages.image.sketch.actors import Actor, find_figures, read_actor
+from stages.image.sketch.actors import WORN, Actor, find_figures, read_actor
 from stages.image.sketch.reading import DETERMINERS, find, first, nouns, singular, split
 from stages.image.sketch.tables import Place, Thing, about_people, creatures, places, things
 from stages.image.sketch.vectors import COLOURS
@@ -39,10 +39,9 @@ _BARREN = ("space", "desert", "mountains", "hills", "village", "city")
 _LIES_IN = {"moon": _BARREN, "mars": _BARREN, "space": ("space",), "underwater": ("sea", "cave")}
 """The terrains that are part of such a world. A story there can still visit a forest on Earth."""
 _INLAND = ("forest", "mountains", "hills", "desert", "snow", "village", "city")
-_IN_SPACE = ("berth", "deck", "cabin", "platform", "parlour", "hallway")
+_IN_SPACE = ("berth", "deck", "cabin", "platform", "parlour", "hallway", "bridge", "control")
 _HOLDERS = ("bag", "sack", "box", "crate", "basket", "plate", "tin")
 """In a bag of nuts, it is the nuts that matter."""
-_WORN = ("hats", "clothes", "neckwear", "marks")
 _OUT_OF_PLACE = {"city": "cottage windmill tree", "space": "bridge cottage tree lamp windmill"}
 
 
@@ -95,10 +94,10 @@ def read_scene(job: ImageJob) -> Scene:
     for figure in shot.who:
         for look in filter(None, figure.look.split(". ")):
             told = told.replace(look, " ")
-    # Nor does someone called Rose bring a flower.
+    # Nor does someone called Rose bring a flower. What follows "who" is read as a verb.
     for figure in shot.who:
         if figure.name[:1].isupper():
-            told = re.sub(rf"\b{re.escape(figure.name)}\b", " ", told)
+            told = re.sub(rf"\b{re.escape(figure.name)}\b", "who", told)
     job = replace(job, scene=told)
     words, style = split(told), split(job.style)
     figures = _acting(shot, _cast(shot, told))
@@ -151,7 +150,11 @@ def _place(text: str, where: Whereabouts, shot: Shot, mood: str) -> Place | None
         usual = usual or home(shot.world, True)
         if usual and (where.vague or usual.name in ("berth", "submarine", "spaceship")):
             place = usual
-    elif shot.place and not where.phrase:
+    elif shot.indoors and shot.place and (where.vague if place else words[-1:] == ["bay"]):
+        # "The nurses' station" has no trains, and "the repair bay" no water.
+        own = not place or place.name == "platform"
+        place = home(text, True) or (home(shot.world, True) if own else None) or place
+    elif shot.place and not where.phrase and not beyond(text):
         place = _unknown(text, shot)
     elif not place and "snow" in lands and {"sea", "coast"} & {*lands}:
         place = places()["floe"]
@@ -235,7 +238,7 @@ def _setting(job: ImageJob, shot: Shot, figures: tuple[Actor, ...]) -> Scene:
         "day", terrain, "clear", season, tuple(dict.fromkeys(landmarks))[:4],
         mood=mood, place=place, body=far if far in ("moon", "mars") else "",
         framing=shot.framing, backdrop=shot.backdrop, key=key,
-        region=first(words + world, _words.REGIONS),
+        region="space" if terrain == "space" else first(words + world, _words.REGIONS),
         aloft=not {"roof", "rooftop", "rooftops"}.isdisjoint(words),
     )  # fmt: skip
 
@@ -301,7 +304,7 @@ def _things(shot: Shot, words: list[str], scene: Scene) -> tuple[Thing, ...]:
     named = [word for phrase in shot.things for word in _head(phrase)]
     worn = {*split(shot.place)}
     if not shot.who:
-        worn |= {word for part in _WORN for word in about_people(part)}
+        worn |= {word for part in WORN for word in about_people(part)}
     drawn = {*scene.landmarks, *(("boat", "rocket") if scene.place else ()), "star", "lamp"}
     if "lanterns" in scene.landmarks:
         drawn.add("lantern")

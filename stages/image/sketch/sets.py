@@ -1,5 +1,7 @@
 """Builds a room, or a furnished place in the open, from `places.yaml` and `furniture.yaml`."""
 
+from dataclasses import replace
+
 import numpy as np
 from PIL import Image, ImageDraw, ImageOps
 
@@ -8,12 +10,13 @@ from stages.image.sketch.canvas import planes_of
 from stages.image.sketch.easel import LEVEL, Easel
 from stages.image.sketch.ink import inked, shadow_of
 from stages.image.sketch.palette import FLAME, WARM, mix, rgb
-from stages.image.sketch.shapes import drawing, place, polygon
+from stages.image.sketch.shapes import box, drawing, place, polygon
 from stages.image.sketch.tables import Place, table
 from stages.image.sketch.vectors import COLOURS, Pen, moved, path_of, render, shaded
 
 _SKIRTING = 0.7
 """Where the wall meets the floor."""
+_ROOFS = ("a85848", "b86c48", "68708c")
 _WOODS = ("946444", "a87448", "80543c", "b08458")
 
 
@@ -26,8 +29,16 @@ def _lit(e: Easel) -> float:
     return 0.45 + 0.55 * e.palette.daylight
 
 
-def _surface(e: Easel, pen: Pen, finish: str, top: float, bottom: float) -> None:
-    """Cover a band of the picture with a wall or a floor."""
+def _receding(sheet: Image.Image, columns: int, rows: int) -> Image.Image:
+    """A floor in perspective: its pattern grows towards the viewer."""
+    far, growth = 1.4, 0.9 / max(rows, 1)
+    mapping = (far, growth * columns * far / 2, 0, 0, 2.8, 0, 0, growth)
+    kind, smooth = Image.Transform.PERSPECTIVE, Image.Resampling.BILINEAR
+    return sheet.transform((columns, rows), kind, mapping, smooth)
+
+
+def _surface(e: Easel, pen: Pen, finish: str, top: float, bottom: float) -> str:
+    """Cover a band of the picture with a wall or a floor, and return its colour."""
     pattern, *colours = finish.split()
     across, up, layers = table("furniture")["patterns"][pattern]
     wide, tall, canvas = float(across), float(up), e.canvas
@@ -40,9 +51,13 @@ def _surface(e: Easel, pen: Pen, finish: str, top: float, bottom: float) -> None
     shape = (max(round(side * canvas.rows / 100), 1) for side in (wide, tall))
     tile = render(f'{ground}<g fill-opacity="0.7">{motifs}</g>', (0, 0, wide, tall), *shape)
     band = canvas.planes[:, round(top * canvas.rows) : round(bottom * canvas.rows)]
-    copies = (1, band.shape[1] // tile.height + 1, canvas.columns // tile.width + 1)
-    toned = e.palette.toned(planes_of(tile)[:3], _lit(e))
-    band[:] = np.tile(toned, copies)[:, : band.shape[1], : canvas.columns]
+    rows, columns = band.shape[1:]
+    reach = 2 if top else 1
+    copies = (reach * rows // tile.height + 1, reach * columns // tile.width + 1)
+    sheet = Image.fromarray(np.tile(np.asarray(tile.convert("RGB")), (*copies, 1)))
+    sheet = _receding(sheet, columns, rows) if top else sheet.crop((0, 0, columns, rows))
+    band[:] = e.palette.toned(planes_of(sheet), _lit(e))
+    return base
 
 
 def _window(e: Easel, pen: Pen, kind: str, x: float, view: Image.Image) -> str:
@@ -67,8 +82,8 @@ def _window(e: Easel, pen: Pen, kind: str, x: float, view: Image.Image) -> str:
     return moved(frame + pen.draw(layers), x, 0)
 
 
-def _pieces(site: Place, spread: float) -> list[tuple[str, float, float]]:
-    entries = (entry.split() for entry in site.pieces.split(";"))
+def _pieces(listed: str, spread: float) -> list[tuple[str, float, float]]:
+    entries = (entry.split() for entry in listed.split(";") if entry)
     return [(name, float(x) * spread, float(*scale or ["1"])) for name, x, *scale in entries]
 
 
@@ -81,25 +96,35 @@ def paint_set(e: Easel, site: Place, view: Image.Image | None = None) -> None:
     paints["water"] = _code(
         mix(rgb("88c8f0" if e.scene.season == "winter" else "54a8d8"), p.sky, 0.25)
     )
+    if e.scene.region == "space" and not site.wall and site.floor:
+        site = replace(site, floor="sand soil")
+    paints["roof"] = e.rng.choice(_ROOFS)
+    paints["pane"] = "ffdc80" if e.dark else "a8d4ec"
     pen = Pen(paints, e.rng, site.wares.split(), e.scene.region)
     half, spread = e.width * 50, min(max(e.width / 1.78, 0.72), 1.3)
     base, middle = _SKIRTING if site.floor else LEVEL - 0.01, e.width / 2
     markup = ""
     if site.floor:
-        _surface(e, pen, site.floor, base, 1)
+        paints["floor"] = _surface(e, pen, site.floor, base, 1)
     if site.wall:
         _surface(e, pen, site.wall, 0, base)
+        # A wall is darker under the ceiling, and the floor where it meets the wall.
+        canvas.fill(box(0, 0, e.width, 0.3), p.middle, 0.3, fade=True)
+        canvas.fill(box(0, base, e.width, base + 0.05), p.ink, 0.3, fade=True)
         foot = furniture["feet"].get(site.wall.split()[0], "skirting")
         length = pen.piece(foot)
         markup = "".join(moved(length, x, 0) for x in np.arange(-half, half + 48, 48).tolist())
     if site.window and view:
         kind, across = site.window.split()
         markup += _window(e, pen, kind, float(across) * spread, view)
-    pieces = _pieces(site, spread)
+    pieces = _pieces(site.pieces, spread)
     for name, x, scale in pieces:
         # A room may be mirrored, but its writing may not.
         scale *= e.facing if name in furniture["lettered"] else 1
         markup += moved(pen.piece(name), x, 0, scale)
+    near = furniture["near"]["indoors" if site.wall else "outdoors"]
+    for name, x, scale in _pieces(near.get(site.floor.partition(" ")[0], ""), half / 89):
+        markup += moved(pen.piece(name), x, (base - 1) * 100, scale)
     bounds = (-half, (base - 1) * 100, half, base * 100)
     drawn = render(moved(markup, 0, 0, e.facing), bounds, canvas.columns, canvas.rows)
     if site.floor:
@@ -112,8 +137,8 @@ def paint_set(e: Easel, site: Place, view: Image.Image | None = None) -> None:
     canvas.lay(rgba)
 
     if site.floor:
-        near = np.clip((canvas.ys - base) / (1 - base), 0, 1)[round(base * canvas.rows) :]
-        canvas.blend((near**1.5 * 0.26).astype(np.float32), p.ink, 0, round(base * canvas.rows))
+        down = np.clip((canvas.ys - base) / (1 - base), 0, 1)[round(base * canvas.rows) :]
+        canvas.blend((down**1.5 * 0.26).astype(np.float32), p.ink, 0, round(base * canvas.rows))
     for name, x, _ in pieces:
         if name in furniture["glows"]:
             up, radius = np.array(furniture["glows"][name], float) / 100

@@ -25,6 +25,8 @@ class Creature:
     tail: str = ""
     pet: str = ""
     eyes: str = ""
+    thing: str = ""
+    """The drawing of a thing that has come alive."""
 
 
 @dataclass(frozen=True)

@@ -87,8 +87,11 @@ def _hills(e: Easel) -> None:
 
 
 def _desert(e: Easel) -> None:
-    _land.mesas(e, e.horizon, 0.11, 0.05)
-    _land.mesas(e, e.horizon + 0.04, 0.2, 0.26)
+    if e.scene.region:
+        e.canvas.fill(below(e.xs, e.ridge(e.horizon, 0.04, 3)), e.soil(0.1))
+    else:
+        _land.mesas(e, e.horizon, 0.11, 0.05)
+        _land.mesas(e, e.horizon + 0.04, 0.2, 0.26)
     _far_hill(e, e.horizon + 0.07, trees=0)
     _knoll(e, e.horizon + 0.15, 0.44, trees=4, tall=0.11)
 

@@ -46,6 +46,17 @@ class Drawing:
         column = _outline(self.markup)[:, int(x + _REACH) // 2]
         return float(_REACH - 2 * column.argmax())
 
+    @property
+    def heart(self) -> tuple[float, float, float]:
+        """The middle of its broadest part, and how far that is from the edge."""
+        inner, depth = np.pad(_outline(self.markup), 1), 0
+        while inner.any():
+            rows, columns = np.nonzero(inner)
+            beside = [np.roll(inner, step, axis) for step in (-1, 1) for axis in (0, 1)]
+            inner, depth = inner & np.all(beside, axis=0), depth + 1
+        middle = np.hypot(rows - rows.mean(), columns - columns.mean()).argmin()
+        return 2.0 * columns[middle] - 1 - _REACH, _REACH + 1 - 2.0 * rows[middle], 1.6 * depth
+
 
 @lru_cache(maxsize=256)
 def _outline(markup: str) -> np.ndarray:
@@ -93,6 +104,20 @@ def twemoji(character: str) -> str:
     return moved(inner, -(left + right) / 2 * scale, bottom * scale, scale, -scale)
 
 
+def bright_eyed(markup: str) -> str:
+    """A glint in each of a Twemoji animal's round, dark eyes, as our own faces have."""
+
+    def glint(match: re.Match[str]) -> str:
+        eye = dict(re.findall(r'(\w+)="([^"]*)"', match[0]))
+        colour, radius = eye.get("fill", "#000")[1:], float(eye.get("r") or eye.get("rx", 0))
+        if "transform" in eye or not 0.6 < radius < 2.1 or _hls(colour)[1] > 0.25:
+            return match[0]
+        x, y = (float(eye[key]) - radius * 0.3 for key in ("cx", "cy"))
+        return f'{match[0]}<circle cx="{x:.2f}" cy="{y:.2f}" r="{radius * 0.38:.2f}" fill="#fff"/>'
+
+    return re.sub(r"<(?:circle|ellipse) [^>]*/>", glint, markup)
+
+
 def drawing_of(thing: str) -> str:
     """One of our own, or else Twemoji's, with its longer side 100."""
     own = table("furniture")["things"].get(thing)
@@ -138,11 +163,20 @@ def path_of(outline: str) -> str:
     return "M" + " ".join(f"{x:.2f},{y:.2f}" for x, y in points) + "Z"
 
 
+def _bent(items: Sequence[str]) -> str:
+    """A smooth path through the points."""
+    points = np.array([item.split(",") for item in items], float)
+    pulls = np.gradient(points, axis=0) / 3
+    bends = np.hstack([(points + pulls)[:-1], (points - pulls)[1:], points[1:]])
+    return f"{items[0]}C{' '.join(f'{n:.2f}' for n in bends.ravel())}"
+
+
 def _element(outline: str, colour: str) -> str:
     kind, *items = outline.split()
-    if kind == "-":
+    if kind in "-(":
+        path = " ".join(items[1:]) if kind == "-" else _bent(items[1:])
         return (
-            f'<path d="M{" ".join(items[1:])}" fill="none" stroke="#{colour}" '
+            f'<path d="M{path}" fill="none" stroke="#{colour}" '
             f'stroke-width="{items[0]}" stroke-linecap="round" stroke-linejoin="round"/>'
         )
     if kind == "[":
@@ -161,7 +195,8 @@ class Pen:
 
     A paint is a colour, `shade`, `glass`, `light`, `any` or a name in `paints`; each "+" or "-"
     after it lightens or darkens it. Outlines are those of `shapes.drawing`, and also
-    "- WIDTH x,y x,y …" for a line and "[ x,y x,y RADIUS" for a rounded box.
+    "- WIDTH x,y x,y …" for a line, the same after "(" for a smooth one, and "[ x,y x,y RADIUS" for
+    a rounded box.
 
     "put NAME x,y,size" sets down a Twemoji character, a piece of furniture or one of the `wares`.
     "row NAME x,y,end,size" fills a shelf with `wares` or `books`.

@@ -13,7 +13,8 @@ _BEYOND = {
     r"|\bmoon( s)? ?(base|crater|colony|surface)|\b(surface|side) of the moon\b",
     "mars": r"\bmars\b",
     "space": r"\b((outer|deep|in|into|through|of) space|space (opera|station))\b|\bsci fi\b"
-    r"|\bscience fiction\b|\b(jupiter|saturn|neptune|pluto)\b",
+    r"|\bscience fiction\b|\b(jupiter|saturn|neptune|pluto|interstellar|galactic)\b"
+    r"|\b(space|star|generation|colony) ?(ship|craft|freighter)\b|^(\w+ )?(the )?space$",
     "underwater": r"\b(under|beneath|below|(bottom|floor) of) (the )?(sea|ocean|water|waves)\b"
     r"|\bunder(water|sea)\b|\b(ocean|sea) (floor|bed)\b|\bcoral reef\b",
 }
@@ -23,12 +24,13 @@ _COMPOUNDS = {
     "moon base": "moonbase", "police (station|department)": "precinct",
     "fire (station|house)": "firestation", "post office": "postoffice", "flower bed": "garden",
     "sea bed": "seabed", "river (bank|bed)": "riverbank", "book (shop|store)": "bookshop",
-    "(coffee|tea) (shop|house|room)": "cafe", "control (room|panel)": "cockpit",
+    "(coffee|tea) (shop|house|room)": "cafe",
+    "control (room|panel)|(flight|command|observation) deck": "cockpit",
     "ant (hill|colony|nest)": "anthill", "dining (room|hall)|mess hall": "diningroom",
-    "(town|city|village|community) (hall|centre|center)": "townhall",
+    "(town|city|village) hall|(village|community) (hall|centre|center)": "townhall",
     "(locker|changing) room": "lockerroom", "music room|recording studio": "musicroom",
     "bus (stop|station|terminal)": "busstop", "(building|construction) site": "buildingsite",
-    "(football|soccer|sports|playing|training|practice) (field|ground)": "pitch",
+    "(football|soccer|baseball|sports|playing|training|practice) (field|ground)": "pitch",
     "(doctor|dentist) s (office|surgery)": "clinic", "big top": "bigtop",
     "(operating|emergency|examination|exam) (room|theatre|theater)|(sick|medical) bay": "ward",
     "(rock|tide) pool": "beach", "tree house": "treehouse", "(corn|wheat) field": "cornfield",
@@ -48,6 +50,16 @@ _COMPOUNDS = {
     "(underwater|undersea|sunken) (city|cities|town|colony|base)": "seacity",
     "cave (entrance|mouth)|(entrance|mouth) (of|to) the cave": "cavemouth",
     "beaver( s)? lodge": "burrow", "club house|dressing room": "lockerroom",
+    "(command|control|mission|operations) (centre|center|control|tower)": "controlcentre",
+    "data (centre|center)": "datacentre", "(dance|ballet) (studio|school|class)": "dancestudio",
+    "(break|staff|common) room": "cafeteria", "fire hall": "firestation", "toy box": "toybox",
+    "(food|noodle|ramen|taco) (truck|cart|stand|stall)": "foodcart", "bowling alley": "bowling",
+    "(race|running) track|finish line": "racetrack", "(watering|water) hole": "waterhole",
+    "(launch|landing) (pad|site)": "launchpad", "(city|town|castle) (gate|wall)": "citygate",
+    "(town|city) (centre|center)": "square", "trading post": "tradingpost",
+    "(dining|sleeper|sleeping|train) car": "carriage", "(amusement|theme) park": "funfair",
+    "basketball court": "gym", "fire escape": "balcony", "bank vault": "treasury",
+    "(research|science) (base|outpost)": "laboratory", "hot spring": "pond",
     "great hall": "throne", "kelp forest": "reef",
     "reading (corner|area)|(circulation|reference) desk": "library",
 }  # fmt: skip
@@ -106,7 +118,7 @@ def place_words(text: str) -> list[str]:
     """A known pair becomes one word, and an unknown compound such as "sweetshop" two."""
     plain = " ".join(split(text))
     for compound, word in _COMPOUNDS.items():
-        plain = re.sub(rf"\b({compound})\b", word, plain)
+        plain = re.sub(rf"\b({compound})s?\b", word, plain)
 
     def parted(match: re.Match[str]) -> str:
         word = match[0]

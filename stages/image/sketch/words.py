@@ -9,13 +9,15 @@ TIMES = {
 }
 TERRAINS = {
     "sea": "sea ocean tide",
-    "coast": "coast coastal shore cliff bay cove island",
-    "lake": "lake river pond stream brook creek waterfall canal marsh lagoon riverbank",
-    "forest": "forest wood woodland tree grove glade pine thicket clearing",
-    "mountains": "mountain peak summit valley alpine highland ridge",
+    "coast": "coast coastal shore cliff bay cove island shoreline coastline seaside",
+    "lake": "lake river pond stream brook creek waterfall canal marsh lagoon riverbank "
+    "lakeside lakeshore moat delta",
+    "forest": "forest wood woodland tree grove glade pine thicket clearing wilderness",
+    "mountains": "mountain peak summit valley alpine highland ridge "
+    "mountaintop mountainside gorge ravine",
     "hills": "hill hillside hilltop meadow field savanna prairie moor grass pasture countryside "
-    "battlefield outskirts",
-    "desert": "desert dune oasis canyon cactus cacti",
+    "battlefield outskirts steppe plains grassland",
+    "desert": "desert dune oasis canyon cactus cacti sahara gobi",
     "snow": "glacier tundra arctic ice icy iceberg snowfield",
     "village": "village town hamlet",
     "city": "city cities street alley downtown skyline skyscraper rooftop avenue",
@@ -65,7 +67,7 @@ REGIONS = {
 """Where the premise lies, if houses are built another way there."""
 POSES = {
     "walk": "walk run ran running hurry hurried march chase follow climb wander rush dash",
-    "sit": "sit sat sitting kneel knelt sleeping slept asleep",
+    "sit": "sit sat sitting kneel knelt sleeps sleeping slept asleep",
     "cheer": "cheer dance danced dancing celebrate celebrated jump leap leapt hooray",
     "wave": "waved waving greet",
     "point": "pointed pointing reached showed gestured",
@@ -74,10 +76,10 @@ POSES = {
 }
 FACES = {
     "glad": "laugh smile smiled smiling grin grinned happy happily giggle giggled cheer dancing",
-    "sad": "sad sadly cry crying wept weep tears sigh worried worry lonely sob sobbed",
+    "sad": "sad sadly cry cries crying wept weep tears sigh worried worry lonely sob sobbed",
     "cross": "angry angrily frown furious scowl glared shout argued arguing grumbled",
     "amazed": "gasp surprise surprised amazed startled astonished afraid scared frightened scream",
-    "asleep": "slept asleep sleeping snore snored snoring doze dozed",
+    "asleep": "slept asleep sleeps sleeping snore snored snoring doze dozed",
 }
 MOODS = {
     "noir": "noir monochrome charcoal",

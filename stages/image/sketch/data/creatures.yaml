@@ -4,13 +4,13 @@
 # Upright, it has a `face` from `heads.yaml`, a `skin` and perhaps a `tail`. A `pet` gets up only
 # for clothes or a trade. `head` is where a hat sits, from tail (0) to nose (1), or 0 for none.
 # `coats` are the colours that it comes in.
-monkey ape chimp chimpanzee lemur baboon: {art: 🐒, tall: 50, head: 0.72, face: monkey, skin: a06c44, tail: long}
+monkey ape chimp chimpanzee lemur baboon gibbon: {art: 🐒, tall: 50, head: 0.72, face: monkey, skin: a06c44, tail: long}
 orangutan: {art: 🦧, tall: 68, head: 0.5}
-dog puppy pup hound terrier spaniel collie sheepdog beagle: {art: 🐕, tall: 48, head: 0.76, coats: d99e82 e8c070 8a6a58 e6e2da, face: dog, skin: d8a070, tail: long, pet: yes}
+dog puppy pup hound terrier spaniel collie sheepdog beagle retriever labrador corgi dachshund dalmatian bulldog pug mutt greyhound: {art: 🐕, tall: 48, head: 0.76, coats: d99e82 e8c070 8a6a58 e6e2da, face: dog, skin: d8a070, tail: long, pet: yes}
 poodle: {art: 🐩, tall: 50, head: 0.72}
-cat kitten kitty tomcat tabby: {art: 🐈, tall: 42, coats: f5a54a 9aa4b4 ece6dc 5a5668, face: cat, skin: f5a54a, tail: long, pet: yes}
+cat kitten kitty tomcat tabby siamese: {art: 🐈, tall: 42, coats: f5a54a 9aa4b4 ece6dc 5a5668, face: cat, skin: f5a54a, tail: long, pet: yes}
 tiger: {art: 🐅, tall: 52, head: 0.86, face: tiger, skin: f49838, tail: long}
-leopard cheetah jaguar panther lynx: {art: 🐆, tall: 48, head: 0.86}
+leopard cheetah jaguar panther lynx cougar puma bobcat: {art: 🐆, tall: 48, head: 0.86}
 donkey mule: {art: 🫏, tall: 80, head: 0.76}
 horse pony mare stallion foal: {art: 🐎, tall: 96, coats: c1694f e2d8cc 7a5648 d8a860}
 bison yak: {art: 🦬, tall: 84}
@@ -28,23 +28,23 @@ elephant: {art: 🐘, tall: 108, head: 0.7, face: elephant, skin: a4b0c0}
 mammoth: {art: 🦣, tall: 112, head: 0.68}
 hippo hippopotamus: {art: 🦛, tall: 62, head: 0.7}
 mouse mice dormouse vole shrew: {art: 🐁, tall: 30, head: 0.6, coats: d8dce4 c8a888 a0a0b0, face: mouse, skin: c0c0cc, tail: thin}
-rat: {art: 🐀, tall: 34, head: 0.66, face: mouse, skin: 8c8490, tail: thin}
+rat possum opossum: {art: 🐀, tall: 34, head: 0.66, face: mouse, skin: 8c8490, tail: thin}
 squirrel chipmunk: {art: 🐿, tall: 40, head: 0.76, face: squirrel, skin: c8703c, tail: plume}
-beaver capybara wombat marmot groundhog: {art: 🦫, tall: 42, head: 0.72, face: beaver, skin: 946040, tail: flat}
+beaver capybara wombat marmot groundhog platypus: {art: 🦫, tall: 42, head: 0.72, face: beaver, skin: 946040, tail: flat}
 bat: {art: 🦇, tall: 36, head: 0.5, moves: flies}
 skunk: {art: 🦨, tall: 42}
 kangaroo wallaby: {art: 🦘, tall: 90, head: 0.82}
-badger: {art: 🦡, tall: 34, head: 0.76, face: badger, skin: 80848c}
+badger wolverine: {art: 🦡, tall: 34, head: 0.76, face: badger, skin: 80848c}
 turkey: {art: 🦃, tall: 48, head: 0.84}
-hen chicken rooster cockerel: {art: 🐓, tall: 42, coats: e6e8ec d08850 e8c890}
+hen chicken rooster cockerel quail pheasant: {art: 🐓, tall: 42, coats: e6e8ec d08850 e8c890}
 chick duckling canary: {art: 🐤, tall: 28, head: 0.7}
-bird robin sparrow wren finch songbird nightingale bluebird: {art: 🐦, tall: 27, head: 0.68, coats: d85848 5890d0 b08058}
+bird robin sparrow wren finch songbird nightingale bluebird hummingbird woodpecker kingfisher lark swallow jay cardinal starling: {art: 🐦, tall: 27, head: 0.68, coats: d85848 5890d0 b08058}
 penguin puffin: {art: 🐧, tall: 52, head: 0.5}
 dove pigeon gull seagull albatross: {art: 🕊, tall: 36, head: 0.76, moves: flies}
 duck mallard: {art: 🦆, tall: 36, head: 0.7}
 swan: {art: 🦢, tall: 50, head: 0.76}
 owl owlet: {art: 🦉, tall: 42, head: 0.5}
-dodo: {art: 🦤, tall: 52, head: 0.7}
+dodo kiwi: {art: 🦤, tall: 52, head: 0.7}
 flamingo: {art: 🦩, tall: 80, head: 0.82}
 peacock: {art: 🦚, tall: 66, head: 0.5}
 parrot macaw toucan cockatoo budgie: {art: 🦜, tall: 42, head: 0.68}
@@ -55,12 +55,12 @@ crocodile alligator: {art: 🐊, tall: 46, head: 0.62}
 turtle tortoise terrapin: {art: 🐢, tall: 32, head: 0.86}
 lizard gecko newt salamander chameleon iguana: {art: 🦎, tall: 36}
 snake serpent python cobra eel: {art: 🐍, tall: 44, head: 0.62}
-dinosaur brontosaurus diplodocus sauropod: {art: 🦕, tall: 135, head: 0.82}
+dinosaur brontosaurus diplodocus sauropod stegosaurus: {art: 🦕, tall: 135, head: 0.82}
 tyrannosaurus rex raptor: {art: 🦖, tall: 120, head: 0.72}
 whale orca narwhal: {art: 🐋, tall: 85, head: 0.7, moves: swims}
 dolphin porpoise: {art: 🐬, tall: 62, head: 0.62, moves: swims}
-seal walrus manatee: {art: 🦭, tall: 52, head: 0.78}
-fish salmon trout cod herring sardine minnow carp: {art: 🐟, tall: 30, head: 0.66, moves: swims}
+seal walrus manatee sealion: {art: 🦭, tall: 52, head: 0.78}
+fish salmon trout cod herring sardine minnow carp tadpole tuna catfish koi: {art: 🐟, tall: 30, head: 0.66, moves: swims}
 goldfish angelfish clownfish: {art: 🐠, tall: 34, head: 0.66, moves: swims}
 pufferfish blowfish: {art: 🐡, tall: 32, head: 0.66, moves: swims}
 jellyfish: {art: 🪼, tall: 46, head: 0.5, moves: swims}
@@ -69,14 +69,10 @@ shrimp prawn krill: {art: 🦐, tall: 28, head: 0.5, moves: swims}
 crab: {art: 🦀, tall: 34, head: 0.5}
 lobster crayfish: {art: 🦞, tall: 42, head: 0.5}
 snail slug: {art: 🐌, tall: 30, head: 0.4}
-butterfly moth dragonfly: {art: 🦋, tall: 30, head: 0.5, moves: flies}
 caterpillar grub centipede: {art: 🐛, tall: 30}
-bee bumblebee honeybee wasp firefly: {art: 🐝, tall: 30, head: 0.5, moves: flies}
 beetle bug insect: {art: 🪲, tall: 30, head: 0.5}
-ladybird ladybug: {art: 🐞, tall: 28, head: 0.5}
 grasshopper cricket locust mantis: {art: 🦗, tall: 28}
 cockroach: {art: 🪳, tall: 30, head: 0.5}
-spider: {art: 🕷, tall: 32, head: 0.5}
 scorpion: {art: 🦂, tall: 34, head: 0.6}
 mosquito gnat: {art: 🦟, tall: 28, head: 0.5, moves: flies}
 housefly bluebottle: {art: 🪰, tall: 26, head: 0.5, moves: flies}
@@ -86,11 +82,11 @@ snowman snowmen: {art: ⛄, tall: 84, head: 0}
 teddy: {art: 🧸, tall: 44, head: 0.5}
 
 gorilla: {face: monkey, tall: 98, skin: 4a5058}
-raccoon: {face: raccoon, tall: 44, skin: 8c98a4, tail: bushy}
+raccoon tanuki redpanda: {face: raccoon, tall: 44, skin: 8c98a4, tail: bushy}
 lion lioness: {face: lion, tall: 72, skin: f4c050, tail: long}
 moose elk: {face: moose, tall: 104, skin: 946040}
-boar warthog: {face: boar, tall: 56, skin: 8c6450}
-hamster gerbil: {face: hamster, tall: 30, skin: f0b860}
+boar warthog tapir anteater: {face: boar, tall: 56, skin: 8c6450}
+hamster gerbil chinchilla guineapig: {face: hamster, tall: 30, skin: f0b860}
 koala: {face: koala, tall: 44, skin: 99aab5}
 panda: {face: panda, tall: 64, skin: 3c4048}
 frog toad: {face: frog, tall: 34, skin: 77b255}
@@ -106,14 +102,14 @@ octopus octopuses kraken:
     9c64bc - 10 -4,38 -6,14 -12,5; - 10 5,38 7,14 13,5
     f8d8e8 o -41,28,1.8; o -50,30,1.8; o 43,33,1.8; o 52,40,1.8; o -26,5,1.8; o 27,5,1.8
     glass o -12,86,8,5
-ghost phantom spectre specter:
+ghost phantom spectre specter spirit poltergeist:
   tall: 66
   head: 0.5
   moves: flies
   eyes: -6,68,2.4
   layers: |
     eef4fc ~ -34,2! -30,50 -24,86 2,100 27,86 32,50 34,2! 23,12 12,0! 0,12 -11,0! -22,12; - 12 28,48 44,58; - 12 -28,48 -42,40
-fox vixen:
+fox vixen kitsune:
   face: fox
   skin: ee7228
   tail: bushy
@@ -125,7 +121,7 @@ fox vixen:
     fff4e4 ~ -66,52! -70,30 -66,18! -61,27! -55,23! -54,31! -47,32! -54,40; ~ 43,69! 38,64 26,59 25,48 19,32! 12,48 10,62 6,70! 22,68
     shade ~ -8,30! 5,22 7,6! 11,0! 11,22 2,31
     38202a 12,18 19.5,18 19,5 25,0 12,0; o 43,70,2.4; o 23,76,1.8; 1,96 8,86 1,84
-wolf wolves coyote husky werewolf jackal:
+wolf wolves coyote husky werewolf jackal hyena dingo:
   face: fox
   skin: 8890a4
   tail: bushy
@@ -151,7 +147,7 @@ rabbit bunny hare:
     fffaf2 o -36,14,9
     e89aa0 ~ 13,68! 4,80 0,93! 8,83; o 38,51,2.2
     2a2230 o 25,56,2.2
-hedgehog porcupine echidna:
+hedgehog porcupine echidna armadillo pangolin:
   face: hedgehog
   skin: e8c8a0
   tail: spines
@@ -162,7 +158,7 @@ hedgehog porcupine echidna:
     e8c8a0 ~ 20,60 50,48 88,28! 60,10 40,0! -40,0!
     6a4838 -70,4 20,76 42,76 34,56 30,30 14,4
     241c24 o 87,29,6; o 54,34,4
-deer stag fawn reindeer doe antelope gazelle:
+deer stag fawn reindeer doe antelope gazelle caribou:
   tall: 105
   layers: |
     b0703e ~ -28,50 -10,52 8,53 15,62 17,72! 25,72! 25,58 22,42 12,33 -8,33 -26,35 -32,43; ~ 15,70 20,77 28,75 37,69! 35,66 24,65; ~ 18,74! 11,76 7,82! 15,80
@@ -180,7 +176,7 @@ bear grizzly cub:
     dcb88c o 5,34,14,20; o 13,77,9,7; o -9,94,3; o 15,95,3
     shade - 11 -14,58 -20,44 -15,34
     241c24 o 16,80,3,2.2; o 3,85,1.6; o 15,86,1.6; - 1 10,74.5 13,73.5 16,74.5
-dragon wyvern:
+dragon wyvern pterodactyl:
   tall: 112
   head: 0.78
   coats: c8504c 58a070 5880c8 9868c0
@@ -270,7 +266,7 @@ seahorse:
     f4b448 o 2,84,14; - 7 10,82 30,76; ~ -8,78! -10,56 -8,34 -2,22! 6,30 18,46 8,72!; - 7 -2,30 -4,14 4,4 14,8 12,16
     e07848 -9,60 -26,64 -22,50 -26,40 -9,44; -10,90 -14,100 -4,96 0,104 6,97
     241c24 o 6,86,2.2
-monster beast creature yeti troll ogre bigfoot:
+monster beast creature yeti troll ogre bigfoot slime blob:
   tall: 92
   head: 0.5
   coats: 7ab0d8 a888d0 78b880 e89070
@@ -280,7 +276,7 @@ monster beast creature yeti troll ogre bigfoot:
     ffffff o -5,70,7; o 14,70,7
     241c24 o -3,70,3; o 16,70,3; ~ -10,57! 20,57! 14,49 4,47 -4,50
     ffffff -5,57 1,57 -2,52; 9,57 15,57 12,52
-eagle hawk falcon vulture:
+eagle hawk falcon vulture griffin gryphon:
   tall: 52
   head: 0.68
   layers: |
@@ -297,7 +293,7 @@ heron stork egret ostrich emu:
     e8a840 18,97 40,92 18,91; - 1.8 -6,39 -8,20 -6,1 2,1; - 1.8 0,40 2,20 0,1 8,1
     shade ~ 4,55! -4,42 -30,37! -14,52
     241c24 o 15,95,1.2; - 1.2 9,98 -2,96
-otter weasel ferret stoat meerkat:
+otter weasel ferret stoat meerkat mongoose:
   face: otter
   skin: 946848
   tail: long
@@ -309,3 +305,55 @@ otter weasel ferret stoat meerkat:
     f0dcc0 o 9,36,10,24; o 14,78,12,7.5
     shade - 7 -4,58 2,44 8,44
     241c24 o 17,83,3.4,2.4; o 5,88,1.8; o 21,89,1.7; - 0.9 12,77 17,76 21,77; - 0.5 24,80 35,82; - 0.5 24,78 34,75; - 0.5 7,80 -3,81
+bee bumblebee honeybee wasp firefly:
+  tall: 36
+  head: 0.76
+  moves: flies
+  eyes: 22,46,2.3
+  layers: |
+    f8c838 o -14,36,40,29
+    d8f0fc o -30,80,14,20; o -8,80,12,20
+    40343c -52,40 -68,34 -52,30; ~ -38,59! -42,36 -38,13! -28,9! -32,36 -28,63!; ~ -16,65! -20,36 -16,7! -5,8! -9,36 -5,64!; ( 2.4 24,66 22,80 14,88; ( 2.4 38,66 44,80 52,86; o 14,88,4; o 52,86,4; - 3 -22,9 -24,1; - 3 0,10 2,1
+    fcd860 o 30,42,27
+butterfly moth dragonfly:
+  tall: 44
+  head: 0.5
+  moves: flies
+  eyes: -7,68,1.4
+  coats: f09040 68a8e8 e880b0 b090e0
+  layers: |
+    f09040 ~ -4,46! -24,84 -56,90 -58,58 -34,42! -48,22 -34,4 -14,14; ~ 4,46! 24,84 56,90 58,58 34,42! 48,22 34,4 14,14
+    fff4dc o -40,70,9; o 40,70,9; o -30,22,5; o 30,22,5
+    584858 o 0,32,7,24; ( 1.8 -4,78 -7,92 -14,98; ( 1.8 4,78 7,92 14,98
+    f8dcb8 o 0,66,15
+ladybird ladybug:
+  tall: 32
+  head: 0.8
+  eyes: 30,40,2.2
+  layers: |
+    e04838 ~ -62,14! -54,56 -18,78 18,58 28,14!
+    40343c o -38,44,8; o -14,60,7; o -10,30,9; o -46,22,5; - 4 -42,14 -46,2; - 4 -18,14 -18,2; - 4 8,14 12,2; o 36,38,28; ( 2.6 34,62 34,78 26,88; ( 2.6 48,60 56,76 66,80; o 26,88,4; o 66,80,4
+    f8dcb8 o 40,35,22
+spider tarantula:
+  tall: 36
+  head: 0.5
+  eyes: -10,58,2.2
+  coats: 8878a8 a88060 7890a8
+  layers: |
+    50445c ( 4 -20,56 -50,76 -68,40; ( 4 -20,48 -48,54 -62,14; ( 4 -20,40 -40,34 -48,2; ( 4 -14,34 -24,22 -26,2; ( 4 20,56 50,76 68,40; ( 4 20,48 48,54 62,14; ( 4 20,40 40,34 48,2; ( 4 14,34 24,22 26,2
+    8878a8 o 0,56,34,30
+stingray manta:
+  tall: 40
+  head: 0.6
+  moves: swims
+  eyes: 2,48,2
+  layers: |
+    7898b8 ~ 10,76 36,62 72,66! 46,34 10,22 -26,34 -56,66! -18,62; ( 3 4,26 -12,8 -44,4
+clam mussel scallop:
+  tall: 32
+  head: 0.5
+  eyes: -10,42,2
+  layers: |
+    c8a0d0 ~ -46,44! -40,78 0,94 40,78 46,44!; ~ -50,24! -30,4 0,0 30,4 50,24!
+    f8c8c0 o 0,38,42,20
+    shade - 2 -26,80 -16,58; - 2 0,90 0,60; - 2 26,80 16,58

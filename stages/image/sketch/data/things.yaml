@@ -10,14 +10,14 @@
   🧶: wool yarn, 🪢: rope knot, ⛓: chain, 🔒: lock padlock, 🧪: potion vial poison, ⚗: flask experiment, 💊: pill medicine, 🩹: bandage plaster,
   🩺: stethoscope, 🌡: thermometer, 💉: syringe, 🔮: orb, 🪄: wand, 🎭: mask, 🎟: ticket, 🎲: dice, 🧩: puzzle jigsaw, ♟: chess, ⚽: ball football, 🪀: toy, 🪆: doll,
   🎀: ribbon, 🎩: hat, 🧣: scarf, 🧤: glove mitten, 🧦: sock, 🥾: boot, 👞: shoe slipper, 🎒: satchel backpack rucksack bag, 💼: briefcase, 🧺: basket hamper picnic,
-  🪣: bucket pail, 🧼: soap, 🫙: jar, 🍾: bottle, 🫖: teapot kettle tea, ☕: cup mug coffee cocoa teacup, 🥄: spoon ladle, 🍽: plate dinner, 🍳: pan, 🍲: soup stew pot cauldron,
+  🪣: bucket pail, 🧼: soap, 🫙: jar, 🍾: bottle, 🫖: teapot kettle tea, toaster: toaster, 🍴: fork, ☕: cup mug coffee cocoa teacup, 🥄: spoon ladle, 🍽: plate dinner, 🍳: pan, 🍲: soup stew pot cauldron,
   🥣: bowl porridge, 🍞: bread loaf loaves dough toast, 🥖: baguette, 🥐: croissant pastry, 🥨: pretzel, 🥞: pancake, 🧀: cheese, 🎂: cake, 🧁: cupcake muffin, 🥧: pie tart,
   🍪: biscuit cookie, 🍩: doughnut donut, 🍫: chocolate, 🍬: candy toffee, 🍭: lollipop, 🍯: honey jam, 🥛: milk, 🥚: egg, 🧂: salt sugar spice, 🍕: pizza, 🥪: sandwich,
   🍜: noodle ramen, 🍚: rice, 🥟: dumpling, 🍎: apple fruit, 🍐: pear, 🍊: tangerine, 🍋: lemon, 🍌: banana, 🍉: melon watermelon, 🍇: grape, 🍓: strawberry, 🫐: berry blueberry,
   🍒: cherry, 🍑: peach, 🥭: mango, 🍍: pineapple, 🥥: coconut, 🍅: tomato, 🥕: carrot vegetable, 🌽: corn, 🥔: potato, 🧅: onion, 🥬: cabbage lettuce, 🫘: bean, 🌰: acorn nut conker,
-  🍄: mushroom toadstool, 🌱: seed seedling sprout, 🌿: herb, 🍁: leaf leaves, 🍀: clover, 🌹: rose, 🌷: flower tulip, 🌼: daisy, 💐: bouquet, 🌾: wheat grain flour, 🪺: nest,
+  🍄: mushroom toadstool, 🌱: seed seedling sprout, 🌿: herb, 🍁: leaf leaves, 🍀: clover, 🌹: rose, 🌷: flower tulip, 🌼: daisy, 💐: bouquet, 🌾: wheat grain, 🪺: nest,
   🐚: shell seashell, 🦪: pearl oyster, 🦴: bone fossil, 🪨: stone pebble rock meteorite, 🧊: icicle, 💧: droplet, ⭐: star, 🎺: trumpet, 📯: horn bugle, 🪈: flute whistle, 🥁: drum, 🎤: microphone,
-  🪗: accordion, 🎵: song tune melody, 🔪: knife, 🐾: footprint pawprint, 🪞: mirror, 🧱: brick, 🪵: log firewood plank timber lumber stick twig, 🌍: globe, 🎃: pumpkin,
+  🪗: accordion, 🎵: song tune melody, 🔪: knife, 🪞: mirror, 🧱: brick, 🪵: log firewood plank timber lumber stick twig, 🌍: globe, 🎃: pumpkin,
   📄: document paper page receipt report manuscript certificate permit passport, 📋: clipboard list checklist schedule, 📐: blueprint diagram, 📏: ruler, 🧮: abacus, 📅: calendar,
   📚: textbook encyclopedia dictionary, 🖍: crayon chalk, 📎: paperclip, 📌: pin tack, 🏷: label tag, 💵: banknote cash, 👛: wallet pouch, 👜: handbag, 📱: smartphone tablet, 📼: tape cassette,
   💿: disc, 🎧: headphones, 📟: device gadget sensor scanner detector, 🔌: plug cable wire, 🕹: joystick, ⏰: alarm timer, 🪚: handsaw, 🪝: hook, 🪤: trap, 🧯: extinguisher, 🧽: sponge, 🪥: toothbrush, 🪮: comb,
@@ -27,9 +27,10 @@
   🧃: juice lemonade, 🍷: wine goblet chalice, 🥫: tin, can: canister cylinder, drone: drone, 🚨: beacon siren, 🥜: peanut, 🫒: olive, 🥑: avocado, 🍆: aubergine eggplant, 🥒: cucumber pickle, 🥦: broccoli, 🌶: chilli pepper, 🧄: garlic, 🫛: pea, 🍠: yam turnip,
   🌸: blossom petal, 🪷: lily lotus, 🌵: cactus, 🪸: coral, 🦷: tooth, 💀: skull}
 44:
-  {🎻: violin fiddle cello, 🎸: guitar, 🪕: banjo lute, 🎷: saxophone, 🎹: piano, 🗡: sword dagger, 🛡: shield, 🏹: arrow, 🪓: axe, ⛏: pickaxe, 🧹: broom broomstick, ☂: umbrella,
-  🪁: kite, 🎈: balloon, 🧳: suitcase luggage, 🎣: rod, ⚓: anchor, 🛟: lifebuoy, 🛞: wheel, 🚩: flag banner, chest: chest trunk casket, sack: sack, spade: spade shovel, 🏺: vase urn jug amphora, 🪴: plant, 🌻: sunflower, 🔬: microscope,
+  {🐾: footprint pawprint, 🎻: violin fiddle cello, 🎸: guitar, 🪕: banjo lute, 🎷: saxophone, 🎹: piano, 🗡: sword dagger, 🛡: shield, 🏹: arrow, 🪓: axe, ⛏: pickaxe, 🧹: broom broomstick, ☂: umbrella,
+  🪁: kite, 🎈: balloon, 🧳: suitcase luggage, 🎣: rod, ⚓: anchor, 🛟: lifebuoy, 🛞: wheel, 🚩: flag banner, chest: chest trunk casket, sack: sack flour, spade: spade shovel, 🏺: vase urn jug amphora, 🪴: plant, 🌻: sunflower, 🔬: microscope,
   📺: television, 🛷: sledge sled sleigh, 🛹: skateboard, 🪑: chair, 🕸: web cobweb, 🛰: satellite, ☄: comet, 🎆: firework, ⚖: scales, 🛢: barrel, 🥅: net, 🎿: ski, 🪂: parachute, 🪧: sign signpost placard, 🎄: fir, 🗑: bin}
 66:
-  {🔭: telescope, 🪜: ladder, 🚲: bicycle bike, 🛴: scooter, 🦽: wheelchair, 📡: antenna transmitter, 📮: postbox mailbox, 🗿: statue, 🛁: bath bathtub, 🛒: trolley cart, ⛲: fountain,
-  🚗: car, 🚕: taxi, 🚜: tractor, 🚌: bus, 🚚: lorry truck van, 🚑: ambulance, 🛩: plane aeroplane airplane, 🚁: helicopter, 🛸: ufo, ⛺: tent, 🛶: canoe raft kayak, ⛵: boat, 🚀: rocket}
+  {🔭: telescope, 🪜: ladder, 🚲: bicycle bike, 🛴: scooter, 🦽: wheelchair, 📡: antenna transmitter, 📮: postbox mailbox, 🗿: statue, 🛁: bath bathtub, 🛒: trolley cart, ⛲: fountain}
+120:
+  {🚗: car, 🚕: taxi, 🚜: tractor, 🚌: bus, 🚚: lorry truck van, 🚑: ambulance, 🛩: plane aeroplane airplane, 🚁: helicopter, 🛸: ufo, ⛺: tent, 🛶: canoe raft kayak, ⛵: boat, 🚀: rocket}
