@@ -88,15 +88,15 @@ arcade: {words: arcade bowling, wall: dots 584888, floor: checks 685078, pieces:
 brewery: {words: brewery winery distillery, wall: stone c09878, floor: cobbles 887870, window: arch 0, pieces: vats -58; barrel 44 1.3; barrel 64 1.3; barrel 82 1.3; lantern 30}
 
 underwater: {words: underwater seabed reef undersea seafloor atlantis shipwreck trench kelp, keepers: mermaid diver, land: underwater, floor: sand d8c898, pieces: rays 0; kelp -78; kelp 40 0.7; kelp 76; kelp -36 0.6; reef -58; reef 58 -0.9; shoal -40; shoal 46}
-market: {words: market marketplace bazaar stall souk, land: hills, floor: cobbles a89484 9098a0 c0a078, wares: 🍎 🍊 🥕 🍉 🥬 🍞 🧀 🍇, pieces: townhouse -76; townhouse -50 0.9; townhouse -26 0.76; townhouse 28 0.8; townhouse 52; townhouse 78 0.9; stall -60; stall 58; bunting 0}
+market: {words: market marketplace bazaar stall souk, land: hills, floor: cobbles a89484 9098a0 c0a078, wares: 🍎 🍊 🥕 🍉 🥬 🍞 🧀 🍇, pieces: townhouse -28 0.7; townhouse -9 0.6; townhouse 9 0.66; townhouse 28 0.74; stall -60 1.3; stall 58 1.3; bunting 0}
 street: {words: lane neighbourhood neighborhood sidewalk pavement slum suburb alleyway intersection crosswalk, land: hills, floor: cobbles 98949c, pieces: townhouse -78 1.1; townhouse -53; townhouse -29 0.9; townhouse -7 0.8; townhouse 14 0.9; townhouse 36; townhouse 60 1.1; townhouse 84; kerb 0; streetlamp -42; streetlamp 48}
 square: {words: square plaza fountain, land: hills, floor: cobbles a89c90, pieces: townhouse -76; townhouse -51 1.1; townhouse -27 0.86; townhouse 30 0.9; townhouse 54 1.1; townhouse 79; streetlamp -38; fountain 58}
 forum: {words: forum rome athens ruins acropolis dig, around: temple shrine, land: hills, floor: cobbles c8b898, pieces: temple -52; column 48 0.5; column 62 0.5; column 76 0.34}
 pyramids: {words: pyramid egypt, land: desert, floor: sand e8c080, pieces: pyramid -52; pyramid -20 0.5; palm 62}
-farm: {words: farm farmyard barnyard ranch paddock sheepfold homestead, keepers: farmer, land: hills, pieces: fence -20; fence 22; fence 64; barn -58; hay 66 0.8}
-garden: {words: garden allotment backyard yard lawn patio, vague: patch, keepers: gardener gnome, land: hills, wares: 🌷 🌻 🌹 🌼, pieces: fence -64; fence -22; fence 20; glasshouse 60; flowerbed -58; flowerbed 36 0.7}
-park: {words: park playground golf, land: hills, pieces: tree -82 1.2; swing -56; slide 62; bench 34}
-fair: {words: fair fairground carnival funfair festival parade, around: circus, land: hills, pieces: bigtop -54; wheel 58; bunting 0}
+farm: {words: farm farmyard barnyard ranch paddock sheepfold homestead, keepers: farmer, land: hills, floor: grass soil, pieces: fence -20; fence 22; fence 64; barn -58; hay 66 0.8}
+garden: {words: garden allotment backyard yard lawn patio, vague: patch, keepers: gardener gnome, land: hills, floor: grass soil, wares: 🌷 🌻 🌹 🌼, pieces: tree -80 1.2; fence -64; fence -22; fence 20; glasshouse 60; flowerbed -58; flowerbed 36 0.7}
+park: {words: park playground golf, land: hills, floor: grass soil, pieces: tree -82 1.2; swing -56; slide 62; bench 34}
+fair: {words: fair fairground carnival funfair festival parade, around: circus, land: hills, floor: grass soil, pieces: bigtop -54; wheel 58; bunting 0}
 jungle: {words: jungle rainforest tropics, land: jungle, pieces: palm -40 0.7; palm 36 -0.8; palm -70 1.1; palm 72 -1.15; fronds -62; fronds 56; fronds 82; vines -60; vines 0; vines 64}
 beach: {words: beach seaside sand seashore island, land: sea, floor: sand ecd09c, pieces: palm -72; parasol 60; sandcastle 40}
 deck: {words: deck aboard helm, keepers: pirate sailor, upon: ship boat galleon ferry raft yacht, land: sea, floor: boards a87848, pieces: rail 0; mast -54; helm 56; barrel 76; lifebuoy 36}
