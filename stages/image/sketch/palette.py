@@ -130,7 +130,7 @@ class Palette:
             self,
             horizon=rgb("ffc890" if dark else "ffe8c8") if self.colourful == 1 else self.horizon,
             middle=mix(self.middle, rgb("503048"), 0.5),
-            daylight=0.3 if dark else 0.85,
+            daylight=0.36 if dark else 0.95,
         )
 
     @property

@@ -109,7 +109,7 @@ def paint_set(e: Easel, site: Place, view: Image.Image | None = None) -> None:
     if site.wall:
         _surface(e, pen, site.wall, 0, base)
         # A wall is darker under the ceiling, and the floor where it meets the wall.
-        canvas.fill(box(0, 0, e.width, 0.3), p.middle, 0.3, fade=True)
+        canvas.fill(box(0, 0, e.width, 0.3), p.middle, 0.18, fade=True)
         canvas.fill(box(0, base, e.width, base + 0.05), p.ink, 0.3, fade=True)
         foot = furniture["feet"].get(site.wall.split()[0], "skirting")
         length = pen.piece(foot)
@@ -138,7 +138,7 @@ def paint_set(e: Easel, site: Place, view: Image.Image | None = None) -> None:
 
     if site.floor:
         down = np.clip((canvas.ys - base) / (1 - base), 0, 1)[round(base * canvas.rows) :]
-        canvas.blend((down**1.5 * 0.26).astype(np.float32), p.ink, 0, round(base * canvas.rows))
+        canvas.blend((down**1.5 * 0.18).astype(np.float32), p.ink, 0, round(base * canvas.rows))
     for name, x, _ in pieces:
         if name in furniture["glows"]:
             up, radius = np.array(furniture["glows"][name], float) / 100
