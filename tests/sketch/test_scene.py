@@ -176,6 +176,11 @@ def test_someone_who_is_only_named_is_of_the_kind_that_the_story_is_about():
     assert kind("Tuck", "A cat runs a hotel.") == kind("Tuck", "A girl keeps bees.") == "person"
 
 
+def test_another_word_for_someone_brings_no_second_figure():
+    who = (Figure("Max", "a ghostly dog"),)
+    assert kinds(read("The ghost met a cat", who=who, place="the pier")) == ["dog", "cat"]
+
+
 def test_what_someone_does_is_not_a_thing():
     assert not read("Ada watches", who=(Figure("Ada", "a girl"),), place="the pier").things
 

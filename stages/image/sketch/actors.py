@@ -15,6 +15,7 @@ from stages.image.sketch.words import LANDMARKS, REGIONS
 _SKINS = {"pale": "f8d8c0", "fair": "f2c7a5", "olive": "d8a878", "tan": "c08858"}
 _SKINS |= {"brown": "a06c44", "dark": "744830"}
 _USUAL_SKINS = {"east": ("fair", "olive"), "desert": ("olive", "tan", "brown")}
+_USUAL_SKINS |= {"africa": ("brown", "dark"), "india": ("tan", "brown")}
 _HAIRS = ("2c2430", "2c2430", "4a2c28", "7a4830", "b85c30", "e0b858")
 _NATURAL = {"d4483e": "c05828", "f2bc3c": "e0b858", "946444": "7a4830", "3c3846": "2c2430"}
 """Red hair is not the red of a coat."""

@@ -248,7 +248,10 @@ def _cast(shot: Shot, text: str) -> tuple[Actor, ...]:
     # Beside a named cast, "the keeper" is most likely one of them, but "a gull" is not.
     others = [one for one in find_figures(text) if read_actor(one, shot.world).kind not in kinds]
     if shot.who:
+        # "The ghost" is the ghostly dog who is there already.
+        looks = " ".join(one.look for one in shot.who).casefold()
         others = [one for one in others if one.name.startswith("the ") and shot.framing != "close"]
+        others = [one for one in others if not re.search(rf"\b{one.name.split()[1]}(ly)?\b", looks)]
     actors: list[Actor] = []
     for figure in (*shot.who, *others)[:_MOST_FIGURES]:
         actor = read_actor(figure, shot.world)

@@ -123,7 +123,9 @@ def paint_set(e: Easel, site: Place, view: Image.Image | None = None) -> None:
         scale *= e.facing if name in furniture["lettered"] else 1
         markup += moved(pen.piece(name), x, 0, scale)
     near = furniture["near"]["indoors" if site.wall else "outdoors"]
-    for name, x, scale in _pieces(near.get(site.floor.partition(" ")[0], ""), half / 89):
+    snowed_in = e.scene.season == "winter" and not site.wall
+    nearest = "" if snowed_in else near.get(site.floor.partition(" ")[0], "")
+    for name, x, scale in _pieces(nearest, half / 89):
         markup += moved(pen.piece(name), x, (base - 1) * 100, scale)
     bounds = (-half, (base - 1) * 100, half, base * 100)
     drawn = render(moved(markup, 0, 0, e.facing), bounds, canvas.columns, canvas.rows)

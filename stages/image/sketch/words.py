@@ -63,8 +63,10 @@ PASSING = {"boat", "campfire", "lanterns", "balloon", "starship", "birds"}
 REGIONS = {
     "east": "japan japanese kyoto tokyo edo samurai china chinese beijing korea korean dynasty",
     "desert": "desert sahara egypt cairo arabia baghdad persia morocco marrakesh sultan pharaoh",
+    "africa": "africa african kenya nairobi nigeria lagos ghana accra ethiopia senegal tanzania",
+    "india": "india mumbai delhi kolkata kerala bengal pakistan lahore dhaka",
 }
-"""Where the premise lies, if houses are built another way there."""
+"""Where the premise lies, if houses or people look another way there."""
 POSES = {
     "walk": "walk run ran running hurry hurried march chase follow climb wander rush dash",
     "sit": "sit sat sitting kneel knelt sleeps sleeping slept asleep",
