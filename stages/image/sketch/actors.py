@@ -134,7 +134,7 @@ def _said(words: list[str]) -> tuple[Creature | None, dict[str, str]]:
     return creature, traits
 
 
-def _come_alive(look: str) -> tuple[Creature, Traits] | None:
+def _come_alive(look: str) -> tuple[Creature, dict[str, str]] | None:
     """The thing that a look calls its bearer, as in "a red kettle with a whistle"."""
     found = None
     for sentence in look.split(". "):

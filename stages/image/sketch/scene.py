@@ -249,7 +249,7 @@ def _cast(shot: Shot, text: str) -> tuple[Actor, ...]:
     others = [one for one in find_figures(text) if read_actor(one, shot.world).kind not in kinds]
     if shot.who:
         # "The ghost" is the ghostly dog who is there already.
-        looks = " ".join(one.look for one in shot.who).casefold()
+        looks = " ".join(one.look.partition(" with ")[0] for one in shot.who).casefold()
         others = [one for one in others if one.name.startswith("the ") and shot.framing != "close"]
         others = [one for one in others if not re.search(rf"\b{one.name.split()[1]}(ly)?\b", looks)]
     actors: list[Actor] = []
