@@ -235,7 +235,7 @@ def read_actor(figure: Figure, world: str) -> Actor:
         traits["style"] = "bun" if sex != "male" else "short" if "hair" in look else "bald"
     if sex == "male" and age not in ("child", "teen"):
         traits["beard"] = rng.choice(("", "", "full", "moustache")) * sketchy
-    has_name = not figure.name.islower()
+    has_name = not figure.name.removeprefix("The ").islower()
     upright = not creature or _stands(creature, said, has_name)
     if creature and upright:
         traits |= {"outfit": "fur", "build": "", "glasses": "", "beard": ""}

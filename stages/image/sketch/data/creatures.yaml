@@ -178,7 +178,7 @@ bear grizzly cub:
     241c24 o 16,80,3,2.2; o 3,85,1.6; o 15,86,1.6; - 1 10,74.5 13,73.5 16,74.5
 dragon wyvern pterodactyl:
   tall: 112
-  head: 0.78
+  head: 0.84
   coats: c8504c 58a070 5880c8 9868c0
   layers: |
     c8504c ~ -8,4! -36,2 -58,14 -66,38! -52,24 -34,20 -14,28!
