@@ -40,6 +40,11 @@ def test_an_article_is_no_part_of_a_proper_name():
     assert cast_of(show) == ["the troll"]
 
 
+def test_a_woman_gets_no_beard_that_the_premise_does_not_give_her():
+    show = Show(look=said("a cheerful woman with a bushy beard."))
+    assert show.begun().state.series.cast[0].look == "a cheerful woman"
+
+
 def test_the_config_wins():
     cast = [{"name": "Zed", "look": "an old man in a cloak"}]
     show = Show(planner(cast=cast, places=["the mill"])).stories(2)

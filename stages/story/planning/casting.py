@@ -253,7 +253,10 @@ def look_question(desk: Desk, member: Member) -> Question:
         look = answer_line(reply, lead).removeprefix(lead).strip()
         if not (found := regex.match(r"an? [^.]{3,}", look)):
             raise BadAnswer("it describes nobody")
-        return one_line(found[0], 120)
+        look = found[0]
+        if sex_of(look) == "female" and "beard" in look and "beard" not in job.request:
+            look = look.partition(" with ")[0]
+        return one_line(look, 120)
 
     def keep(look: str) -> None:
         member.look = member.look or look
