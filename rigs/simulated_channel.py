@@ -129,7 +129,7 @@ class SimulatedChannel:
         with (
             closing(self.store),
             patch.object(journal, "ogg_opus", lambda speech: b"sound"),
-            patch.object(journal, "_decode", lambda audio: self.speech),
+            patch.object(journal, "decode_speech", lambda audio: self.speech),
         ):
             past = await self.journal.resume()
             teller = Storyteller("main", self.settings, past.teller, blocks=self.gate.blocks)

@@ -1,20 +1,31 @@
-"""`storycast export`: writes a past story as an illustrated HTML book."""
+"""`storycast export`: writes a past story as an illustrated HTML book, a video or a sound file."""
 
 import argparse
 import os
+import signal
 import sqlite3
 import sys
 from contextlib import closing
 from pathlib import Path
 
 from daemon.api.status import StorySummary
+from daemon.app.episode import episode
+from daemon.app.replay import replay
 from daemon.cli.options import add_config_arguments, config_from
+from daemon.cli.progress import ProgressLine
+from daemon.cli.startup import prepare
+from daemon.config.schema import ChannelSettings, Config
 from daemon.config.state_folder import state_dir
 from daemon.store import archive
 from daemon.store.database import FILE_NAME, is_of_the_store, open_for_reading
+from daemon.store.records import INTERIM
 from daemon.system.errors import Failure, UsageError
 from daemon.system.files import replace_whole
+from daemon.system.tasks import run_to_the_end
 from stages.outputs.recording import slug
+from stages.playout.movie import SOUND_FORMATS
+
+_FORMATS = ("html", "mp4", *SOUND_FORMATS)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,6 +37,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", type=Path, metavar="FILE", help="default: a new file named for the story"
     )
+    parser.add_argument(
+        "--format", choices=_FORMATS, help="default: the extension of FILE, or else html"
+    )
+
+
+def _format(args: argparse.Namespace) -> str:
+    suffix = args.output.suffix.lower().removeprefix(".") if args.output else ""
+    if args.format and suffix in _FORMATS and suffix != args.format:
+        raise UsageError(f"-o: {args.output} is no name for --format {args.format}")
+    return args.format or (suffix if suffix in _FORMATS else "html")
 
 
 def _choose(stories: list[StorySummary], number: int | None) -> StorySummary:
@@ -52,7 +73,21 @@ def _write(path: Path, page: str) -> None:
         raise Failure(f"cannot write {path}: {error.strerror}; give another with -o") from None
 
 
+def _write_media(
+    path: Path, kind: str, config: Config, channel: str, title: str, story: list[archive.Kept]
+) -> None:
+    # A channel that has left the config keeps its stories.
+    settings = config.channels.get(channel.partition(INTERIM)[0]) or ChannelSettings()
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    line = ProgressLine()
+    with episode(path, kind, settings, title) as movie:
+        run_to_the_end(replay(config, settings, story, movie, line.update))
+    line.say(f"exported {movie.duration_s:.0f} s")
+
+
 def run(args: argparse.Namespace) -> int:
+    if (kind := _format(args)) != "html":
+        prepare(args)
     config = config_from(args)
     channel = args.channel or next(iter(config.channels))
     store = state_dir(config) / FILE_NAME
@@ -71,18 +106,22 @@ def run(args: argparse.Namespace) -> int:
                 known = ", ".join(config.channels)
                 raise Failure(f"nothing has aired on {channel!r}; the config's channels: {known}")
             story = None if args.list else _choose(stories, args.story)
-            page = story and archive.story_book(db, channel, story.number)
+            read = archive.story_book if kind == "html" else archive.story_media
+            content = story and read(db, channel, story.number)
     except sqlite3.Error as error:
         raise Failure(f"{store} cannot be read: {error}. If it is damaged, use a backup") from None
-    if not story or not page:
+    if not story or not content:
         for each in stories:
             state = "finished" if each.finished else "unfinished"
             print(f"{each.number:>5}  {each.day}  {state:<10}  {each.title}")
         return 0
-    path = args.output or Path(f"{slug(channel)}-{story.number}-{slug(story.title)}.html")
+    path = args.output or Path(f"{slug(channel)}-{story.number}-{slug(story.title)}.{kind}")
     if not args.output and os.path.lexists(path):
         raise Failure(f"{path} exists already; to replace it, name it with -o")
-    _write(path, page)
+    if isinstance(content, str):
+        _write(path, content)
+    else:
+        _write_media(path, kind, config, channel, story.title, content)
     if path.is_file():
         print(path)
     return 0

@@ -7,7 +7,7 @@ from daemon.config.load import load_config
 from daemon.config.schema import Config
 from daemon.system.errors import UsageError
 
-_MAX_MINUTES = 24 * 60
+MAX_MINUTES = 24 * 60
 
 
 def add_config_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,12 +32,12 @@ def config_from(args: argparse.Namespace) -> Config:
     return load_config(args.config, args.overrides)
 
 
-def add_channel_arguments(parser: argparse.ArgumentParser) -> None:
+def add_channel_arguments(parser: argparse.ArgumentParser, minutes_required: bool = True) -> None:
     """For the subcommands that make so many minutes of one channel."""
     parser.add_argument(
         "--minutes",
         type=float,
-        required=True,
+        required=minutes_required,
         metavar="N",
         help="how long; the last segment is finished",
     )
@@ -48,6 +48,6 @@ def channel_from(args: argparse.Namespace, config: Config) -> str:
     channel: str = args.channel or next(iter(config.channels))
     if channel not in config.channels:
         raise UsageError(f"--channel: choose from {', '.join(config.channels)}")
-    if not 0 < args.minutes <= _MAX_MINUTES:
-        raise UsageError(f"--minutes must be above 0 and at most {_MAX_MINUTES}")
+    if args.minutes is not None and not 0 < args.minutes <= MAX_MINUTES:
+        raise UsageError(f"--minutes must be above 0 and at most {MAX_MINUTES}")
     return channel

@@ -1,11 +1,13 @@
-"""`storycast render`: the same pipeline into an MP4, as fast as it can go."""
+"""`storycast render`: the same pipeline into a video or a sound file, as fast as it can go."""
 
 import argparse
 import signal
 from pathlib import Path
 
+from daemon.app.episode import Script, episode, kind_of, script_paths
 from daemon.app.render import render
 from daemon.cli.options import (
+    MAX_MINUTES,
     add_channel_arguments,
     add_config_arguments,
     channel_from,
@@ -13,42 +15,44 @@ from daemon.cli.options import (
 )
 from daemon.cli.progress import ProgressLine
 from daemon.cli.startup import prepare
-from daemon.system.errors import Failure, UsageError
+from daemon.system.errors import UsageError
 from daemon.system.tasks import run_to_the_end
-from stages.playout.movie import Movie
+from stages.playout.movie import SOUND_FORMATS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_config_arguments(parser)
-    add_channel_arguments(parser)
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
+    add_channel_arguments(parser, minutes_required=False)
+    parser.add_argument(
+        "--stories", type=int, metavar="N", help="stop after N whole stories, or at a book's end"
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        metavar="FILE",
+        help=f"an MP4, or sound alone if the name ends in .{', .'.join(SOUND_FORMATS)}",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
     prepare(args)
     config = config_from(args)
+    if args.minutes is None and args.stories is None:
+        raise UsageError("say when to stop, with --minutes, --stories or both")
+    if args.stories is not None and args.stories < 1:
+        raise UsageError("--stories must be 1 or more")
     channel = channel_from(args, config)
     output: Path = args.output
-    if output.is_dir() or not output.parent.is_dir():
-        raise UsageError(f"-o: {output} must name a file in a folder that exists")
+    seconds = 60 * (args.minutes or MAX_MINUTES)
 
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
-    line = ProgressLine()
-    settings = config.channels[channel]
-    # An earlier file of that name stays until the new one is whole.
-    partial = output.with_name(f"{output.stem}.partial.mp4")
-    movie = None
-    try:
-        partial.touch()
-        with Movie(partial, settings.video, settings.music) as movie:
-            run_to_the_end(render(config, channel, movie, args.minutes * 60, line.update))
-        partial.replace(output)
-    except OSError as error:
-        raise Failure(f"{output} cannot be written: {error.strerror}") from None
-    finally:
-        if partial.exists() and movie and movie.duration_s:
-            line.say(f"the first {movie.duration_s:.0f} s are in {partial}")
-        elif partial.exists():
-            partial.unlink()
+    line, script = ProgressLine(), Script()
+    with episode(output, kind_of(output), config.channels[channel], script=script) as movie:
+        run_to_the_end(
+            render(config, channel, movie, seconds, line.update, args.stories, script.add)
+        )
     line.say(f"wrote {output}: {movie.duration_s:.0f} s")
+    line.say("wrote {} and {}".format(*script_paths(output)))
     return 0

@@ -1,13 +1,28 @@
-"""The stories that have aired, as a list and as books."""
+"""The stories that have aired, as a list, as books and as media."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from daemon.api.status import StorySummary
 from daemon.store import airings, tables
 from daemon.store.book import Leaf, book
-from daemon.store.records import INTERIM, Entry
+from daemon.store.journal import decode_speech
+from daemon.store.records import INTERIM, Audio, Entry
 from daemon.store.tables import Db
+from stages.segment import Passage, Picture, Speech
+
+
+@dataclass(frozen=True)
+class Kept:
+    """What is left of a segment that has aired."""
+
+    passage: Passage
+    audio: Audio | None
+    picture: Picture | None
+
+    def speech(self) -> Speech | None:
+        """Decoded on each call, because the sound of a long story would not fit in memory."""
+        return decode_speech(self.audio) if self.audio else None
 
 
 def _story(last: Entry) -> StorySummary:
@@ -29,6 +44,16 @@ def interims(db: Db, channel: str) -> list[str]:
     """The names under which the channel aired stories while its place could not be read."""
     names = (name for name in tables.channels(db) if name.startswith(channel + INTERIM))
     return [name for name in names if tables.stories(db, name, most=1)]
+
+
+def story_media(db: Db, channel: str, number: int) -> list[Kept]:
+    """Each segment once, however often a restart or a rerun has played it."""
+    return [
+        Kept(
+            each.passage, tables.audio(db, channel, each.seq), tables.picture(db, channel, each.seq)
+        )
+        for each in tables.story(db, channel, number)
+    ]
 
 
 def story_book(db: Db, channel: str, number: int, picture_bytes: int | None = None) -> str | None:

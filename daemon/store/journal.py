@@ -48,7 +48,7 @@ class Resumed:
         return int(seq) if kept == policy and seq.isdecimal() else None
 
 
-def _decode(audio: Audio) -> Speech | None:
+def decode_speech(audio: Audio) -> Speech | None:
     """`None` if the sound is unreadable, so that it is spoken again."""
     resampler = av.AudioResampler("s16", "mono", SAMPLE_RATE)
     try:
@@ -124,7 +124,7 @@ class Journal:
             for entry in tables.unplayed(db, self._channel):
                 audio = tables.audio(db, self._channel, entry.seq)
                 picture = tables.picture(db, self._channel, entry.seq, held=not items)
-                speech = _decode(audio) if audio else None
+                speech = decode_speech(audio) if audio else None
                 items.append(Item(entry.seq, entry.passage, speech, picture, picture is None))
             seq, story = tables.last_numbers(db, self._channel)
             teller = _usable(tables.teller(db, self._channel), story)
@@ -222,7 +222,7 @@ class Journal:
         def read(db: Db) -> Segment | None:
             found = tables.entries(db, self._channel, seq, seq)
             audio = tables.audio(db, self._channel, seq)
-            if not (found and audio and (speech := _decode(audio))):
+            if not (found and audio and (speech := decode_speech(audio))):
                 return None
             picture = tables.picture(db, self._channel, seq, held)
             return Segment(self._channel, seq, found[0].passage, speech, picture)

@@ -1,4 +1,4 @@
-"""Writes segments to an MP4 as fast as the machine goes, looking and sounding as they do live."""
+"""Writes segments to a file as fast as the machine goes, looking and sounding as they do live."""
 
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -14,16 +14,44 @@ from stages.playout.programme import BLOCK, Programme
 from stages.playout.settings import MusicSettings
 from stages.segment import SAMPLE_RATE, Segment
 
+SOUND_FORMATS = {
+    "mp3": ("mp3", "libmp3lame"),
+    "m4a": ("ipod", "aac"),
+    "opus": ("opus", "libopus"),
+    "ogg": ("ogg", "libopus"),
+    "flac": ("flac", "flac"),
+    "wav": ("wav", "pcm_s16le"),
+}
+"""The container and the codec for each kind of file that has no picture."""
+
+_OPTIONS = {
+    "mp4": {"movflags": "+faststart"},
+    "ipod": {"movflags": "+faststart"},
+    "wav": {"rf64": "auto"},  # A plain WAV ends at 4 GB, which is twelve hours.
+}
+
 
 class Movie:
-    """Entering raises `OSError` if the file cannot be made. Leaving finishes it, come what may."""
+    """Entering raises `OSError` if the file cannot be made. Leaving finishes it, come what may.
 
-    def __init__(self, path: Path, video: VideoSettings, music: MusicSettings | None) -> None:
+    `kind` is `mp4`, or one of `SOUND_FORMATS`.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        video: VideoSettings,
+        music: MusicSettings | None,
+        kind: str = "mp4",
+        title: str = "",
+    ) -> None:
         self._path = Path(path)
         self._video = video
         self._music = music
+        self._format, self._codec = SOUND_FORMATS.get(kind, ("mp4", "aac"))
+        self._title = title
         self._programme = Programme(video.fps)
-        self._compositor = Compositor(video)
+        self._compositor = None if kind in SOUND_FORMATS else Compositor(video)
         self._mixer = Mixer()
         self._samples = 0
 
@@ -31,16 +59,24 @@ class Movie:
     def duration_s(self) -> float:
         return self._samples / SAMPLE_RATE
 
+    @property
+    def has_pictures(self) -> bool:
+        return self._compositor is not None
+
     def __enter__(self) -> "Movie":
         self._path.open("wb").close()  # FFmpeg's own error does not name the file.
         with ExitStack() as stack:
             self._file = stack.enter_context(
-                av.open(f"file:{self._path}", "w", "mp4", options={"movflags": "+faststart"})
+                av.open(f"file:{self._path}", "w", self._format, _OPTIONS.get(self._format))
             )
-            self._pictures = self._file.add_stream("libx264", self._video.fps)
-            set_up_x264(self._pictures.codec_context, self._video, burst_s=2)
-            self._sound = self._file.add_stream("aac", SAMPLE_RATE, layout="mono")
-            self._sound.bit_rate = 96_000
+            if self._title:
+                self._file.metadata["title"] = self._title
+            if self._compositor:
+                self._pictures = self._file.add_stream("libx264", self._video.fps)
+                set_up_x264(self._pictures.codec_context, self._video, burst_s=2)
+            sound = self._file.add_stream(self._codec, SAMPLE_RATE, layout="mono")
+            assert isinstance(sound, av.AudioStream)
+            self._sound, sound.bit_rate = sound, 96_000
             self._file.start_encoding()
             if self._music:
                 music = stack.enter_context(closing(play_folder(self._music.folder)))
@@ -58,13 +94,15 @@ class Movie:
     def _step(self) -> None:
         block = self._programme.step()
         self._file.mux(self._sound.encode(audio_frame(self._mixer.mix(block), block.at_sample)))
-        for moment in block.moments:
-            frame = video_frame(self._compositor.draw(moment), moment.pts)
-            self._file.mux(self._pictures.encode(frame))
+        if self._compositor:
+            for moment in block.moments:
+                frame = video_frame(self._compositor.draw(moment), moment.pts)
+                self._file.mux(self._pictures.encode(frame))
 
     def __exit__(self, *exception: object) -> None:
         with self._resources:
             if exception[0] is None:
                 self._step()
-            self._file.mux(self._pictures.encode(None))
-            self._file.mux(self._sound.encode(None))
+            for stream in self._file.streams:
+                assert isinstance(stream, av.AudioStream | av.VideoStream)
+                self._file.mux(stream.encode(None))

@@ -194,4 +194,5 @@ def test_render_makes_a_movie(tmp_path):
     with av.open(movie) as container:
         looks = {round(frame.to_ndarray().mean()) for frame in container.decode(video=0)}
     assert len(looks) > 3
-    assert sorted(each.name for each in tmp_path.iterdir()) == ["config.yaml", "story.mp4"]
+    made = {each.name for each in tmp_path.iterdir()} - {"config.yaml"}
+    assert made == {"story.mp4", "story.vtt", "story.transcript.txt"}
