@@ -32,6 +32,7 @@ QUICK = (
     "playout/test_captions.py",
     "playout/test_schedule.py",
     "speech/test_checked.py",
+    "speech/test_spoken_form.py",
     "test_docs.py",
 )
 """The files of `make quick`. They need no model, browser or system program."""

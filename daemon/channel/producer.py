@@ -19,9 +19,9 @@ from stages.image.protocol import ImageJob
 from stages.rating.minors import Company
 from stages.runtime.backoff import Backoff
 from stages.segment import SAMPLE_RATE, Passage, Picture, Speech
-from stages.speech.protocol import SpeechJob
 from stages.story.persona import Persona
 from stages.story.protocol import Reviser, Teller
+from stages.story.voices import speech_job
 
 log = logging.getLogger(__name__)
 
@@ -151,7 +151,7 @@ class Producer:
             return pause_after(passage)
         pause_s = _pause_s(passage)
         model = self._models["speech"]
-        job = SpeechJob(passage.lines, self.persona.speed, pause_s, self.persona.language_tag)
+        job = speech_job(passage.lines, self.persona, pause_s)
         speaking: asyncio.Task[Speech] = asyncio.create_task(model.submit(job, self._buffer_s))
         try:
             while not speaking.done():

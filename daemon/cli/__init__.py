@@ -18,6 +18,7 @@ SUBCOMMANDS = {
     "fetch": "download the models",
     "render": "make a video or a sound file, with subtitles, as fast as possible",
     "tell": "print a channel's text alone, as fast as it comes",
+    "say": "speak a text into a WAV file, as a channel would",
     "paint": "paint one scene, given in plain words, as a channel would",
     "segment": "cut a text file into segments",
     "inspect": "run the output checks on pictures and WAV files",

@@ -18,6 +18,9 @@ from daemon.cli.progress import ProgressLine
 from daemon.cli.startup import prepare
 from daemon.system.tasks import run_to_the_end
 from stages.segment import Passage
+from stages.speech.spoken_form.form import spoken_form
+from stages.story.persona import Persona
+from stages.story.voices import speech_job
 
 _WIDEST = 100
 
@@ -30,9 +33,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _as_json(passage: Passage) -> str:
+def _as_json(passage: Passage, persona: Persona) -> str:
+    job = speech_job(passage.lines, persona)
     lines = [
-        {"text": line.text, "speaker": line.speaker, "voice": line.voice} for line in passage.lines
+        {
+            "text": spoken_form(line.text, job.language, job.pronounce).text,
+            "speaker": line.speaker,
+            "voice": line.voice or line.role or None,
+        }
+        for line in job.lines
     ]
     return json.dumps(
         {
@@ -58,10 +67,10 @@ def run(args: argparse.Namespace) -> int:
     config = config_from(args)
     channel = channel_from(args, config)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
-    worded = _as_text if sys.stdout.isatty() else _as_json
+    persona = config.channels[channel]
 
     def show(passage: Passage) -> None:
-        print(worded(passage), flush=True)
+        print(_as_text(passage) if sys.stdout.isatty() else _as_json(passage, persona), flush=True)
 
     try:
         run_to_the_end(

@@ -11,7 +11,7 @@ from stages.books.blocks import Block
 from stages.books.bookmark import Bookmark, find_block, find_sentence, marks_around
 from stages.books.formats import TEXT_BYTES
 from stages.books.shelf import Book, Shelf
-from stages.chunking.grouping import Grouper, join_sentences
+from stages.chunking.grouping import Grouper, join_for_speech, join_sentences
 from stages.chunking.sentences import split_sentences
 from stages.segment import Passage
 from stages.story.persona import Persona
@@ -90,14 +90,14 @@ class Reader:
         # A file cannot be written again, so the refused sentence is passed over.
         last = turn[min(allowed, len(turn) - 1)].place
         self._place = _Place(last.block, last.sentence + 1)
-        text = join_sentences([item.text for item in turn[:allowed] if not item.heading])
-        if not text:
+        sentences = [item.text for item in turn[:allowed] if not item.heading]
+        if not (text := join_sentences(sentences)):
             return ()
         opens, self._opening, self._quick = self._opening, False, False
         self._story += opens
         following = next(self._items(self._place), None)
         closes = following is None or following.heading
-        lines = lines_for(text, self._persona)
+        lines = lines_for(join_for_speech(sentences), self._persona)
         return (Passage(text, lines, text, self._story, self._title, opens, closes),)
 
     def at_end(self) -> bool:

@@ -1,6 +1,7 @@
 """Gathers sentences into segments of about 8 to 15 seconds of speech."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from stages.chunking.boundary import TERMINAL
 from stages.chunking.scripts import char_seconds, is_wide
@@ -10,6 +11,7 @@ _SHORTEST_S = 8.0
 _LONGEST_S = 15.0
 # Anything shorter is a flash of a picture, and worse than a segment that runs over.
 _FRAGMENT_S = 4.0
+_LINE_S = 6.0
 # Symbols take no time to say, but they must not gather for ever.
 _MOST_CHARACTERS = 400
 
@@ -27,6 +29,20 @@ def join_sentences(sentences: Sequence[str]) -> str:
         closed = unspaced and TERMINAL.search(text[-3:])
         text += sentence if closed or not text else f" {sentence}"
     return text
+
+
+def join_for_speech(sentences: Sequence[str]) -> str:
+    """An item of a list, or any short line with no stop, gets one, or it would run into the next.
+
+    A long one with no stop is a sentence that had to be cut.
+    """
+    stopped = (
+        one + (";" if after[:1].islower() else ".")
+        if one[-1:].isalnum() and speech_seconds(one) < _LINE_S
+        else one
+        for one, after in pairwise(sentences)
+    )
+    return join_sentences([*stopped, *sentences[-1:]])
 
 
 class Grouper:

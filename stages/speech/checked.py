@@ -2,8 +2,9 @@
 
 import io
 import wave
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
+from itertools import islice, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from stages.speech.checks import check_sound
 from stages.speech.mastering import master
 from stages.speech.pieces import speakable_pieces
 from stages.speech.protocol import UNSPEAKABLE, SpeechBackend, SpeechJob, Waveform
+from stages.speech.spoken_form.form import SpokenForm, spoken_form
 from stages.speech.timing import estimate_words
 from stages.speech.troupe import Choice, Troupe, choose
 
@@ -26,6 +28,12 @@ _REJECTED_S = 4
 _TRIES_FOR_A_PIECE = 4
 _KEPT_JOBS = 4
 _PASSING_FAULTS = ("server_error", "server_busy", "connection_lost", "bad_reply")
+
+
+class _CastLine(NamedTuple):
+    voice: Choice
+    form: SpokenForm
+    pieces: list[str]
 
 
 def _silence(seconds: float) -> bytes:
@@ -63,29 +71,39 @@ class Checked:
             raise Fault("oversize_text", detail, Cause.INPUT)
         pcm = bytearray()
         words: list[Word] = []
-        for waveform in self._waveforms(job):
-            if pcm:
-                pcm += _silence(_GAP_S / job.speed)
-            offset_s = len(pcm) / 2 / SAMPLE_RATE
-            words += (
-                Word(word.text, offset_s + word.start_s, offset_s + word.end_s)
-                for word in waveform.words
-            )
-            pcm += master(waveform.samples, waveform.rate)
+        lines = [self._cast(line, job) for line in job.lines]
+        waveforms = iter(self._waveforms(job, lines))
+        for line in lines:
+            heard: list[Word] = []
+            for waveform in filter(None, islice(waveforms, len(line.pieces))):
+                if pcm:
+                    pcm += _silence(_GAP_S / job.speed)
+                offset_s = len(pcm) / 2 / SAMPLE_RATE
+                heard += (
+                    Word(word.text, offset_s + word.start_s, offset_s + word.end_s)
+                    for word in waveform.words
+                )
+                pcm += master(waveform.samples, waveform.rate)
+            words += line.form.as_written(heard)
         return Speech(bytes(pcm) + _silence(job.pause_s), tuple(words))
 
-    def _waveforms(self, job: SpeechJob) -> Iterator[Waveform]:
+    def _cast(self, line: Line, job: SpeechJob) -> _CastLine:
+        backend, language = self._backend, job.language
+        troupe = getattr(backend, "troupe", lambda language: Troupe())(language)
+        has_voice = getattr(backend, "has_voice", lambda voice: True)
+        voice = choose(troupe, has_voice, line.voice, line.role, job.narrator, job.taken)
+        # English is the default, so a channel with a German voice may have named no language.
+        if language == "en":
+            language = getattr(backend, "language_of", lambda voice: "")(voice.voice) or language
+        form = spoken_form(line.text, language, job.pronounce)
+        return _CastLine(voice, form, speakable_pieces(form.text))
+
+    def _waveforms(self, job: SpeechJob, lines: Sequence[_CastLine]) -> list[Waveform | None]:
         """A job takes several requests, and a server that fails by turns would never answer all.
 
         So what it has spoken is kept for the job's next try.
         """
-        troupe = getattr(self._backend, "troupe", lambda language: Troupe())(job.language)
-        has_voice = getattr(self._backend, "has_voice", lambda voice: True)
-        pieces = [
-            (text, choose(troupe, has_voice, line.voice, line.role, job.narrator, job.taken))
-            for line in job.lines
-            for text in speakable_pieces(line.text)
-        ]
+        pieces = [(text, line.voice) for line in lines for text in line.pieces]
         spoken = self._unfinished.pop(job, [])
         try:
             for text, voice in pieces[len(spoken) :]:
@@ -98,7 +116,7 @@ class Checked:
                 if len(self._unfinished) > _KEPT_JOBS:
                     del self._unfinished[next(iter(self._unfinished))]
             raise
-        return filter(None, spoken)
+        return spoken
 
     def _insist(self, text: str, voice: Choice, speed: float, tries: int) -> Waveform | None:
         for _ in range(tries - 1):

@@ -10,7 +10,7 @@ from stages.faults import Fault
 from stages.runtime.canary import check_canary
 from stages.runtime.hub import Progress
 from stages.speech.piper_files import find_voice
-from stages.speech.piper_languages import needs_other_voice, voice_for
+from stages.speech.piper_languages import misfit, needs_other_voice, voice_for
 from stages.speech.protocol import Waveform
 from stages.speech.troupe import Troupe
 
@@ -54,6 +54,9 @@ class Piper:
 
     def has_voice(self, voice: str) -> bool:
         return voice == self._name or self._extra(voice) is not None
+
+    def language_of(self, voice: str | None) -> str:
+        return misfit(voice or self._name, "en")
 
     def voice_for(self, language: str) -> str | None:
         """`None` is the spec's own voice, which also speaks while no other can be had."""

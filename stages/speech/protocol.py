@@ -30,6 +30,8 @@ class SpeechJob:
     """The channel's `voice`."""
     taken: tuple[str, ...] = ()
     """The voices that the config gives to characters, which no role is to sound like."""
+    pronounce: tuple[tuple[str, str], ...] = ()
+    """Words as they are written, each with what to say for it."""
 
 
 @dataclass(frozen=True)
@@ -54,3 +56,6 @@ class CastingBackend(SpeechBackend, Protocol):
 
     def has_voice(self, voice: str) -> bool:
         """Whether it can speak in this voice now. The name may be meant for another backend."""
+
+    def language_of(self, voice: str | None) -> str:
+        """The tag of a voice's language, or nothing if that is not known."""

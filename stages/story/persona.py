@@ -116,6 +116,8 @@ class Persona(Settings):
     """Further words whose full stop ends no sentence, such as `Cmdr.`"""
     voice: str | None = None
     """The narrator. By default the speech backend's own voice, or one for the `language`."""
+    pronounce: dict[_Phrase, _Phrase] = Field(default_factory=dict, max_length=1024)
+    """What to say for a name or a phrase, in ordinary spelling: `{Niamh: Neev}`."""
     speed: float = Field(default=1.0, ge=0.5, le=2)
     """The pace of speech."""
     style: str = Field(default="storybook illustration, soft light", max_length=300)

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 
 import regex
 
+from stages.chunking.grouping import join_for_speech
+from stages.chunking.sentences import split_sentences
 from stages.chunking.spoken import spoken_text
 from stages.segment import Line
+from stages.speech.protocol import SpeechJob
 from stages.story.persona import Persona
 from stages.story.words import mentions
 
@@ -123,3 +126,17 @@ def cast_lines(
 def lines_for(text: str, persona: Persona) -> tuple[Line, ...]:
     """What is spoken, and by whom. Dialogue with no clear speaker stays with the narrator."""
     return cast_lines(text, persona, None)[0]
+
+
+def lines_of_text(text: str, persona: Persona) -> tuple[Line, ...]:
+    """`lines_for` a text that is not yet cut into sentences. Each of its lines ends in a pause."""
+    language, known = persona.language_tag, persona.abbreviations
+    sentences = split_sentences("\n\n".join(text.splitlines()), language, known)
+    return lines_for(join_for_speech(sentences), persona)
+
+
+def speech_job(lines: tuple[Line, ...], persona: Persona, pause_s: float = 0.0) -> SpeechJob:
+    taken = tuple(one.voice for one in persona.cast if one.voice)
+    pronounce = tuple(persona.pronounce.items())
+    language = persona.language_tag
+    return SpeechJob(lines, persona.speed, pause_s, language, persona.voice, taken, pronounce)

@@ -1,0 +1,63 @@
+"""`storycast say`: a text, as a channel would speak it."""
+
+import argparse
+import signal
+import wave
+from pathlib import Path
+
+from daemon.app.say import say
+from daemon.cli.options import add_config_arguments, config_from
+from daemon.cli.progress import ProgressLine
+from daemon.cli.startup import prepare
+from daemon.system.errors import Failure, UsageError
+from daemon.system.tasks import run_to_the_end
+from stages.segment import SAMPLE_RATE, Speech
+from stages.speech.spoken_form.form import spoken_form
+from stages.story.voices import lines_of_text, speech_job
+
+_MOST_CHARACTERS = 5000
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_config_arguments(parser)
+    parser.add_argument("text", metavar="TEXT", help="as it would be written in a story")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help="a .wav")
+    parser.add_argument("--channel", help="which channel (default: the first)")
+
+
+def _save(output: Path, speech: Speech) -> None:
+    try:
+        with output.open("wb") as file, wave.open(file, "wb") as wav:
+            wav.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
+            wav.writeframes(speech.pcm)
+    except OSError as error:
+        raise Failure(f"{output} cannot be written: {error.strerror or error}") from None
+
+
+def run(args: argparse.Namespace) -> int:
+    prepare(args)
+    config = config_from(args)
+    channel, output = args.channel or next(iter(config.channels)), args.output
+    if channel not in config.channels:
+        raise UsageError(f"--channel: choose from {', '.join(config.channels)}")
+    if len(args.text) > _MOST_CHARACTERS:
+        raise UsageError(f"TEXT may have at most {_MOST_CHARACTERS:,} characters")
+    if output.suffix.lower() != ".wav":
+        raise UsageError(f"{output}: the name must end in .wav")
+    if not output.parent.is_dir():
+        raise UsageError(f"{output}: there is no folder {output.parent}")
+    persona = config.channels[channel]
+    job = speech_job(lines_of_text(args.text, persona), persona)
+    if not job.lines:
+        raise UsageError("TEXT has no letter or digit, so there is nothing to say")
+
+    def show(speech: Speech) -> None:
+        _save(output, speech)
+        for line in job.lines:
+            said = spoken_form(line.text, job.language, job.pronounce).text
+            print(f"{line.speaker or 'narrator'}: {said}")
+        print(f"{output}: {speech.duration_s:.1f} s")
+
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    run_to_the_end(say(config, channel, job.lines, show, ProgressLine().update))
+    return 0
