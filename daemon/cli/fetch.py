@@ -20,8 +20,10 @@ from stages.backend import Context, ModelSpec
 from stages.faults import Fault
 from stages.speech.piper import DEFAULT_VOICE
 from stages.speech.piper_files import find_voice
-from stages.speech.piper_languages import needs_other_voice, voice_for
+from stages.speech.piper_languages import misfit, needs_other_voice, voice_for
+from stages.speech.piper_troupe import FEMALE, MALE
 from stages.story.planning.choice import plans, writer_of
+from stages.story.world import is_english
 from stages.text import meaning
 
 
@@ -53,6 +55,23 @@ def _unvoiced_languages(config: Config) -> list[str]:
     return sorted(
         tag for tag in languages if needs_other_voice(preferred.model or DEFAULT_VOICE, tag)
     )
+
+
+def _fetch_troupe(config: Config, line: ProgressLine) -> None:
+    """Their absence is no failure, since other voices stand in for them."""
+    preferred = config.models.speech[0]
+    own = preferred.model or DEFAULT_VOICE
+    if preferred.backend != "piper" or misfit(own, "en"):
+        return
+    if any(each.character_voices and is_english(each) for each in config.channels.values()):
+        for voice in sorted({*FEMALE, *MALE} - {own}):
+            try:
+                find_voice(voice, line.update)
+                line.say(f"speech: {voice} is ready")
+            except Fault:
+                line.say(
+                    f"speech: {voice} cannot be had now, so another voice plays its characters"
+                )
 
 
 def _may_plan(config: Config) -> bool:
@@ -108,6 +127,7 @@ def run(args: argparse.Namespace) -> int:
         except Fault as fault:
             line.say(f"speech: {fault.detail}")
             failed = True
+    _fetch_troupe(config, line)
     if _may_plan(config):
         try:
             meaning.fetch(line.update)

@@ -91,7 +91,8 @@ class Checked:
         backend, language = self._backend, job.language
         troupe = getattr(backend, "troupe", lambda language: Troupe())(language)
         has_voice = getattr(backend, "has_voice", lambda voice: True)
-        voice = choose(troupe, has_voice, line.voice, line.role, job.narrator, job.taken)
+        at_hand = getattr(backend, "is_at_hand", lambda voice: True)
+        voice = choose(troupe, has_voice, line.voice, line.role, job.narrator, job.taken, at_hand)
         # English is the default, so a channel with a German voice may have named no language.
         if language == "en":
             language = getattr(backend, "language_of", lambda voice: "")(voice.voice) or language

@@ -9,8 +9,10 @@ from stages.backend import Context, Floats, ModelSpec
 from stages.faults import Fault
 from stages.runtime.canary import check_canary
 from stages.runtime.hub import Progress
-from stages.speech.piper_files import find_voice
+from stages.runtime.languages import same_language
+from stages.speech.piper_files import find_voice, split_speaker
 from stages.speech.piper_languages import misfit, needs_other_voice, voice_for
+from stages.speech.piper_troupe import FEMALE, MALE, Downloads
 from stages.speech.protocol import Waveform
 from stages.speech.troupe import Troupe
 
@@ -44,16 +46,23 @@ class Piper:
         self._unchecked: set[str] = set()
         self._retry_at: dict[str, float] = {}
         self._chosen: dict[str, str | None] = {}
+        self._downloads = Downloads()
 
     @staticmethod
     def fetch(spec: ModelSpec, progress: Progress) -> None:
         find_voice(spec.model or DEFAULT_VOICE, progress)
 
     def troupe(self, language: str) -> Troupe:
-        return Troupe(self.voice_for(language) or self._name)
+        narrator = self.voice_for(language) or self._name
+        if same_language(language, "en") and not misfit(narrator, "en"):
+            return Troupe(narrator, FEMALE, MALE)
+        return Troupe(narrator)
+
+    def is_at_hand(self, voice: str) -> bool:
+        return voice == self._name or voice in self._extras or self._downloads.is_done(voice)
 
     def has_voice(self, voice: str) -> bool:
-        return voice == self._name or self._extra(voice) is not None
+        return self._speaker(voice) is not None
 
     def language_of(self, voice: str | None) -> str:
         return misfit(voice or self._name, "en")
@@ -70,8 +79,9 @@ class Piper:
         return self._chosen.get(language)
 
     def speak(self, text: str, voice: str | None, speed: float) -> Waveform:
-        extra = self._extra(voice) if voice and voice != self._name else None
-        return (extra or self._own).speak(text, speed)
+        own = (self._own, split_speaker(self._name)[1])
+        loaded, speaker = (self._speaker(voice) if voice else None) or own
+        return loaded.speak(text, speed, speaker)
 
     def canary(self) -> Floats:
         """The answer of the spec's own voice. Others that spoke since are compared here."""
@@ -103,6 +113,19 @@ class Piper:
         except Fault as fault:
             raise Fault(fault.name, f"voice {name}: {fault.detail}", fault.cause) from None
         self._unchecked.discard(name)
+
+    def _speaker(self, name: str) -> "tuple[Voice, str] | None":
+        """The speakers of one voice share its model."""
+        model, speaker = split_speaker(name)
+        voice = self._own if model == split_speaker(self._name)[0] else self._extra(model)
+        if voice is None or not self._may_try(name):
+            return None
+        try:
+            voice.speaker(speaker)
+        except Fault as fault:
+            self._note_missing(name, fault)
+            return None
+        return voice, speaker
 
     def _extra(self, name: str) -> "Voice | None":
         voice = self._extras.pop(name, None) or self._try_loading(name)

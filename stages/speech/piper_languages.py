@@ -8,7 +8,7 @@ from pathlib import Path
 from stages.faults import Cause, Fault
 from stages.runtime.hub import Progress, find_model
 from stages.runtime.languages import home_region, language_name, language_tag, same_language
-from stages.speech.piper_files import NAME, REPO
+from stages.speech.piper_files import NAME, REPO, split_speaker
 
 _LIST = "voices.json"
 # `high` takes several times the work of `medium`, and `low` is muffled.
@@ -17,6 +17,7 @@ _QUALITIES = ("medium", "high", "low", "x_low")
 
 def misfit(voice: str, language: str) -> str:
     """The voice's own language, if that is known and is not `language`. Empty if it may fit."""
+    voice = split_speaker(voice)[0]
     with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
         if match := NAME.fullmatch(voice):
             own = language_tag(match[1])

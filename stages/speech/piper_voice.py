@@ -14,6 +14,7 @@ from stages.backend import Context, Floats
 from stages.faults import Cause, Fault
 from stages.runtime.hub import load_failure
 from stages.runtime.textfile import read_text
+from stages.speech.piper_files import speaker_number
 from stages.speech.protocol import UNSPEAKABLE, Waveform
 from stages.speech.timing import Phone, align_words, is_sound
 
@@ -59,6 +60,7 @@ class Voice:
     def __init__(self, path: Path, context: Context) -> None:
         self._path = path
         self._context = context
+        self._speakers: dict[str, int | None] = {}
         try:
             settings = json.loads(read_text(Path(f"{path}.json"), 4_000_000))
             self._config = PiperConfig.from_dict(settings)
@@ -84,7 +86,13 @@ class Voice:
         audio, lengths = self._run(ids, 0.0, _CANARY_LENGTH_SCALE, 0.0)
         return np.concatenate([audio, lengths], dtype=np.float32)
 
-    def speak(self, text: str, speed: float) -> Waveform:
+    def speaker(self, name: str) -> int | None:
+        """Raise `Fault` if there is none of this name or number."""
+        if name not in self._speakers:
+            self._speakers[name] = speaker_number(self._path, name)
+        return self._speakers[name]
+
+    def speak(self, text: str, speed: float, speaker: str = "") -> Waveform:
         config = self._config
         rate = config.sample_rate
         parts: list[Floats] = []
@@ -99,6 +107,7 @@ class Voice:
                 config.noise_scale,
                 config.length_scale / speed,
                 config.noise_w_scale,
+                self.speaker(speaker),
             )
             phones += self._phones(phonemes, lengths, sum(map(len, parts)))
             parts.append(audio)
@@ -131,7 +140,12 @@ class Voice:
         ]
 
     def _run(
-        self, ids: list[int], noise: float, length_scale: float, length_noise: float
+        self,
+        ids: list[int],
+        noise: float,
+        length_scale: float,
+        length_noise: float,
+        speaker: int | None = None,
     ) -> tuple[Floats, Floats]:
         """Return the sound as the model gave it, and the length of each id in frames."""
         inputs = {
@@ -140,7 +154,8 @@ class Voice:
             "scales": np.array([noise, length_scale, length_noise], np.float32),
         }
         if self._config.num_speakers > 1:
-            inputs["sid"] = np.array([self._config.default_speaker_id], np.int64)
+            number = self._config.default_speaker_id if speaker is None else speaker
+            inputs["sid"] = np.array([number], np.int64)
         try:
             audio, *lengths = self._session.run(None, inputs)
         except Exception as error:  # onnxruntime's errors share no base class.

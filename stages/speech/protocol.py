@@ -57,5 +57,8 @@ class CastingBackend(SpeechBackend, Protocol):
     def has_voice(self, voice: str) -> bool:
         """Whether it can speak in this voice now. The name may be meant for another backend."""
 
+    def is_at_hand(self, voice: str) -> bool:
+        """Whether a voice of the troupe can speak with no wait for a download."""
+
     def language_of(self, voice: str | None) -> str:
         """The tag of a voice's language, or nothing if that is not known."""

@@ -8,6 +8,7 @@ from pydantic import ConfigDict, Field, StringConstraints, field_validator, mode
 from stages.rating.rules import Rating
 from stages.runtime.languages import language_tag
 from stages.settings import Settings
+from stages.speech.troupe import is_role
 from stages.story.character_cards import read_card
 from stages.story.lore import Lore
 from stages.story.plots import Beat, Plot
@@ -31,7 +32,7 @@ class Character(Settings):
     look: str = Field(default="", max_length=120)
     """For every picture of them: `a young woman in a yellow raincoat`."""
     voice: str | None = None
-    """Speaks their dialogue. By default, the narrator does."""
+    """Speaks their dialogue: a voice, or a role such as `male-2`. By default one is chosen."""
     card: Path | None = None
     """A character card, JSON or PNG. It gives `name`, `who` and `lore` where they are not set."""
     lore: tuple[Lore, ...] = Field(default=(), max_length=1024)
@@ -116,6 +117,8 @@ class Persona(Settings):
     """Further words whose full stop ends no sentence, such as `Cmdr.`"""
     voice: str | None = None
     """The narrator. By default the speech backend's own voice, or one for the `language`."""
+    character_voices: bool = True
+    """Choose a voice for each character who has none. With false, the narrator speaks for them."""
     pronounce: dict[_Phrase, _Phrase] = Field(default_factory=dict, max_length=1024)
     """What to say for a name or a phrase, in ordinary spelling: `{Niamh: Neev}`."""
     speed: float = Field(default=1.0, ge=0.5, le=2)
@@ -155,5 +158,6 @@ class Persona(Settings):
         return language_tag(self.language)
 
     def voices(self) -> set[str]:
-        """Every voice that is named."""
-        return {voice for voice in (self.voice, *(one.voice for one in self.cast)) if voice}
+        """Every voice that is named. A role, such as `male-2`, is not one."""
+        named = (self.voice, *(one.voice for one in self.cast))
+        return {voice for voice in named if voice and not is_role(voice)}

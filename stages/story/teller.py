@@ -8,7 +8,7 @@ from typing import Literal
 
 from stages.chunking.grouping import Grouper, join_sentences
 from stages.chunking.sentences import split_sentences
-from stages.segment import Passage
+from stages.segment import Passage, Person
 from stages.story import prompts
 from stages.story.asides import due_fact, fact_step, suggestion_step
 from stages.story.avoiding import can_open, without_blocked
@@ -19,6 +19,7 @@ from stages.story.memory import Memory
 from stages.story.persona import Persona
 from stages.story.planner import plan_story
 from stages.story.protocol import Draft
+from stages.story.roles import give_roles, people_of
 from stages.story.scenes import describe, follow, in_view
 from stages.story.state import LiveFact, State, Step, Story, restore
 from stages.story.voices import cast_lines
@@ -325,9 +326,12 @@ class Storyteller:
         if over or not (story.opened or texts):
             texts += grouper.flush()
         story.pending = list(grouper.pending)
+        guests = [Person(name) for name in (story.visitor, story.guest) if name]
+        roles = give_roles(self._persona, people_of(self._world.cast), guests)
+        names = [*state.cast, *(one.name for one in guests)]
         passages = []
         for at, text in enumerate(texts, 1):
-            lines, story.quote = cast_lines(text, self._persona, story.quote, state.cast)
+            lines, story.quote = cast_lines(text, self._persona, story.quote, names, roles)
             story.view = follow(text, story, self._world)
             passages.append(
                 Passage(

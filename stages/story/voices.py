@@ -1,6 +1,6 @@
 """Divides a passage between the narrator and the characters who speak in it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import regex
@@ -11,6 +11,7 @@ from stages.chunking.spoken import spoken_text
 from stages.segment import Line
 from stages.speech.protocol import SpeechJob
 from stages.story.persona import Persona
+from stages.story.roles import give_roles, people_of
 from stages.story.words import mentions
 
 _CLOSERS = {'"': '"”', "“": '”"', "„": '“”"', "«": "»", "»": "«", "「": "」", "『": "』", "‘": "’"}
@@ -92,13 +93,19 @@ def _speaker(before: str, quote: str, after: str, last: str | None, names: list[
 
 
 def cast_lines(
-    text: str, persona: Persona, carried: Quote | None, others: Sequence[str] = ()
+    text: str,
+    persona: Persona,
+    carried: Quote | None,
+    others: Sequence[str] = (),
+    roles: Mapping[str, str] | None = None,
 ) -> tuple[tuple[Line, ...], Quote | None]:
     """`lines_for`, given the quotation that the last passage left open; and the one left now.
 
-    `others` may speak too, though the persona does not name them.
+    `others` may speak too, though the persona does not name them. Without `roles`, the persona's
+    cast get theirs.
     """
     voices = {character.name: character.voice for character in persona.cast}
+    roles = give_roles(persona, people_of(persona.cast)) if roles is None else roles
     names = [*dict.fromkeys((*voices, *others))]
     parts = _split(text, carried.mark if carried else "")
     stretches: list[tuple[str, str | None]] = []
@@ -115,10 +122,11 @@ def cast_lines(
             stretches[-1] = (stretches[-1][0] + part, stretches[-1][1])
         else:
             stretches.append((part, who))
-    lines = (
-        Line(spoken_text(part).strip(), voices.get(who or "") or persona.voice, who)
-        for part, who in stretches
-    )
+    lines = []
+    for part, who in stretches:
+        role = roles.get(who or "", "")
+        voice = voices.get(who or "") or (None if role else persona.voice)
+        lines.append(Line(spoken_text(part).strip(), voice, who, role))
     still_open = Quote(parts[-1][1], speaker) if parts[-1][1] else None
     return tuple(line for line in lines if any(c.isalnum() for c in line.text)), still_open
 

@@ -1,10 +1,14 @@
 import copy
 import dataclasses
+import json
 import shutil
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
+import onnx
 import pytest
 
 from rigs.sounds import noise
@@ -12,7 +16,7 @@ from stages.backend import Context
 from stages.faults import Cause
 from stages.runtime.canary import check_canary
 from stages.segment import Line
-from stages.speech import piper
+from stages.speech import piper, piper_troupe
 from stages.speech.checked import PROBE, Checked
 from stages.speech.checks import check_sound
 from stages.speech.piper import Piper
@@ -141,3 +145,53 @@ def test_a_damaged_file_is_named(tmp_path):
     fault = fault_of(Piper, SpeechSpec(backend="piper", model=str(path)), Context())
     assert (fault.name, fault.cause) == ("load_failed", Cause.UNAVAILABLE)
     assert "voice.onnx" in fault.detail
+
+
+def pitch_of(speech):
+    """The median over the loud frames, by autocorrelation."""
+    samples = np.frombuffer(speech.pcm, "<i2") / 32768
+    frames = samples[: len(samples) // 2400 * 2400].reshape(-1, 2400)
+    spectra = np.fft.rfft(frames[frames.std(axis=1) > 0.08], 4800)
+    return 48_000 / np.median(120 + np.fft.irfft(np.abs(spectra) ** 2)[:, 120:700].argmax(axis=1))
+
+
+def test_a_man_speaks_lower_than_the_narrator_and_no_line_waits_for_a_download(
+    backend, monkeypatch
+):
+    begun, release = [], threading.Event()
+    monkeypatch.setattr(piper_troupe, "is_downloaded", JOHN.__eq__)
+    monkeypatch.setattr(
+        piper_troupe, "find_voice", lambda name, _: begun.append(name) or release.wait(60)
+    )
+    checked, text = Checked(backend, SPEC, Context()), "We were all alone on the long road home."
+    man, narrator, woman = (
+        pitch_of(checked.run(SpeechJob((Line(text, role=role),))))
+        for role in ("male-1", "", "female-1")
+    )
+    release.set()
+    assert man < 0.8 * min(narrator, woman)
+    assert begun == ["en_US-kristin-medium"]
+
+
+def test_the_speakers_of_one_voice_can_be_named(tmp_path, caplog):
+    """The second speaker is the first at a tenth of the level."""
+    source, path = find_voice(OWN, print), tmp_path / "two.onnx"
+    model, make = onnx.load(source), onnx.helper
+    graph = model.graph
+    graph.input.append(make.make_tensor_value_info("sid", onnx.TensorProto.INT64, [1]))
+    graph.initializer.append(onnx.numpy_helper.from_array(np.float32([1, 0.1]), "levels"))
+    next(node for node in graph.node if "output" in node.output).output[0] = "loud"
+    graph.node.append(make.make_node("Gather", ["levels", "sid"], ["level"]))
+    graph.node.append(make.make_node("Mul", ["loud", "level"], ["output"]))
+    onnx.save(model, path)
+    settings = json.loads(Path(f"{source}.json").read_text())
+    settings |= {"num_speakers": 2, "speaker_id_map": {"ann": 0, "bo": 1}}
+    Path(f"{path}.json").write_text(json.dumps(settings))
+
+    backend = Piper(SpeechSpec(backend="piper", model=f"{path}#bo"), Context())
+    voices = (None, f"{path}#ann", f"{path}#1", str(path), f"{path}#cy")
+    levels = [backend.speak("The lamp was low.", voice, 1).samples.std() for voice in voices]
+    assert [level > max(levels) / 3 for level in levels] == [False, True, False, True, False]
+    assert not backend._extras
+    assert "no speaker 'cy'; it has ann, bo" in caplog.text
+    assert "no speaker '2'" in fault_of(find_voice, f"{path}#2", print).detail

@@ -63,3 +63,10 @@ def test_options_are_sent_but_cannot_replace_the_words():
         spec = SpeechSpec(backend="openai", url=server.url, options=options)
         OpenAiSpeech(spec, Context()).speak("Dawn came.", None, 1)
     assert server.seen[0].json.items() >= (options | {"input": "Dawn came."}).items()
+
+
+def test_characters_get_the_voices_that_the_model_is_known_to_have():
+    lines = (Line("Halt.", role="male-1"), Line("Why?", role="female-1"), Line("Dawn came."))
+    with serving(*[Reply(GOOD)] * 3) as server:
+        checked(server).run(SpeechJob(lines))
+    assert [seen.json["voice"] for seen in server.seen] == ["am_michael", "af_heart", "sky"]

@@ -38,3 +38,10 @@ def test_a_named_voice_wins_unless_it_is_another_backends():
 def test_a_missing_voice_moves_no_other_role():
     moved = [a for a, b in zip(cast(), cast(there=ALL - {"dan"}), strict=True) if a != b]
     assert moved == [Choice("dan")]
+
+
+def test_roles_stay_apart_while_a_voice_is_not_at_hand():
+    troupe = Troupe("nell", ("ada", "nell"), ("carl", "dan"))
+    voices = cast(troupe, at_hand={"nell", "carl"}.__contains__)
+    assert len(set(voices)) == len(ROLES) + 1
+    assert {each.voice for each in voices} == {"nell", "carl"}

@@ -10,6 +10,7 @@ from stages.story.planning.casting import sex_of
 from stages.story.planning.questions import Desk
 from stages.story.planning.record import introduced, look_of
 from stages.story.planning.state import Beat, Episode
+from stages.story.roles import give_roles
 from stages.story.voices import cast_lines
 from stages.story.words import COMMON, bare, mentions, one_line
 
@@ -77,10 +78,12 @@ def passages(desk: Desk, episode: Episode, sentences: Sequence[str], over: bool)
     if over or not (episode.opened or texts):
         texts += grouper.flush()
     episode.pending = list(grouper.pending)
+    cast = [Person(one.name, f"{one.who}, {one.look}", one.sex) for one in desk.state.series.cast]
+    roles = give_roles(desk.persona, cast, [_guest(desk, episode, name) for name in episode.guests])
     made = []
     for number, text in enumerate(texts, 1):
         names = [*regulars, *episode.guests]
-        lines, episode.quote = cast_lines(text, desk.persona, episode.quote, names)
+        lines, episode.quote = cast_lines(text, desk.persona, episode.quote, names, roles)
         view = _view(desk, episode, beat, text, [line.speaker for line in lines if line.speaker])
         made.append(
             Passage(
