@@ -46,9 +46,11 @@ models:
       model: IDKiro/sdxs-512-dreamshaper
     # Paints landscapes with no model.
     - backend: sketch
-  speech:
-    - backend: piper
-      model: en_US-ljspeech-medium
+  # Left out, this is Kokoro where the machine has room for it, and otherwise Piper.
+  # speech:
+  #   - backend: kokoro
+  #   - backend: piper
+  #     model: en_US-ljspeech-medium
 
 # Each channel tells its own story. All share the models.
 channels:

@@ -7,6 +7,7 @@ import sys
 import pytest
 from hypothesis import settings
 
+from daemon.models.auto import voice
 from rigs.network import NoNamespace, leave_the_network
 from stages.rating.protocol import VARIABLE as JUDGE
 from stages.text import auto
@@ -15,6 +16,8 @@ from tests.needs import Offline, cures, is_quick
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 # No test may load the large writer, even on a machine that has it.
 os.environ[auto.VARIABLE] = auto.SMALL
+# Nor Kokoro, unless it asks to.
+os.environ[voice.VARIABLE] = "off"
 # The tests of the judge turn it on. The others would only wait for it.
 os.environ[JUDGE] = "off"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -5,6 +5,7 @@ import os
 from daemon.config.load import load_config
 from daemon.system.paths import prepare_environment
 from daemon.workers.kinds import backend_class
+from rigs import kokoro
 from rigs.network import ROOT
 from stages.backend import Context, ModelSpec
 from stages.moderation.settings import ClassifierSpec
@@ -40,5 +41,6 @@ if __name__ == "__main__":
     for kind, spec in MODELS:
         backend_class(kind, spec.backend).fetch(spec, lambda message: None)
         print(f"{spec.model} is ready")
+    kokoro.fetch()
     meaning.fetch(lambda message: None)
     tune_smoke_models()

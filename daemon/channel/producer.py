@@ -151,6 +151,8 @@ class Producer:
             return pause_after(passage)
         pause_s = _pause_s(passage)
         model = self._models["speech"]
+        if passage.opens_story:
+            await model.story_ended()
         job = speech_job(passage.lines, self.persona, pause_s)
         speaking: asyncio.Task[Speech] = asyncio.create_task(model.submit(job, self._buffer_s))
         try:

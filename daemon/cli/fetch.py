@@ -13,6 +13,7 @@ from daemon.config.schema import Config
 from daemon.models.auto.choice import Choice
 from daemon.models.auto.machine import choice_for, with_writers
 from daemon.models.auto.preparing import prepare_writer
+from daemon.models.auto.voice import spec_of_voice, voice_choice
 from daemon.models.roster import wanted_models
 from daemon.workers.kinds import backend_class, threads_for
 from daemon.workers.process import launch_process
@@ -39,11 +40,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _downloads(config: Config) -> Iterator[tuple[Kind, ModelSpec]]:
     for kind, specs in wanted_models(config).items():
         yield from ((kind, spec) for spec in specs)
-    # A channel's voices are named as the preferred speech backend knows them.
-    preferred = config.models.speech[0]
     voices = {voice for channel in config.channels.values() for voice in channel.voices()}
-    for voice in sorted(voices - {preferred.model}):
-        yield "speech", preferred.model_copy(update={"model": voice})
+    for voice in sorted(voices):
+        if (spec := spec_of_voice(config, voice)) not in config.models.speech:
+            yield "speech", spec
 
 
 def _unvoiced_languages(config: Config) -> list[str]:
@@ -72,6 +72,18 @@ def _fetch_troupe(config: Config, line: ProgressLine) -> None:
                 line.say(
                     f"speech: {voice} cannot be had now, so another voice plays its characters"
                 )
+
+
+def _fetch_better_voice(config: Config, line: ProgressLine) -> None:
+    """Nobody asked for it by name, so its absence is no failure either."""
+    choice = voice_choice(config)
+    try:
+        if choice.kokoro:
+            backend_class("speech", "kokoro").fetch(choice.kokoro, line.update)
+        if choice.why:
+            line.say(f"speech: {choice.why}")
+    except Fault as fault:
+        line.say(f"speech: Piper speaks, because Kokoro cannot: {fault.detail}")
 
 
 def _may_plan(config: Config) -> bool:
@@ -107,9 +119,9 @@ def run(args: argparse.Namespace) -> int:
         try:
             backend = backend_class(kind, spec.backend)
             if fetch := getattr(backend, "fetch", None):
-                line.update(f"{kind}: looking for {spec.model}")
+                line.update(f"{kind}: looking for {spec.model or spec.backend}")
                 fetch(spec, line.update)
-                line.say(f"{kind}: {spec.model} is ready")
+                line.say(f"{kind}: {spec.model or spec.backend} is ready")
             context = Context(threads_for(kind, spec), progress=line.update)
             if args.tune and hasattr(backend, "tune") and context.allows_tuning(spec):
                 verdict = backend.tune(spec, context)
@@ -128,6 +140,7 @@ def run(args: argparse.Namespace) -> int:
             line.say(f"speech: {fault.detail}")
             failed = True
     _fetch_troupe(config, line)
+    _fetch_better_voice(config, line)
     if _may_plan(config):
         try:
             meaning.fetch(line.update)

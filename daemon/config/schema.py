@@ -64,6 +64,7 @@ class Models(Settings):
     speech: tuple[SpeechSpec, ...] = Field(
         default=(SpeechSpec(backend="piper", model="en_US-ljspeech-medium"),), min_length=1
     )
+    """If this key is left out, [Kokoro](speech.md#kokoro) comes first where there is room."""
 
 
 class ChannelSettings(Persona):

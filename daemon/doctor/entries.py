@@ -7,6 +7,7 @@ from daemon.api.status import Kind
 from daemon.config.schema import Config
 from daemon.models.auto.choice import Choice
 from daemon.models.auto.machine import choice_for
+from daemon.models.auto.voice import spec_of_voice
 from daemon.models.roster import wanted_models
 from stages.backend import ModelSpec
 from stages.rating.protocol import encoders_of
@@ -33,7 +34,7 @@ class Entry:
 
     @property
     def has_files(self) -> bool:
-        return self.uses_torch or (self.here and self.spec.backend in ("piper", "judge"))
+        return self.uses_torch or (self.here and self.spec.backend in ("piper", "kokoro", "judge"))
 
 
 def _is_here(config: Config, kind: Kind, spec: ModelSpec, specs: Sequence[ModelSpec]) -> bool:
@@ -87,6 +88,6 @@ def voices(config: Config) -> list[Entry]:
         if voice != preferred.model
     }
     return [
-        Entry(key, "speech", preferred.model_copy(update={"model": voice}), True, True, here)
+        Entry(key, "speech", spec_of_voice(config, voice), True, True, here)
         for voice, key in keys.items()
     ]

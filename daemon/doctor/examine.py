@@ -21,6 +21,7 @@ from daemon.doctor.ports import check_ports
 from daemon.doctor.ratings import check_ratings
 from daemon.doctor.servers import LISTINGS, check_ray, check_server
 from daemon.doctor.writer import check_writer
+from daemon.models.auto.voice import voice_choice
 from daemon.store.lock import is_claimed
 from daemon.system.cgroups import cgroup_limit
 from stages.runtime import hub, tuning
@@ -77,6 +78,8 @@ def examine(config: Config, folders: Sequence[str], thorough: bool) -> Iterator[
         for entry, files in models:
             on_mps = torch.mps and entry.spec.device != "cpu"
             yield from check_model(entry, files, gpu_index(entry, torch) is None and not on_mps)
+        if why := voice_choice(config).why:
+            yield Finding("models", "ok", why)
         yield from check_writer(config)
         yield from check_languages(config)
         yield from check_ratings(config)

@@ -7,6 +7,7 @@ from daemon.doctor.child import ChildFailed, in_child
 from daemon.doctor.finding import Finding
 from stages.faults import Fault
 from stages.runtime.languages import language_name, same_language
+from stages.speech import kokoro_voices
 from stages.speech.piper import DEFAULT_VOICE
 from stages.speech.piper_files import find_voice
 from stages.speech.piper_languages import misfit, needs_other_voice, voice_for
@@ -57,10 +58,14 @@ def check_languages(config: Config) -> Iterator[Finding]:
     english_only = _ENGLISH_ONLY in (writer.model or "").lower() or (
         writer.backend == "transformers" and writer.model in (None, "auto")
     )
+    spoken = kokoro_voices.LANGUAGES.values()
     for name, channel in config.channels.items():
         key, language = f"channels.{name}", channel.language_tag
         if speech.backend == "piper":
             yield from _voices(key, channel, speech.model or DEFAULT_VOICE)
+        if speech.backend == "kokoro" and not any(same_language(language, each) for each in spoken):
+            detail = f"{key} is in {language_name(language)}, for which Kokoro has no voice here"
+            yield Finding("locale", "warn", detail, "Put Piper or a server first in models.speech")
         if english_only and channel.read is None and not same_language(language, "en"):
             wanted = language_name(language)
             yield Finding(

@@ -29,6 +29,7 @@ _UNDOWNLOADED = {
     "HuggingFaceTB/SmolLM2-360M-Instruct": (362_000_000, 730_000_000),
     "IDKiro/sdxs-512-dreamshaper": (441_000_000, 1_770_000_000),
     "en_US-ljspeech-medium": (16_000_000, 64_000_000),
+    "onnx-community/Kokoro-82M-v1.0-ONNX": (82_000_000, 355_000_000),
     ENGLISH: (109_000_000, 440_000_000),
     MULTILINGUAL: (118_000_000, 480_000_000),
 }

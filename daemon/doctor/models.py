@@ -8,6 +8,7 @@ from daemon.doctor.child import ChildFailed, in_child
 from daemon.doctor.entries import Entry
 from daemon.doctor.finding import Finding, size
 from daemon.doctor.model_files import Files, look_at
+from stages.speech import kokoro_files
 
 _DEADLINE_S = 120.0
 _THOROUGH_S = 1800.0
@@ -15,6 +16,8 @@ _THOROUGH_S = 1800.0
 
 def _name(entry: Entry) -> str:
     """A backend that is given no model takes the default one."""
+    if entry.spec.backend == "kokoro":
+        return entry.spec.model or kokoro_files.DEFAULT_MODEL
     return str(entry.spec.model or getattr(Models(), entry.kind)[0].model)
 
 

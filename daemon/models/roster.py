@@ -7,6 +7,7 @@ from daemon.config.schema import Config
 from daemon.config.sections.ray import RaySettings
 from daemon.healing.incidents import Incidents
 from daemon.models.auto.chooser import Chooser
+from daemon.models.auto.voice import VoiceChooser
 from daemon.models.model import Model
 from daemon.system.tasks import Crew, crew
 from daemon.workers.cluster.launcher import RayLauncher
@@ -41,6 +42,7 @@ class Roster:
         self._launchers: dict[Kind, LocalLauncher | RayLauncher] = {}
         self._on_air = on_air
         self._chooser: Chooser | None = None
+        self._voices = VoiceChooser(incidents, on_air)
 
     def start_wanted(
         self, config: Config, without: Collection[Kind] = (), story_in_hand: bool = False
@@ -58,6 +60,8 @@ class Roster:
                 self._new_launcher(kind, config.ray)
             if kind == "text" and self._chooser:
                 specs = self._chooser.choose(config, self.models.get(kind), story_in_hand)
+            elif kind == "speech":
+                specs = self._voices.choose(config)
             if kind not in self.models:
                 self._start(kind, specs, config.ray)
             if isinstance(launcher := self._launchers[kind], RayLauncher):
@@ -84,6 +88,8 @@ class Roster:
                 async with crew() as tasks:
                     if chooser:
                         tasks.start("chooser", chooser.run(model))
+                    elif kind == "speech":
+                        tasks.start("chooser", self._voices.run(model))
                     await model.run()
             finally:
                 await launcher.close()

@@ -2,5 +2,6 @@
 
 BACKENDS = {
     "piper": "stages.speech.piper:Piper",
+    "kokoro": "stages.speech.kokoro:Kokoro",
     "openai": "stages.speech.openai:OpenAiSpeech",
 }

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +14,7 @@ from stages.backend import Context, Floats
 from stages.faults import Cause, Fault
 from stages.runtime.hub import load_failure
 from stages.runtime.textfile import read_text
+from stages.speech.onnx_voices import bounded, open_session, run_session
 from stages.speech.piper_files import speaker_number
 from stages.speech.protocol import UNSPEAKABLE, Waveform
 from stages.speech.timing import Phone, align_words, is_sound
@@ -32,28 +33,7 @@ def _open_session(model: onnx.ModelProto, threads: int) -> onnxruntime.Inference
     lengths = [node.input[0] for node in model.graph.node if node.op_type == "Ceil"]
     if len(lengths) == 1:
         model.graph.output.append(onnx.ValueInfoProto(name=lengths[0]))
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    options.inter_op_num_threads = 1
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    options.add_session_config_entry("session.inter_op.allow_spinning", "0")
-    # Both keep memory for every shape that they meet, and each sentence has a new shape.
-    options.enable_cpu_mem_arena = False
-    options.enable_mem_pattern = False
-    options.log_severity_level = 3
-    return onnxruntime.InferenceSession(
-        model.SerializeToString(), options, providers=["CPUExecutionProvider"]
-    )
-
-
-def _bounded(phonemes: list[str]) -> Iterator[list[str]]:
-    while len(phonemes) > _MAX_PHONEMES:
-        spaces = (i for i in range(_MAX_PHONEMES, _MAX_PHONEMES // 2, -1) if phonemes[i] == " ")
-        end = next(spaces, _MAX_PHONEMES)
-        yield phonemes[:end]
-        phonemes = phonemes[end:]
-    yield phonemes
+    return open_session(model, threads)
 
 
 class Voice:
@@ -97,7 +77,9 @@ class Voice:
         rate = config.sample_rate
         parts: list[Floats] = []
         phones: list[Phone] = []
-        for phonemes in (run for each in self._phonemize(text) for run in _bounded(each)):
+        for phonemes in (
+            run for each in self._phonemize(text) for run in bounded(each, _MAX_PHONEMES)
+        ):
             if not any(map(is_sound, phonemes)):
                 continue
             if parts:
@@ -156,9 +138,5 @@ class Voice:
         if self._config.num_speakers > 1:
             number = self._config.default_speaker_id if speaker is None else speaker
             inputs["sid"] = np.array([number], np.int64)
-        try:
-            audio, *lengths = self._session.run(None, inputs)
-        except Exception as error:  # onnxruntime's errors share no base class.
-            cause = Cause.PROCESS if "alloc" in str(error).lower() else Cause.OUTPUT
-            raise Fault("synthesis_failed", f"{self._path.stem}: {error}"[:300], cause) from error
-        return audio.ravel(), lengths[0].ravel() if lengths else np.zeros(0, np.float32)
+        audio, *lengths = run_session(self._session, inputs, self._path.stem)
+        return audio, lengths[0] if lengths else np.zeros(0, np.float32)

@@ -15,7 +15,7 @@ class SpeechSpec(ModelSpec):
     """One entry of `models.speech`."""
 
     voice: str | None = None
-    """The voice to ask a speech server for. A Piper voice is named by `model`."""
+    """The voice of Kokoro or of a speech server. A Piper voice is named by `model`."""
 
 
 @dataclass(frozen=True)

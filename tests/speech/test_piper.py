@@ -24,6 +24,7 @@ from stages.speech.piper_damage import DAMAGE
 from stages.speech.piper_files import find_voice
 from stages.speech.protocol import SpeechJob, SpeechSpec
 from tests.remote.servers import fault_of
+from tests.speech.pitch import pitch_of
 
 OWN, JOHN, CORI = "en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high"
 SPEC = SpeechSpec(backend="piper", model=OWN)
@@ -147,14 +148,6 @@ def test_a_damaged_file_is_named(tmp_path):
     assert "voice.onnx" in fault.detail
 
 
-def pitch_of(speech):
-    """The median over the loud frames, by autocorrelation."""
-    samples = np.frombuffer(speech.pcm, "<i2") / 32768
-    frames = samples[: len(samples) // 2400 * 2400].reshape(-1, 2400)
-    spectra = np.fft.rfft(frames[frames.std(axis=1) > 0.08], 4800)
-    return 48_000 / np.median(120 + np.fft.irfft(np.abs(spectra) ** 2)[:, 120:700].argmax(axis=1))
-
-
 def test_a_man_speaks_lower_than_the_narrator_and_no_line_waits_for_a_download(
     backend, monkeypatch
 ):
@@ -178,6 +171,10 @@ def test_the_speakers_of_one_voice_can_be_named(tmp_path, caplog):
     source, path = find_voice(OWN, print), tmp_path / "two.onnx"
     model, make = onnx.load(source), onnx.helper
     graph = model.graph
+    for tensor in (each for each in graph.initializer if each.name == "sid"):
+        tensor.name = "old_sid"
+    for node in graph.node:
+        node.input[:] = ["old_sid" if name == "sid" else name for name in node.input]
     graph.input.append(make.make_tensor_value_info("sid", onnx.TensorProto.INT64, [1]))
     graph.initializer.append(onnx.numpy_helper.from_array(np.float32([1, 0.1]), "levels"))
     next(node for node in graph.node if "output" in node.output).output[0] = "loud"

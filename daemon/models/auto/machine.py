@@ -22,7 +22,12 @@ _SMALL_WRITER_CORES = 0.15
 _DAEMON_BYTES = 200_000_000
 _CHANNEL_BYTES = 100_000_000
 _JUDGE_BYTES = 350_000_000
-_BACKEND_BYTES = {"piper": 300_000_000, "diffusers": 1_500_000_000, "transformers": 600_000_000}
+_BACKEND_BYTES = {
+    "piper": 300_000_000,
+    "kokoro": 800_000_000,
+    "diffusers": 1_500_000_000,
+    "transformers": 600_000_000,
+}
 
 
 def total_memory() -> float:
@@ -110,3 +115,15 @@ def cores_left(config: Config) -> float:
     """
     playout = len(config.channels) * _PLAYOUT_CORES
     return max(usable_cores() - playout - _writer_cores(config), 0.0)
+
+
+def memory_left(config: Config) -> float:
+    """For a better voice, after the other models and the writer at its largest."""
+    choice = choice_for(config)
+    room = choice.room if choice else _room(config, config.models.text[0])
+    spec = config.models.text[0]
+    if choice and choice.large and choice.worth_preparing:
+        return room.memory_bytes - choice.large.memory_bytes(room.channels)
+    if choice or not room.channels or spec.backend != "transformers":
+        return room.memory_bytes
+    return room.memory_bytes - _writer(spec, spec.model or "").memory_bytes(room.channels)
