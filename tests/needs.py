@@ -34,6 +34,7 @@ QUICK = (
     "speech/test_checked.py",
     "speech/test_spoken_form.py",
     "test_docs.py",
+    "test_wording.py",
 )
 """The files of `make quick`. They need no model, browser or system program."""
 NOT_QUICK = ("*/test_chaos.py", "*/test_with_model.py", "store/test_disks.py")

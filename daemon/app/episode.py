@@ -11,6 +11,7 @@ from daemon.system.errors import Failure, UsageError
 from daemon.system.files import write_whole
 from stages.outputs.recording.cues import cues_of, one_line, vtt_block
 from stages.playout.movie import SOUND_FORMATS, Movie
+from stages.runtime.wording import wording
 from stages.segment import Aired, Segment
 
 log = logging.getLogger(__name__)
@@ -42,7 +43,8 @@ class Script:
         self._cues += (vtt_block(cue, 0, self._samples) for cue in cues)
         if passage.story != self._story:
             self._story = passage.story
-            title = one_line(passage.title) or f"Story {passage.story}"
+            untitled = wording(passage.language).story.format(number=passage.story)
+            title = one_line(passage.title) or untitled
             self._paragraphs.append(f"# {title}")
         self._paragraphs.append(one_line(passage.text))
 

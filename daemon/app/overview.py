@@ -5,6 +5,7 @@ from typing import Literal
 
 from daemon.api.status import ChannelStatus, Kind, ModelStatus
 from stages.graphics.cards import Card
+from stages.runtime.wording import wording
 
 _MAX_TITLE_CHARS = 120
 _HOLD_PICTURE_S = 10.0
@@ -32,18 +33,20 @@ def card_for(
     has_picture: bool,
     silent_s: float,
     playing: bool = False,
+    language: str = "",
 ) -> Card | None:
     """What the audience sees when there is no segment or no picture. `None` holds the picture."""
+    words = wording(language)
     needed = [model for kind, model in models.items() if kind != "image"]
     stranded = not playing and any(model.state == "down" for model in needed)
     if silent_s > _HOLD_PICTURE_S or stranded:
-        return Card("The story will go on shortly", "The storyteller is being repaired.")
+        return Card(words.shortly, words.repairing, language)
     if has_picture:
         return None
-    title = premise if len(premise) <= _MAX_TITLE_CHARS else "A story is about to begin"
+    title = premise if len(premise) <= _MAX_TITLE_CHARS else words.about_to_begin
     if on_air:
-        return Card(title)
+        return Card(title, language=language)
     loading = [model.detail for model in needed if model.state == "loading"]
     downloads = [detail for detail in loading if detail.startswith("downloading")]
-    doing = downloads[0] if downloads else "waking the storyteller" if loading else "writing"
-    return Card(title, f"{doing[0].upper()}{doing[1:]} …")
+    doing = downloads[0] if downloads else words.waking if loading else words.writing
+    return Card(title, f"{doing[0].upper()}{doing[1:]} …", language)

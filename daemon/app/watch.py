@@ -55,5 +55,6 @@ class Watch:
             has_picture=last is not None and last.image_backend is not None,
             silent_s=channel.silent_s,
             playing=channel.playout.playing is not None,
+            language=channel.settings.language_tag,
         )
         channel.playout.show_card(card)

@@ -12,6 +12,7 @@ from daemon.channel.gate import Gate
 from daemon.channel.suggestions import Suggestion, Suggestions
 from daemon.config.sections.audience import AudienceSettings
 from stages.moderation.contacts import contact_in
+from stages.runtime.wording import wording
 
 _MAX_SENDERS = 1024
 _GATE_S = 5.0
@@ -139,12 +140,13 @@ class Audience:
                 return name
         return ""
 
-    def hand_over(self, take: Callable[[str], bool]) -> list[str]:
+    def hand_over(self, take: Callable[[str], bool], language: str = "") -> list[str]:
         """Give the teller what it has room for. Returns a notice for the screen for each."""
         given = self.suggestions.give(take, asyncio.get_running_loop().time())
         # The blocklist may have grown while they waited.
         names = ("" if self._gate.blocks_name(each.credit) else each.credit for each in given)
-        return [f"An idea from {name or 'the audience'} was taken" for name in names]
+        words = wording(language)
+        return [words.idea_from.format(name=name) if name else words.idea for name in names]
 
     async def fact(self, value: str) -> str:
         """The value as the teller may have it. Raises `Refused`."""

@@ -314,7 +314,7 @@ class Channel:
             self._renew_teller()
 
     def _hand_over(self) -> bool:
-        notices = self._audience.hand_over(self._flow.teller.suggest)
+        notices = self._audience.hand_over(self._flow.teller.suggest, self.settings.language_tag)
         for notice in notices:
             self.playout.announce(notice)
         return bool(notices)

@@ -9,6 +9,7 @@ from daemon.store.book import Leaf, book
 from daemon.store.journal import decode_speech
 from daemon.store.records import INTERIM, Audio, Entry
 from daemon.store.tables import Db
+from stages.runtime.wording import wording
 from stages.segment import Passage, Picture, Speech
 
 
@@ -28,7 +29,8 @@ class Kept:
 def _story(last: Entry) -> StorySummary:
     passage = last.passage
     printable = "".join(" " if c < " " or "\x7f" <= c <= "\x9f" else c for c in passage.title)
-    title = " ".join(printable.split()) or f"Story {passage.story}"
+    untitled = wording(passage.language).story.format(number=passage.story)
+    title = " ".join(printable.split()) or untitled
     return StorySummary(passage.story, title, passage.closes_story, last.seq, last.aired_at or "")
 
 
@@ -66,5 +68,6 @@ def story_book(db: Db, channel: str, number: int, picture_bytes: int | None = No
     jpegs = {seq: picture.jpeg for seq, picture in pictures.items() if picture}
     leaves = [Leaf(entry.passage.text, jpegs.get(entry.seq)) for entry in entries]
     story = _story(entries[-1])
-    told_on = channel.partition(INTERIM)[0]
-    return book(story.title, f"Told on {told_on} · {story.day}", leaves, story.finished)
+    language = entries[-1].passage.language
+    told_on = wording(language).told_on.format(channel=channel.partition(INTERIM)[0])
+    return book(story.title, f"{told_on} · {story.day}", leaves, story.finished, language)

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from html import escape
 
+from stages.runtime.wording import wording
+
 _STYLE = """
 :root { color: #2b2520; background: #e9e2d4; }
 body {
@@ -64,10 +66,14 @@ def _sections(leaves: Sequence[Leaf]) -> Iterator[str]:
         yield f'<p dir="auto">{escape(leaf.text)}</p>'
 
 
-def book(title: str, byline: str, leaves: Sequence[Leaf], finished: bool) -> str:
+def book(
+    title: str, byline: str, leaves: Sequence[Leaf], finished: bool, language: str = ""
+) -> str:
+    words = wording(language)
+    attribute = f' lang="{escape(language)}"' if language else ""
     sections = "\n".join(_sections(leaves))
     return f"""<!doctype html>
-<html>
+<html{attribute}>
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="{_POLICY}">
@@ -80,7 +86,7 @@ def book(title: str, byline: str, leaves: Sequence[Leaf], finished: bool) -> str
 <main><section>
 {sections}
 </section></main>
-<footer>{"The end" if finished else "Unfinished"}</footer>
+<footer>{words.the_end if finished else words.unfinished}</footer>
 </body>
 </html>
 """

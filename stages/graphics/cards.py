@@ -10,12 +10,14 @@ from stages.graphics.planes import Frame, Sprite
 from stages.graphics.settings import VideoSettings
 from stages.graphics.stills import Still
 from stages.graphics.style import GOLD, MIST, NIGHT, PAPER, Colour, inked, ornament, plate, sized
+from stages.runtime.wording import wording
 
 
 @dataclass(frozen=True)
 class Card:
     title: str
     detail: str = ""
+    language: str = ""
 
 
 @lru_cache(maxsize=2)
@@ -97,20 +99,22 @@ def _draw_mark(sign: Image.Image, label: str, size: int, video: VideoSettings) -
     return inked(image, word, PAPER, (unit * 1.7, (image.height - word.height) / 2))
 
 
-def draw_pause_mark(video: VideoSettings) -> Sprite:
+def draw_pause_mark(video: VideoSettings, language: str = "") -> Sprite:
     bars = Image.new("L", (100, 100))
     for left in (15, 60):
         bars.paste(255, (left, 2, left + 25, 98))
-    image = _draw_mark(bars, "Paused", 21, video)
+    image = _draw_mark(bars, wording(language).paused, 21, video)
     return Sprite.of(image, video.width - image.width - video.height * 0.04, video.height * 0.04)
 
 
-def draw_rerun_mark(video: VideoSettings) -> Sprite:
+def draw_rerun_mark(video: VideoSettings, language: str = "") -> Sprite:
     """At the top left, where the page has no buttons."""
     arrow = Image.new("L", (100, 100))
     draw = ImageDraw.Draw(arrow)
     draw.arc((6, 8, 94, 96), 215, 160, fill=255, width=15)
     draw.polygon(((2, 6), (2, 48), (44, 48)), fill=255)
     return Sprite.of(
-        _draw_mark(arrow, "Rerun", 17, video), video.height * 0.04, video.height * 0.04
+        _draw_mark(arrow, wording(language).rerun, 17, video),
+        video.height * 0.04,
+        video.height * 0.04,
     )

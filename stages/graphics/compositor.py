@@ -55,8 +55,8 @@ class Compositor:
         self._captions = Artwork("a caption", partial(Captions, video=video), executor, 3)
         self._titles = Artwork("a title", partial(draw_title, video=video), executor, 2)
         self._notices = Artwork("a notice", partial(draw_notice, video=video), executor, 1)
-        self._marks = Artwork("the pause mark", draw_pause_mark, executor, 1)
-        self._rerun_marks = Artwork("the rerun mark", draw_rerun_mark, executor, 1)
+        self._marks = Artwork("the pause mark", partial(draw_pause_mark, video), executor, 1)
+        self._rerun_marks = Artwork("the rerun mark", partial(draw_rerun_mark, video), executor, 1)
         self._frame = Frame(video.width, video.height)
         self._scratch = Frame(video.width, video.height)
         night = Frame(video.width, video.height)
@@ -66,6 +66,7 @@ class Compositor:
         self._picture: Still | None = None
         self._shown_age_s = self._leaving_age_s = 0.0
         self._shows_card = False
+        self._language = ""
         self._fade_s = self._fade_left_s = 0.0
         self._last_pts: int | None = None
         self._asked_pts: int | None = None
@@ -154,14 +155,18 @@ class Compositor:
         if (cue := moment.title) and (title := self._titles.get(cue.text)):
             yield title, _ease(min(cue.age_s - 0.5, TITLE_S - cue.age_s) / 0.9)
         playing = moment.playing
+        if told := playing or next(iter(moment.upcoming), None):
+            self._language = told.passage.language or self._language
+        elif moment.card:
+            self._language = moment.card.language
         captions = self._captions.get(playing) if playing and self._is_captioned(playing) else None
         if captions and (page := captions.at(moment.position_s, fade=not moment.paused)):
             yield page
         if (cue := moment.notice) and (notice := self._notices.get(cue.text)):
             yield notice, _ease(min(cue.age_s, NOTICE_S - cue.age_s) / 0.35)
-        if moment.paused and (mark := self._marks.get(self._video)):
+        if moment.paused and (mark := self._marks.get(self._language)):
             yield mark, 1.0
-        if playing and playing.rerun and (mark := self._rerun_marks.get(self._video)):
+        if playing and playing.rerun and (mark := self._rerun_marks.get(self._language)):
             yield mark, 0.85
 
     def _is_captioned(self, segment: Segment) -> bool:

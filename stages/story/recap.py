@@ -2,6 +2,7 @@
 
 from stages.chunking.grouping import join_sentences
 from stages.chunking.sentences import split_sentences
+from stages.runtime.wording import ENGLISH, wording
 from stages.segment import Passage
 from stages.story.persona import Persona
 from stages.story.voices import lines_for
@@ -18,9 +19,11 @@ def recap_of(last: Passage, persona: Persona) -> Passage:
     while sentences and len(join_sentences(kept)) < _LEAST_CHARACTERS:
         kept.insert(0, sentences.pop())
     title = last.title.strip().rstrip(".")
-    if is_english(persona):
-        lead = f"Now back to {title or 'our story'}. This is where we left it:"
+    words = wording(persona.language_tag)
+    if is_english(persona) or words is not ENGLISH:
+        lead = words.back_to_title.format(title=title) if title else words.back
     else:
         lead = f"{title}. …" if title else "…"
     text = f"{lead} {join_sentences(kept)}"
-    return Passage(text, lines_for(text, persona), story=last.story, title=last.title)
+    lines, language = lines_for(text, persona), persona.language_tag
+    return Passage(text, lines, story=last.story, title=last.title, language=language)

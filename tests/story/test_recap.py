@@ -13,6 +13,6 @@ def test_a_recap_names_the_story_and_repeats_enough_of_its_end():
     assert (recap.story, recap.opens_story, bool(recap.lines)) == (4, False, True)
 
 
-def test_another_language_gets_no_english():
+def test_a_language_with_no_translation_gets_no_english():
     last = Passage("Die Fähre kam nicht.", (), title="Am Kai")
-    assert recap_of(last, Persona(language="de")).text == "Am Kai. … Die Fähre kam nicht."
+    assert recap_of(last, Persona(language="fi")).text == "Am Kai. … Die Fähre kam nicht."
