@@ -24,7 +24,7 @@ _CHANNEL_BYTES = 100_000_000
 _JUDGE_BYTES = 350_000_000
 _BACKEND_BYTES = {
     "piper": 300_000_000,
-    "kokoro": 800_000_000,
+    "kokoro": 900_000_000,
     "diffusers": 1_500_000_000,
     "transformers": 600_000_000,
 }

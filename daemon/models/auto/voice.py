@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 VARIABLE = "STORYCAST_KOKORO"
 """Names another copy of the model, or is `off`."""
 
-# Rough costs, on one core of a Xeon. A drill or a repair loads a second copy beside the first.
+# Rough costs, on one core of a Xeon. The memory is the peak while it loads.
 _CORES_FOR_A_CHANNEL = 0.7
 _BYTES = 1_600_000_000
 _CORES_FOR_PICTURES = 1.0
