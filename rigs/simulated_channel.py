@@ -23,7 +23,7 @@ from stages.moderation.blocklist import Blocklist
 from stages.moderation.settings import ModerationSettings
 from stages.playout.schedule import Schedule
 from stages.segment import SAMPLE_RATE, Picture, Speech
-from stages.story.teller import Storyteller
+from stages.story.planning.choice import ChosenTeller
 
 _WORDS = ["".join(each) for each in itertools.product(*["bdklmnprtv", "aeiou"] * 2, "nst")]
 
@@ -132,7 +132,9 @@ class SimulatedChannel:
             patch.object(journal, "decode_speech", lambda audio: self.speech),
         ):
             past = await self.journal.resume()
-            teller = Storyteller("main", self.settings, past.teller, blocks=self.gate.blocks)
+            teller = ChosenTeller(
+                "main", self.settings, lambda: "small", past.teller, blocks=self.gate.blocks
+            )
             gate = ChannelGate(self.gate, lambda: self.settings)
             self.pipeline = Pipeline(
                 "main", self.settings, self.models, gate, self.journal, past, teller, self.air

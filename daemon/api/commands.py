@@ -33,6 +33,12 @@ class Decision(_Command):
     id: str = Field(min_length=1, max_length=64)
 
 
+class Dump(_Command):
+    action: Literal["dump"] = "dump"
+    story: int | None = Field(default=None, ge=0, lt=10**15, strict=True)
+    """By default, the one on air."""
+
+
 class Rebuild(_Command):
     action: Literal["rebuild"] = "rebuild"
     model: Kind
@@ -59,7 +65,7 @@ class ChatDecision(_Command):
     message: str = ""
 
 
-Command = Suggest | Transport | Decision | Rebuild | Drill
+Command = Suggest | Transport | Decision | Dump | Rebuild | Drill
 """What can be sent as JSON."""
 AnyCommand = Command | ChatDecision
 _COMMAND: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="action")])

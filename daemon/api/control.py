@@ -4,7 +4,15 @@ from typing import Protocol
 
 from daemon.api.commands import AnyCommand
 from daemon.api.drills import Drills
-from daemon.api.status import HeldSuggestion, Incident, SegmentReport, Status, StorySummary
+from daemon.api.status import (
+    BufferedPassage,
+    DumpReport,
+    HeldSuggestion,
+    Incident,
+    SegmentReport,
+    Status,
+    StorySummary,
+)
 from daemon.api.trend import Span, Trend
 from stages.faults import Rejected
 from stages.outputs.protocol import Output
@@ -48,6 +56,14 @@ class Control(Protocol):
 
     async def book(self, channel: str, story: int) -> str | None:
         """What has aired of a story, as one HTML file."""
+
+    def buffer(self, channel: str) -> list[BufferedPassage]:
+        """In the order in which they will air."""
+
+    def buffered_image(self, channel: str, passage: int) -> bytes | None: ...
+
+    async def dumps(self, channel: str, most: int) -> list[DumpReport]:
+        """The last so many, oldest first."""
 
     def suggestions(self, channel: str) -> list[HeldSuggestion]:
         """Those that wait for approval, oldest first."""

@@ -59,6 +59,10 @@ class ChannelStatus:
     approval: bool = False
     """Suggestions are held until they are approved."""
     suggestions_held: int = 0
+    story: int | None = None
+    """The number of the story on air."""
+    dumps: int = 0
+    """How many stories were dumped since the start."""
 
 
 @dataclass(frozen=True)
@@ -121,6 +125,44 @@ class HeldSuggestion:
 
     def as_json(self) -> dict[str, str]:
         return {"id": self.id, "text": self.text, "from": self.sender}
+
+
+@dataclass(frozen=True)
+class BufferedPassage:
+    """Text that is written and has not aired."""
+
+    id: int
+    """For its picture. It is not the `seq` that it will air under."""
+    story: int
+    title: str
+    text: str
+    scene: str
+    """What its picture is to show."""
+    duration_s: float
+    """An estimate, until it is spoken."""
+    has_picture: bool
+
+
+@dataclass(frozen=True)
+class DumpedPassage:
+    story: int
+    text: str
+    scene: str
+    aired_at: str | None
+    """Null if it was still in the buffer."""
+
+
+@dataclass(frozen=True)
+class DumpReport:
+    """What one `dump` removed."""
+
+    story: int
+    title: str
+    at: str
+    by: str
+    passages: tuple[DumpedPassage, ...]
+    left_out: int
+    """How many earlier passages the log had no room for."""
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from daemon.api.commands import Refused
-from daemon.api.status import StorySummary
-from daemon.store import archive
+from daemon.api.status import DumpReport, StorySummary
+from daemon.store import archive, dumps
 from daemon.store.errors import StoreError
 from daemon.store.store import Store
 from daemon.store.tables import Db
@@ -23,6 +23,10 @@ async def book(store: Store, channel: str, story: int) -> str | None:
     return await _look_up(
         store, lambda db: archive.story_book(db, channel, story, _BOOK_PICTURE_BYTES)
     )
+
+
+async def dumped(store: Store, channel: str, most: int) -> list[DumpReport]:
+    return await _look_up(store, lambda db: dumps.log(db, channel, most))
 
 
 async def _look_up(store: Store, read: Callable[[Db], T]) -> T:

@@ -40,7 +40,8 @@ def card_for(
     needed = [model for kind, model in models.items() if kind != "image"]
     stranded = not playing and any(model.state == "down" for model in needed)
     if silent_s > _HOLD_PICTURE_S or stranded:
-        return Card(words.shortly, words.repairing, language)
+        in_repair = any(model.state in ("down", "rebuilding") for model in needed)
+        return Card(words.shortly, words.repairing if in_repair else "", language)
     if has_picture:
         return None
     title = premise if len(premise) <= _MAX_TITLE_CHARS else words.about_to_begin

@@ -56,6 +56,7 @@ async def run_service(config: Config, reread: Callable[[], Config], notifier: No
             mqtt.publish_segment,
             mqtt.publish_incident,
             lambda: [each for each in (mqtt.warning, reloader.warning) if each],
+            mqtt.publish_dump,
         )
         station.open(reporting)
         tasks.start("mqtt", mqtt.run())

@@ -12,13 +12,22 @@ from daemon.api.commands import (
     ChatSuggest,
     Decision,
     Drill,
+    Dump,
     Rebuild,
     Refused,
     Suggest,
     Transport,
 )
 from daemon.api.drills import Drills, drills_for
-from daemon.api.status import HeldSuggestion, Incident, SegmentReport, Status, StorySummary
+from daemon.api.status import (
+    BufferedPassage,
+    DumpReport,
+    HeldSuggestion,
+    Incident,
+    SegmentReport,
+    Status,
+    StorySummary,
+)
 from daemon.api.trend import Span, Trend
 from daemon.app import archive, model_commands
 from daemon.app.channels import Channels
@@ -60,6 +69,7 @@ class Reporting:
     segment: Callable[[SegmentReport], None] = lambda report: None
     incident: Callable[[Incident], None] = lambda incident: None
     warnings: Callable[[], list[str]] = list
+    dump: Callable[[str, int], None] = lambda channel, story: None
 
 
 class Station:
@@ -84,6 +94,7 @@ class Station:
             lambda: self._reporting.base_url,
             lambda report: self._reporting.segment(report),
             config.webrtc,
+            lambda channel, story: self._reporting.dump(channel, story),
         )
         self._running = Channels(self, shared, store, viewers, tasks)
         self._channels = self._running.by_name
@@ -174,6 +185,16 @@ class Station:
     async def book(self, channel: str, story: int) -> str | None:
         return await archive.book(self._store, channel, story)
 
+    def buffer(self, channel: str) -> list[BufferedPassage]:
+        return self._channels[channel].buffer() if channel in self._channels else []
+
+    def buffered_image(self, channel: str, passage: int) -> bytes | None:
+        found = self._channels.get(channel)
+        return found.buffered_image(passage) if found else None
+
+    async def dumps(self, channel: str, most: int) -> list[DumpReport]:
+        return await archive.dumped(self._store, channel, most)
+
     def suggestions(self, channel: str) -> list[HeldSuggestion]:
         return self._channels[channel].held() if channel in self._channels else []
 
@@ -193,6 +214,8 @@ class Station:
                 self._channels[channel].decide(command)
             case Transport():
                 self._channels[channel].transport(command)
+            case Dump():
+                await self._channels[channel].dump(command.story, sender)
             case Rebuild():
                 model_commands.rebuild(self._roster.models, command)
             case Drill():

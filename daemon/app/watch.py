@@ -52,7 +52,7 @@ class Watch:
             channel.settings.premise,
             {kind: model.status() for kind, model in self._models.items()},
             on_air=last is not None or channel.playout.paused,
-            has_picture=last is not None and last.image_backend is not None,
+            has_picture=channel.playout.has_picture,
             silent_s=channel.silent_s,
             playing=channel.playout.playing is not None,
             language=channel.settings.language_tag,

@@ -17,6 +17,7 @@ class RecentlyAired:
     def __init__(self) -> None:
         self.reports: deque[SegmentReport] = deque(maxlen=_RECENT_REPORTS)
         self._media: deque[Aired] = deque(maxlen=_RECENT_MEDIA)
+        self._last_seq = 0
 
     def add(self, aired: Aired, base_url: str) -> SegmentReport:
         segment, picture = aired.segment, aired.on_screen
@@ -37,10 +38,17 @@ class RecentlyAired:
         )
         self.reports.append(report)
         self._media.append(aired)
+        self._last_seq = report.seq
         return report
 
+    def withdraw(self, story: int) -> None:
+        """The others' pictures come from the store now: one may be held over from that story."""
+        for report in [each for each in self.reports if each.story == story]:
+            self.reports.remove(report)
+        self._media.clear()
+
     def _has_aired(self, seq: int) -> bool:
-        return bool(self.reports) and 0 < seq <= self.reports[-1].seq
+        return 0 < seq <= self._last_seq
 
     def _in_memory(self, seq: int) -> Aired | None:
         return next((each for each in reversed(self._media) if each.segment.seq == seq), None)
@@ -48,10 +56,11 @@ class RecentlyAired:
     async def image(self, seq: int, journal: Journal) -> bytes | None:
         if aired := self._in_memory(seq):
             return aired.on_screen.jpeg if aired.on_screen else None
-        return await journal.image(seq) if self._has_aired(seq) else None
+        return await journal.image(seq) if self._has_aired(seq) and not journal.is_dumping else None
 
     async def audio(self, seq: int, journal: Journal) -> bytes | None:
-        stored = await journal.audio(seq) if self._has_aired(seq) else None
+        wanted = self._has_aired(seq) and not journal.is_dumping
+        stored = await journal.audio(seq) if wanted else None
         if stored is None and (aired := self._in_memory(seq)):
             return await asyncio.to_thread(ogg_opus, aired.segment.speech)
         return stored

@@ -1,7 +1,7 @@
 """The passages that have been written and have not aired, and which to work on next."""
 
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from daemon.store.records import Item
 from stages.segment import Passage
@@ -19,6 +19,16 @@ class Backlog:
 
     def __getitem__(self, index: int) -> Item:
         return self._items[index]
+
+    def __iter__(self) -> Iterator[Item]:
+        return iter(self._items)
+
+    def drop_from(self, story: int, last_seq: int) -> list[Item]:
+        """That story and all after it. The numbers past `last_seq` are used again."""
+        dropped = [item for item in self._items if item.passage.story >= story]
+        self._items = deque(item for item in self._items if item.passage.story < story)
+        self.next_seq = max(last_seq, self._items[-1].seq if self._items else 0) + 1
+        return dropped
 
     def extend(self, passages: Sequence[Passage]) -> list[Item]:
         items = [Item(self.next_seq + index, each) for index, each in enumerate(passages)]

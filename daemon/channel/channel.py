@@ -7,10 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from daemon.api.commands import ChatDecision, Decision, Refused, Transport
-from daemon.api.status import ChannelStatus, HeldSuggestion, Kind, SegmentReport
+from daemon.api.commands import CHAT, ChatDecision, Decision, Refused, Transport
+from daemon.api.status import BufferedPassage, ChannelStatus, HeldSuggestion, Kind, SegmentReport
 from daemon.channel.aired import RecentlyAired
 from daemon.channel.audience import Audience
+from daemon.channel.eraser import Eraser
 from daemon.channel.gate import ChannelGate, Gate
 from daemon.channel.governor import economy_note
 from daemon.channel.outputs import OutputRunner
@@ -23,12 +24,13 @@ from daemon.store.errors import StoreError
 from daemon.store.journal import Journal, Resumed
 from daemon.system.errors import UsageError
 from daemon.system.tasks import Crew, crew, keep_running
-from stages.outputs.protocol import Output, OutputContext
+from stages.outputs.protocol import Output, OutputContext, Withdrawal
+from stages.outputs.recording.output import shelves
 from stages.outputs.webrtc.settings import WebrtcSettings
 from stages.playout.feed import Feed
 from stages.playout.playout import Playout
 from stages.runtime.backoff import Backoff
-from stages.segment import Aired
+from stages.segment import SAMPLE_RATE, Aired
 from stages.story.protocol import Teller
 
 log = logging.getLogger(__name__)
@@ -36,6 +38,8 @@ log = logging.getLogger(__name__)
 _READ_AGAIN_S = 5.0
 _HAND_OVER_S = 1.0
 _PAUSED = "paused"
+# Two people who see the same thing must not dump the next story too. Chat sees it late.
+_SAME_DUMP_S, _SAME_DUMP_IN_CHAT_S = 2.0, 10.0
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,7 @@ class Shared:
     base_url: Callable[[], str]
     report: Callable[[SegmentReport], None]
     webrtc: WebrtcSettings
+    report_dump: Callable[[str, int], None] = lambda channel, story: None
 
 
 class Channel:
@@ -76,9 +81,13 @@ class Channel:
         self._audience = Audience(self._gate, settings.audience)
         self._suggestions = self._audience.suggestions
         folder = shared.state_dir / "channels" / name
-        self._outputs = OutputRunner(
-            OutputContext(name, self.feed, settings.video, folder, shared.webrtc)
+        context = OutputContext(name, self.feed, settings.video, folder, shared.webrtc)
+        self._outputs = OutputRunner(context)
+        self._eraser = Eraser(
+            lambda: self.journal,
+            lambda: shelves((url.get_secret_value() for url in self.settings.outputs), context),
         )
+        self._dumps, self._cut_at = 0, float("-inf")
         self._take_up(journal, past, teller or self._teller_for(past))
 
     def _teller_for(self, past: Resumed) -> Teller:
@@ -125,6 +134,7 @@ class Channel:
                 self._start_pipeline(tasks)
                 tasks.start(f"governor {self.name}", self._govern())
                 tasks.start(f"audience {self.name}", self._keep_handing_over())
+                tasks.start(f"eraser {self.name}", self._eraser.run())
                 if self.journal.is_interim:
                     tasks.start(f"place {self.name}", self._find_place(tasks))
                 await keep_running(self.playout.run, self._playout_failed, Backoff(0.1, 10))
@@ -234,12 +244,15 @@ class Channel:
             ),
             "it has no voice, so the story goes on in captions": playing
             and playing.speech.unspoken,
+            self._eraser.trouble: self._eraser.trouble,
+            "a dump is not on the disk yet, and a restart would undo it": self.journal.is_dumping,
         }
         found = [f"channel {self.name}: {what}" for what, holds in troubles.items() if holds]
         return found + [economy_note(self.name, economy)] * (economy != "full")
 
     def status(self, viewers: int) -> ChannelStatus:
-        last, playing = self.recent[-1] if self.recent else None, self.playout.playing
+        story, playing = self.playout.story, self.playout.playing
+        last = self.recent[-1] if self.recent and story is not None else None
         return ChannelStatus(
             buffer_s=round(self.buffer_s, 1),
             segments_aired=self.segments_aired,
@@ -257,6 +270,8 @@ class Channel:
             segments_unspoken=self._segments_unspoken,
             approval=self.settings.audience.approval,
             suggestions_held=len(self._suggestions.held),
+            story=last.story if last else None,
+            dumps=self._dumps,
         )
 
     def outputs(self) -> list[Output]:
@@ -292,6 +307,66 @@ class Channel:
                 self._flow.teller.new_story()
                 self.playout.announce("A new story is on its way")
         self._keep()
+
+    def buffer(self) -> list[BufferedPassage]:
+        return [
+            BufferedPassage(
+                item.seq,
+                item.passage.story,
+                item.passage.title,
+                item.passage.text,
+                item.passage.scene,
+                round(item.duration_s, 1),
+                item.picture is not None,
+            )
+            for item in self._pipeline.unaired
+        ]
+
+    def buffered_image(self, passage: int) -> bytes | None:
+        found = (item.picture for item in self._pipeline.unaired if item.seq == passage)
+        return picture.jpeg if (picture := next(found, None)) else None
+
+    async def dump(self, story: int | None, sender: str) -> None:
+        """Remove a story from everywhere; by default the one on air."""
+        now = asyncio.get_running_loop().time()
+        if story is None:
+            same_s = _SAME_DUMP_IN_CHAT_S if sender.startswith(CHAT) else _SAME_DUMP_S
+            if now - self._cut_at < same_s:
+                return
+        elif not await self._has_story(story):
+            raise Refused(f"there is no story {story}; it may have been dumped already", 404)
+        with self.playout.held():
+            if story is None and (story := self.playout.story) is None:
+                raise Refused("no story is on air; name one by its number", 409)
+            if story == self.playout.story:
+                self._cut_at = now
+            self._outputs.withdraw(self._withdrawal(story))
+            dropped = self._pipeline.withdraw(story)
+        self._aired.withdraw(story)
+        self._pipeline.forget(story, dropped, sender)
+        self._places.forget(story)
+        if dropped is not None:
+            self._suggestions.withdraw_accepted()
+        self._keep()
+        if self._suggestions.any_withdrawn:
+            self._renew_teller()
+        self._eraser.wake()
+        self._dumps += 1
+        self._shared.report_dump(self.name, story)
+        log.warning("channel %s: story %d was dumped by %r", self.name, story, sender)
+
+    async def _has_story(self, story: int) -> bool:
+        unaired = (item.passage.story for item in self._pipeline.unaired)
+        try:
+            return story in (self.playout.story, *unaired) or await self.journal.has_story(story)
+        except StoreError:
+            raise Refused("the store cannot be read now; try again", 503) from None
+
+    def _withdrawal(self, story: int) -> Withdrawal:
+        now, seen = self.playout.now, self.playout.seen_until(story)
+        faded = 0 if seen is None else seen + round(self.settings.video.crossfade_s * SAMPLE_RATE)
+        # Less two samples, by which a frame's time may be rounded down.
+        return Withdrawal(story, now, min(faded, now - 2))
 
     async def suggest(self, text: str, sender: str, message: str = "") -> None:
         if self.settings.read:

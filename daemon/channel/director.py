@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from daemon.store.records import Airing
+from stages.playout.schedule import goes_with
 from stages.segment import Picture, Segment
 
 MARGIN_S = 1.5
@@ -77,6 +78,8 @@ class Timeline(Protocol):
 
     def illustrate(self, seq: int, picture: Picture) -> None: ...
 
+    def withdraw(self, story: int, with_later: bool) -> list[Segment]: ...
+
 
 def _seconds(segments: Iterable[Segment]) -> float:
     return sum(each.speech.duration_s for each in segments)
@@ -125,6 +128,11 @@ class Director:
         return max(self.target_s, MOST_AHEAD_S * self.whole_stories)
 
     @property
+    def last_seq(self) -> int:
+        """Of the live segment that was handed to playout last."""
+        return self._last_seq
+
+    @property
     def running_dry(self) -> bool:
         """Playout is about to have nothing, and there is no rerun to give it."""
         return self._timeline.buffer_s <= MARGIN_S and not (self._held or self._reruns.next)
@@ -158,6 +166,27 @@ class Director:
         """Moderation may have changed. What is held now goes through `screen` before it airs."""
         self._screen, self._screen_to = screen, self._held[-1].seq if self._held else 0
         self.recap = self.recap and screen(self.recap)
+
+    def withdraw(self, story: int, with_later: bool) -> bool:
+        """Take a story off the timeline. True if a segment of a rerun was taken back with it."""
+        taken = self._timeline.withdraw(story, with_later)
+        for segment in reversed(taken):
+            airing = self._handed.pop()
+            self._inserted = airing.inserted - (airing.kind != "live")
+            self._last_seq = airing.seq - 1 - self._inserted
+            if airing.kind == "live":
+                self._held.appendleft(replace(segment, seq=airing.source))
+                self._last_live = None
+        self._held = deque(each for each in self._held if not goes_with(each, story, with_later))
+        # Its picture may be one that was held over from that story.
+        last = self._last_live
+        self._last_live = last and replace(last, picture=None)
+        if last and last.passage.story == story:
+            self._last_live = None
+        self.recap = self._last_rerun = None
+        self._returned_at = -math.inf  # Running out now says nothing about the models.
+        self._changed()
+        return any(each.rerun for each in taken)
 
     def started(self, seq: int) -> Airing:
         """What it is that playout has started under this number."""

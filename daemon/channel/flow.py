@@ -78,6 +78,7 @@ class Flow:
         self._demand = demand
         self._wakeup = Wakeup()
         self._turn: asyncio.Timeout | None = None
+        self._tasks: list[asyncio.Task[None]] = []
         self._begun = False
         self._has_picture = False
         self._picture_credit_s = 0.0
@@ -88,10 +89,16 @@ class Flow:
         self._wakeup.ring()
 
     async def run(self) -> None:
-        async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self._write())
-            tasks.create_task(self._speak())
-            tasks.create_task(self._paint())
+        while True:
+            async with asyncio.TaskGroup() as tasks:
+                steps = (self._write(), self._speak(), self._paint())
+                self._tasks = [tasks.create_task(step) for step in steps]
+
+    def start_over(self) -> None:
+        """Abandon the work under way, for the backlog and the teller have changed under it."""
+        self._has_picture = False
+        for task in self._tasks:
+            task.cancel()
 
     async def _write(self) -> None:
         while True:

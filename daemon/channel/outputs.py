@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pydantic import SecretStr
 
 from daemon.system.tasks import cancel
-from stages.outputs.protocol import Output, OutputContext, OutputStatus
+from stages.outputs.protocol import Keeping, Output, OutputContext, OutputStatus, Withdrawal
 from stages.outputs.registry import open_output
 from stages.runtime.backoff import Backoff
 
@@ -36,6 +36,14 @@ class OutputRunner:
             each.output.status if each.output else each.status_before_start
             for each in self._outputs.values()
         )
+
+    def withdraw(self, withdrawal: Withdrawal) -> None:
+        for output in self.running():
+            try:
+                if isinstance(output, Keeping):
+                    output.withdraw(withdrawal)
+            except Exception as error:  # The story must still leave the others.
+                log.error("an output failed to withdraw a story, with %s", type(error).__name__)
 
     async def set(self, urls: Sequence[SecretStr]) -> None:
         """Outputs whose URL stays are not disturbed."""

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from daemon.api.status import Kind
+from daemon.api.status import Kind, timestamp
 from daemon.channel.backlog import Backlog
 from daemon.channel.director import MARGIN_S, Director, Position, Timeline
 from daemon.channel.flow import Flow
@@ -15,12 +15,15 @@ from daemon.channel.producer import Producer, blanked, pause_after
 from daemon.channel.reruns import Reruns
 from daemon.config.schema import ChannelSettings
 from daemon.models.model import Model
+from daemon.store.dumps import Order
 from daemon.store.journal import Journal, Resumed
+from daemon.store.records import Item
 from daemon.store.reserve import Limits, Rules
 from daemon.system.tasks import keep_running
+from stages.books.reader import Reader
 from stages.runtime.backoff import Backoff
 from stages.segment import Segment, Speech
-from stages.story.protocol import Teller
+from stages.story.protocol import Forgetting, Teller
 from stages.story.recap import recap_of
 
 log = logging.getLogger(__name__)
@@ -65,6 +68,7 @@ class Pipeline:
         position = _position(name, past, gate)
         items = past.items[1:] if position.interrupted else past.items
         self._backlog = Backlog(items, past.next_seq)
+        self._aired_to = position.last_seq
         self.reruns = Reruns(journal, gate, self._changed)
         self.director = director = Director(
             timeline, self.reruns, settings.buffer_s, self._changed.set, position
@@ -131,8 +135,37 @@ class Pipeline:
         airing = self.director.started(segment.seq)
         self._journal.aired(replace(segment, seq=airing.source), at, airing)
         if airing.kind == "live":
+            self._aired_to = airing.source
             self.flow.on_air(airing.source)
             self.reruns.reserve_changed()
+
+    @property
+    def unaired(self) -> list[Item]:
+        return [item for item in self._backlog if item.seq > self._aired_to]
+
+    def withdraw(self, story: int) -> list[Item] | None:
+        """Take a story off the air. If it is no past one, give what left the buffer with it.
+
+        What was written after it goes too, for the model had it before its eyes.
+        """
+        backlog = self._backlog
+        with_later = len(backlog) > 0 and story >= backlog[0].passage.story
+        self.reruns.withdraw(story, start_over=self.director.withdraw(story, with_later))
+        self.flow.start_over()
+        self.flow.governor.excuse()
+        return backlog.drop_from(story, self.director.last_seq) if with_later else None
+
+    def forget(self, story: int, dropped: list[Item] | None, sender: str) -> None:
+        """The slower half of a dump, which follows `withdraw` at once: the teller and the store."""
+        teller, from_seq = self.flow.teller, self._backlog.next_seq if dropped else None
+        if isinstance(teller, Forgetting):
+            teller.forget(story, with_later=dropped is not None)
+        elif dropped is not None:
+            teller.new_story()
+        # A book's next chapter owes nothing to this one, and the reader has gone past it.
+        later = (item.passage for item in dropped or () if item.passage.story > story)
+        moved = self._backlog.extend([*later] if isinstance(teller, Reader) else [])
+        self._journal.dump(Order(story, from_seq, timestamp(), sender), teller.save(), moved)
 
     def top_up(self, skipping: bool = False) -> None:
         """A command that uses up the buffer at once calls this first, so that there is no gap."""

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from daemon.config.schema import ChannelSettings
+from stages.story.planning.forgetting import without_story
 
 KEPT_PLACES = 32
 _SOURCE, _PLACE = "source", "place "
@@ -49,6 +50,10 @@ class Places:
             return left or saved
         # Stories have aired since, and a number is never used twice.
         return json.dumps(_fields(left) | {"story": story + 1})
+
+    def forget(self, story: int) -> None:
+        if series := self._left.get(_SERIES):
+            self._left[_SERIES] = without_story(series, story, with_later=False)
 
     def turn_to(self, source: str, saved: str | None) -> None:
         if saved and source != self._source:

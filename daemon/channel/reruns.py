@@ -67,6 +67,13 @@ class Reruns:
         self._turn += 1
         self._wanted.set()
 
+    def withdraw(self, story: int, start_over: bool) -> None:
+        """What waits its turn is read again, as it may hold a picture over from that story."""
+        if start_over or not self._on_air or any(s.story == story for s, _ in self._at_hand):
+            self._at_hand.clear()
+        self._turn += 1
+        self._wanted.set()
+
     def reserve_changed(self) -> None:
         self._wanted.set()
 

@@ -101,6 +101,12 @@ class Suggestions:
                 each.stage = "withdrawn"
         return bool(meant)
 
+    def withdraw_accepted(self) -> None:
+        """All but those that a moderator has yet to see."""
+        self._all = [each for each in self._all if each.stage != "ready"]
+        for each in self._at("given"):
+            each.stage = "withdrawn"
+
     def give(self, take: Callable[[str], bool], now: float) -> list[Suggestion]:
         """Offer the teller those that are due, until it takes no more."""
         given = []

@@ -25,6 +25,8 @@ SUBCOMMANDS = {
     "status": "show the state of a running daemon",
     "send": "send a command to a running daemon",
     "suggestions": "list the suggestions that wait for approval",
+    "buffer": "show what is written and has not aired yet",
+    "dumps": "show what `send dump` has taken off the air",
     "drill": "damage a model of a running daemon and watch the repair",
     "export": "write a past story as an illustrated HTML book, an MP4 or an MP3",
     "backup": "write the stories and incidents to one file, also while on air",

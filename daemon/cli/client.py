@@ -63,10 +63,11 @@ class Client:
             raise self._stranger()
         return incidents
 
-    def suggestions(self) -> list[dict[str, str]]:
-        if not isinstance(waiting := self._request(self._in_channel("suggestions")), list):
+    def listed(self, what: str) -> list[dict[str, Any]]:
+        """One of the channel's lists, such as `suggestions`."""
+        if not isinstance(found := self._request(self._in_channel(what)), list):
             raise self._stranger()
-        return waiting
+        return found
 
     def command(self, payload: Mapping[str, object]) -> None:
         reply = self._request(self._in_channel("command"), json.dumps(payload).encode())

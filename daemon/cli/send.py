@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 from typing import get_args
 
 from daemon.api.commands import Refused, parse_command
@@ -18,22 +19,28 @@ _TEXT_KEYS = {
     "resume": None,
     "skip": None,
     "new_story": None,
+    "dump": "story",
     "rebuild": "model",
     "drill": "fault",
 }
+_NUMBERS = ("story",)
+_OPTIONAL = ("story",)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("action", choices=_TEXT_KEYS, metavar="ACTION", help=", ".join(_TEXT_KEYS))
     parser.add_argument(
-        "text", nargs="?", metavar="TEXT", help="the suggestion or its id, the model, or the fault"
+        "text",
+        nargs="?",
+        metavar="TEXT",
+        help="the suggestion or its id, a story's number, the model, or the fault",
     )
     parser.add_argument("--model", choices=get_args(Kind), help="for rebuild and drill")
     add_client_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    payload = {"action": args.action}
+    payload: dict[str, object] = {"action": args.action}
     key = _TEXT_KEYS[args.action]
     if args.model:
         if key not in ("model", "fault"):
@@ -42,8 +49,9 @@ def run(args: argparse.Namespace) -> int:
     if args.text is not None:
         if key is None or key in payload:
             raise UsageError(f"{args.action} takes no TEXT here")
-        payload[key] = args.text
-    if key and key not in payload:
+        is_number = key in _NUMBERS and re.fullmatch(r"[0-9]{1,18}", args.text)
+        payload[key] = int(args.text) if is_number else args.text
+    if key and key not in (*payload, *_OPTIONAL):
         raise UsageError(
             f"{args.action} needs its {key}: storycast send {args.action} {key.upper()}"
         )

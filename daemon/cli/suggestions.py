@@ -1,23 +1,16 @@
 """`storycast suggestions`: those that wait for approval."""
 
 import argparse
-import json
+from collections.abc import Iterator
 
-from daemon.cli.client import Client, add_client_arguments, printable
+from daemon.cli.listing import Rows, add_listing_arguments, print_list
+
+add_arguments = add_listing_arguments
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print them as the daemon gives them")
-    add_client_arguments(parser)
+def _lines(waiting: Rows) -> Iterator[str]:
+    return (f"{each['id']}  {each['from']}  {each['text']}" for each in waiting)
 
 
 def run(args: argparse.Namespace) -> int:
-    waiting = Client.from_arguments(args).suggestions()
-    if args.json:
-        print(json.dumps(waiting, indent=2))
-        return 0
-    for each in waiting:
-        print(printable(f"{each['id']}  {each['from']}  {each['text']}"))
-    if not waiting:
-        print("No suggestion is waiting for approval.")
-    return 0
+    return print_list(args, "suggestions", _lines, "No suggestion is waiting for approval.")

@@ -1,4 +1,4 @@
-"""The routes that only an operator may read: incidents, trends, drills, suggestions, stories."""
+"""The routes that only an operator may read: incidents, trends, the buffer, stories and more."""
 
 import re
 from dataclasses import asdict
@@ -13,6 +13,7 @@ from daemon.http.guards import Guards, sender
 from daemon.http.limits import Rate
 
 MAX_STORIES = 100
+MAX_DUMPS = 100
 
 
 def _number(request: web.Request, name: str) -> int | None:
@@ -52,6 +53,22 @@ def routes(control: Control, guards: Guards) -> list[web.RouteDef]:
         channel, _ = find_channel(control, request)
         return web.json_response([each.as_json() for each in control.suggestions(channel)])
 
+    async def buffer(request: web.Request) -> web.Response:
+        channel, _ = find_channel(control, request)
+        return web.json_response([asdict(passage) for passage in control.buffer(channel)])
+
+    async def buffered_image(request: web.Request) -> web.Response:
+        channel, _ = find_channel(control, request)
+        if (jpeg := control.buffered_image(channel, int(request.match_info["number"]))) is None:
+            raise Refused("no such picture is in the buffer", 404)
+        return web.Response(body=jpeg, content_type="image/jpeg")
+
+    async def dumps(request: web.Request) -> web.Response:
+        channel, _ = find_channel(control, request)
+        last = _number(request, "last")
+        found = await control.dumps(channel, MAX_DUMPS if last is None else min(last, MAX_DUMPS))
+        return web.json_response([asdict(dump) for dump in found])
+
     async def stories(request: web.Request) -> web.Response:
         channel, _ = find_channel(control, request)
         last = _number(request, "last")
@@ -74,6 +91,9 @@ def routes(control: Control, guards: Guards) -> list[web.RouteDef]:
         web.get("/api/trends", guards.operate(trends)),
         web.get("/api/drills", guards.operate(drills)),
         web.get("/{channel}/suggestions", guards.operate(suggestions)),
+        web.get("/{channel}/buffer", guards.operate(buffer)),
+        web.get("/{channel}/buffer/{number:[0-9]{1,18}}.jpg", guards.operate(buffered_image)),
+        web.get("/{channel}/dumps", guards.operate(dumps)),
         web.get("/{channel}/stories", guards.operate(stories)),
         web.get("/{channel}/stories/{number:[0-9]{1,18}}.html", guards.operate(book)),
     ]

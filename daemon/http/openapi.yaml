@@ -195,6 +195,50 @@ paths:
                   properties: {id: {type: string}, text: {type: string}, from: {type: string}}
                   required: [id, text, from]
         default: {$ref: "#/components/responses/Refusal"}
+  /{channel}/buffer:
+    parameters:
+      - $ref: "#/components/parameters/channel"
+    get:
+      operationId: buffer
+      summary: The passages that are written and have not aired
+      tags: [operate]
+      security: [{token: []}]
+      responses:
+        "200":
+          description: In the order in which they will air
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/BufferedPassage"}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /{channel}/buffer/{number}.jpg:
+    parameters:
+      - $ref: "#/components/parameters/channel"
+      - $ref: "#/components/parameters/number"
+    get:
+      operationId: bufferedPicture
+      summary: The picture of the passage in the buffer that has this `id`
+      tags: [operate]
+      security: [{token: []}]
+      responses:
+        "200": {description: The picture, content: {image/jpeg: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /{channel}/dumps:
+    parameters:
+      - $ref: "#/components/parameters/channel"
+    get:
+      operationId: dumps
+      summary: The log of what `dump` has removed
+      tags: [operate]
+      security: [{token: []}]
+      parameters:
+        - $ref: "#/components/parameters/last"
+      responses:
+        "200":
+          description: Up to 100, oldest first
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/DumpReport"}}
+        default: {$ref: "#/components/responses/Refusal"}
   /{channel}/stories:
     parameters:
       - $ref: "#/components/parameters/channel"

@@ -40,4 +40,6 @@ def _channel(channel: ChannelStatus) -> ChannelStatus:
         unspoken=channel.unspoken,
         segments_unspoken=channel.segments_unspoken,
         approval=channel.approval,
+        story=channel.story,
+        dumps=channel.dumps,
     )

@@ -71,6 +71,7 @@ def _components(settings: MqttSettings, channel: str) -> dict[str, dict[str, obj
         },
         "skip": {"platform": "button", "payload_press": action("skip"), **command},
         "new_story": {"platform": "button", "payload_press": action("new_story"), **command},
+        "dump": {"platform": "button", "payload_press": action("dump"), **command},
         "suggest": {
             "platform": "text",
             "max": _MAX_STATE_CHARS,

@@ -26,9 +26,11 @@ class Message:
     media_type: str | None = None
     """Set for pictures and sound, which give way to everything else."""
     seq: int | None = None
+    about: tuple[str, int] | None = None
+    """The channel and the story, for a part of one."""
 
 
-@dataclass
+@dataclass(eq=False)
 class _Waiting:
     message: Message
     since: float
@@ -85,6 +87,12 @@ class Outbox:
         line = self._line(message)
         if line and line[0].message is message:
             self.size_bytes -= _size(line.popleft().message)
+
+    def withdraw(self, channel: str, story: int) -> None:
+        for line in (self._small, self._media):
+            for each in [each for each in line if each.message.about == (channel, story)]:
+                line.remove(each)
+                self.size_bytes -= _size(each.message)
 
     def clear(self) -> None:
         while line := self._small or self._media:

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import secrets
 import time
+from collections import deque
 from contextlib import AsyncExitStack, suppress
 from dataclasses import asdict, replace
 from urllib.parse import urljoin
@@ -41,6 +42,7 @@ class MqttService:
         self._outbox = Outbox()
         self._inbox = Inbox(control, self._reply)
         self._wanting_media: asyncio.Queue[SegmentReport] = asyncio.Queue(512)
+        self._dumped: deque[tuple[str, int]] = deque(maxlen=32)
         self._wake = asyncio.Event()
         self._session: Session | None = None
         self._trouble: str | None = None
@@ -69,12 +71,19 @@ class MqttService:
             image_url=report.image_url and urljoin(self._base_url, report.image_url),
             audio_url=urljoin(self._base_url, report.audio_url),
         )
-        self._send(Message(self._topic(report.channel, "segment"), to_json(asdict(whole))))
+        topic, about = self._topic(report.channel, "segment"), (report.channel, report.story)
+        self._send(Message(topic, to_json(asdict(whole)), about=about))
         if self._config.mqtt.image or self._config.mqtt.audio:
             try:
                 self._wanting_media.put_nowait(report)
             except asyncio.QueueFull:
                 self._outbox.count_drop()
+
+    def publish_dump(self, channel: str, story: int) -> None:
+        """What has not been sent of that story never is."""
+        self._dumped.append((channel, story))
+        self._outbox.withdraw(channel, story)
+        self._send(Message(self._topic(channel, "dump"), to_json({"story": story})))
 
     def publish_incident(self, incident: Incident) -> None:
         self._send(Message(self._topic("incident"), to_json(asdict(incident))))
@@ -214,6 +223,7 @@ class MqttService:
                     _log.exception("The %s of a segment could not be had for MQTT", name)
                     self._outbox.count_drop()
                     continue
-                if data:
+                about = (report.channel, report.story)
+                if data and about not in self._dumped:
                     topic = self._topic(report.channel, name)
-                    self._send(Message(topic, data, media_type=media_type, seq=report.seq))
+                    self._send(Message(topic, data, False, media_type, report.seq, about))

@@ -4,7 +4,9 @@ import asyncio
 import io
 import json
 import uuid
+from collections import deque
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -12,7 +14,7 @@ from datetime import UTC, datetime
 import av
 
 from daemon.config.sections.history import HistorySettings
-from daemon.store import airings, reserve, tables
+from daemon.store import airings, dumps, reserve, tables
 from daemon.store.errors import Unavailable
 from daemon.store.records import INTERIM, Airing, Audio, Entry, Item
 from daemon.store.reserve import ReservedStory
@@ -83,6 +85,9 @@ class Journal:
         self._channel = channel
         self._reserve: reserve.Rules | None = None
         self._reserve_notes: dict[str, str] = {}
+        # Reads pass writes that wait for the disk, and would still find these stories.
+        self._dumped: deque[int] = deque(maxlen=dumps.KEPT_DUMPS)
+        self._dumping: Future[None] | None = None
 
     @property
     def is_interim(self) -> bool:
@@ -121,15 +126,18 @@ class Journal:
             if self._store.holds_writes_of(self._channel):
                 raise Unavailable("the channel's last writes are still waiting")
             items: list[Item] = []
+            notes, last = tables.notes(db, self._channel), airings.last(db, self._channel)
+            last_live = last.seq - last.inserted if last else 0
             for entry in tables.unplayed(db, self._channel):
+                if entry.aired_at and entry.seq < last_live:
+                    continue  # What aired after it was dumped.
                 audio = tables.audio(db, self._channel, entry.seq)
-                picture = tables.picture(db, self._channel, entry.seq, held=not items)
+                picture = tables.picture(db, self._channel, entry.seq, held=bool(entry.aired_at))
                 speech = decode_speech(audio) if audio else None
                 items.append(Item(entry.seq, entry.passage, speech, picture, picture is None))
             seq, story = tables.last_numbers(db, self._channel)
             teller = _usable(tables.teller(db, self._channel), story)
-            notes, last = tables.notes(db, self._channel), airings.last(db, self._channel)
-            return Resumed(teller, tuple(items), seq + 1, notes, last)
+            return Resumed(teller, tuple(items), max(seq, last_live) + 1, notes, last)
 
         return await self._store.read(read, _RESUME_S)
 
@@ -191,6 +199,34 @@ class Journal:
                 lambda db, own: airings.put_sound(db, self._channel, on_air.seq, own.ogg),
             )
 
+    def dump(self, order: dumps.Order, teller: str, moved: Sequence[Item]) -> None:
+        """The story goes together with the teller's memory of it. `moved` are stored anew."""
+        entries = [Entry(item.seq, item.passage, None) for item in moved]
+
+        def write(db: Db) -> None:
+            dumps.remove(db, self._channel, order, frozenset(e.passage.story for e in entries))
+            tables.put_teller(db, self._channel, teller)
+            for entry in entries:
+                tables.put_entry(db, self._channel, entry)
+
+        self._dumped.append(order.story)
+        self._dumping = self._store.write(Write(write, Worth.ERASURE, len(teller), self._channel))
+
+    @property
+    def is_dumping(self) -> bool:
+        return self._dumping is not None and not self._dumping.done()
+
+    async def has_story(self, story: int) -> bool:
+        """This and the next raise `StoreError`."""
+        found = await self._store.read(lambda db: dumps.has_story(db, self._channel, story))
+        return found and story not in self._dumped
+
+    async def still_recorded(self) -> list[tuple[int, str]]:
+        return await self._store.read(lambda db: dumps.still_recorded(db, self._channel))
+
+    def erased(self, story: int) -> None:
+        self._write(lambda db: dumps.note_erased(db, self._channel, story), Worth.DRAFT)
+
     def keep_reserve(self, rules: reserve.Rules | None) -> None:
         """`None` keeps none. What is in the history with its speech is taken in at once."""
         self._reserve = rules
@@ -208,7 +244,8 @@ class Journal:
 
     async def reserve(self) -> list[ReservedStory]:
         """This and the next two raise `StoreError`."""
-        return await self._store.read(lambda db: reserve.stories(db, self._channel))
+        found = await self._store.read(lambda db: reserve.stories(db, self._channel))
+        return [each for each in found if each.story not in self._dumped]
 
     async def passages(self, story: ReservedStory) -> list[Passage]:
         found = await self._store.read(
@@ -224,7 +261,7 @@ class Journal:
             audio = tables.audio(db, self._channel, seq)
             if not (found and audio and (speech := decode_speech(audio))):
                 return None
-            picture = tables.picture(db, self._channel, seq, held)
+            picture = tables.picture(db, self._channel, seq, held and not self.is_dumping)
             return Segment(self._channel, seq, found[0].passage, speech, picture)
 
         return await self._store.read(read, _RESUME_S)

@@ -47,6 +47,12 @@ MIGRATIONS = [
         policy TEXT NOT NULL, PRIMARY KEY (channel, first)
     );
     """,
+    """
+    CREATE TABLE dumps (
+        number INTEGER PRIMARY KEY, channel TEXT NOT NULL, story INTEGER NOT NULL,
+        dump TEXT NOT NULL, recorded_from TEXT
+    );
+    """,
 ]
 FORMAT_VERSION = len(MIGRATIONS)
 KEPT_BACKUPS = 3

@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 _PASSAGE = TypeAdapter(Passage)
 _WORDS = TypeAdapter(tuple[Word, ...])
 _INCIDENT = TypeAdapter(Incident)
-_OF_A_CHANNEL = ("segments", "pictures", "audio", "notes", "airings", "reserve")
+_OF_A_CHANNEL = ("segments", "pictures", "audio", "notes", "airings", "reserve", "dumps")
 T = TypeVar("T")
 Db = sqlite3.Connection
 

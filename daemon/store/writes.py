@@ -23,6 +23,8 @@ class Worth(IntEnum):
     DRAFT = 1
     """A teller's state, or text that has not aired. Later writes make up for it."""
     TEXT = 2
+    ERASURE = 3
+    """Without it, a story that was dumped would come back."""
 
 
 @dataclass(eq=False)

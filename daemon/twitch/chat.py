@@ -6,7 +6,7 @@ import secrets
 import time
 from urllib.parse import urlsplit
 
-from daemon.api.commands import CHAT, AnyCommand, Refused, Suggest, Transport
+from daemon.api.commands import CHAT, AnyCommand, Dump, Refused, Suggest, Transport
 from daemon.api.control import Control
 from daemon.config.sections.twitch import TwitchSettings
 from daemon.twitch.irc import IrcLine, parse_line
@@ -113,7 +113,7 @@ class TwitchChat:
 
     def _hear(self, line: IrcLine) -> None:
         command = self._rules.command_in(line, time.monotonic())
-        waiting = self._orders if isinstance(command, Transport) else self._suggestions
+        waiting = self._orders if isinstance(command, Transport | Dump) else self._suggestions
         if isinstance(command, Suggest) and waiting.qsize() >= _MAX_WAITING:
             self._rules.give_back(line.login)
         elif command and not waiting.full():

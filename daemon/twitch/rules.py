@@ -3,16 +3,25 @@
 from collections import OrderedDict
 from typing import Literal
 
-from daemon.api.commands import MAX_SUGGESTION_CHARS, ChatDecision, ChatSuggest, Suggest, Transport
+from daemon.api.commands import (
+    MAX_SUGGESTION_CHARS,
+    AnyCommand,
+    ChatDecision,
+    ChatSuggest,
+    Dump,
+    Suggest,
+    Transport,
+)
 from daemon.config.sections.twitch import TwitchSettings
 from daemon.twitch.irc import IrcLine
 
 MAX_VIEWERS = 10_000
-_MODERATOR_COMMANDS = {
+_MODERATOR_COMMANDS: dict[str, Transport | Dump] = {
     "-pause": Transport(action="pause"),
     "-resume": Transport(action="resume"),
     "-skip": Transport(action="skip"),
     "-new": Transport(action="new_story"),
+    "-dump": Dump(),
 }
 _DECISIONS: dict[str, Literal["approve", "reject"]] = {"-approve": "approve", "-reject": "reject"}
 # Chat clients add these to get a repeated message past Twitch's filter.
@@ -31,7 +40,7 @@ class ChatRules:
         self._cooldown_s = settings.cooldown_s
         self._last_suggested: OrderedDict[str, float] = OrderedDict()
 
-    def command_in(self, line: IrcLine, now_s: float) -> Suggest | Transport | ChatDecision | None:
+    def command_in(self, line: IrcLine, now_s: float) -> AnyCommand | None:
         """What a line in our room asks for. Only the server can send one that clears."""
         text = line.parameters[1] if len(line.parameters) == 2 else ""
         if line.verb == "CLEARCHAT":
@@ -52,7 +61,7 @@ class ChatRules:
 
     def read(
         self, login: str, moderator: bool, text: str, now_s: float
-    ) -> Suggest | Transport | None:
+    ) -> Suggest | Transport | Dump | None:
         suffix, rest = self._parts(text)
         if suffix is None:
             return None

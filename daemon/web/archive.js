@@ -1,7 +1,7 @@
 // The list of past stories, each of which opens as its illustrated book.
 
 import { getBlob, getJson, inChannel } from "./api.js";
-import { tell } from "./commands.js";
+import { dumpButton, tell } from "./commands.js";
 import { byId, make, setList, setText, showBlob } from "./dom.js";
 import { openReader } from "./reader.js";
 import { dayAndTime } from "./words.js";
@@ -35,7 +35,7 @@ function drawStory(channel, first) {
     setText(when, `No. ${story.number} · ${dayAndTime(story.aired_at)}${story.finished ? "" : " · unfinished"}`);
   }
   const open = { type: "button", ariaHasPopup: "dialog", onclick: () => read(channel, story) };
-  return make("li", { update }, make("button", open, cover, make("span", {}, title, when)));
+  return make("li", { update }, make("button", open, cover, make("span", {}, title, when)), dumpButton("Withdraw", () => story));
 }
 
 async function showPage() {
@@ -59,7 +59,7 @@ byId("older-stories").onclick = () => turn([...turned, oldest]);
 byId("newer-stories").onclick = () => turn(turned.slice(0, -1));
 
 export async function showStories(name, channel) {
-  const mark = `${channel.segments_aired} ${channel.text}`;
+  const mark = `${channel.segments_aired} ${channel.dumps} ${channel.text}`;
   if (name === shown.channel && mark === shown.mark) return;
   if (name !== shown.channel) turned = [];
   shown = { channel: name, mark: "" };

@@ -10,7 +10,7 @@ import { followLinks, kiosk, showChannels, showViews, wantedChannel, wantsOperat
 import { showStory } from "./story.js";
 import { offerSuggestions } from "./suggest.js";
 
-const POLL_MS = { operate: 1000, watch: 1500, kiosk: 3000, hidden: 30_000 };
+const POLL_MS = { operate: 1000, watch: 1000, kiosk: 3000, hidden: 30_000 };
 
 const video = byId("video");
 const say = (text) => setText(byId("connection"), text);

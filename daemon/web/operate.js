@@ -5,6 +5,7 @@ import { showApproval } from "./approval.js";
 import { showStories } from "./archive.js";
 import { aimAt } from "./commands.js";
 import { byId, make, setBadge, setList, setMessage, setText } from "./dom.js";
+import { showComing, showDumps } from "./dumps.js";
 import { showIncidents } from "./incidents.js";
 import { showModels } from "./models.js";
 import { showTrends } from "./trends.js";
@@ -29,7 +30,7 @@ function setFigure(id, text, worrying = false) {
 export async function showOperate(status, name) {
   const channel = status.channels[name];
   const economising = channel.economy !== "full";
-  aimAt(name, channel.paused);
+  aimAt(name, channel);
   setText(byId("pause"), channel.paused ? "Resume" : "Pause");
   setText(byId("on-air"), channel.text);
   setFigure("buffer", seconds(channel.buffer_s), channel.segments_aired > 0 && channel.buffer_s < 10);
@@ -42,7 +43,7 @@ export async function showOperate(status, name) {
   setFigure("economy", capital(spaced(channel.economy)), economising);
   byId("economy").title = economising ? ECONOMY : "";
   setList(byId("outputs"), channel.outputs, drawOutput, (output) => output.name);
-  const [drills, incidents] = await Promise.all([getJson("api/drills"), showIncidents(), showApproval(name, channel)]);
+  const [drills, incidents] = await Promise.all([getJson("api/drills"), showIncidents(), showApproval(name, channel), showComing(name)]);
   showModels(status.models, drills);
-  await Promise.all([showTrends(name, Object.keys(status.models), incidents), showStories(name, channel)]);
+  await Promise.all([showTrends(name, Object.keys(status.models), incidents), showStories(name, channel), showDumps(name, channel)]);
 }

@@ -34,13 +34,15 @@ const identity = (segment) => `${segment.channel}/${segment.seq}/${segment.aired
 
 export async function showStory(name, channel) {
   const mark = `${channel.segments_aired} ${channel.text}`;
-  if (name === shown.channel && mark === shown.mark) return;
-  if (name !== shown.channel) {
+  const dumped = name === shown.channel && channel.dumps > shown.dumps;
+  if (name === shown.channel && mark === shown.mark && !dumped) return;
+  if (dumped) byId("reader").close();
+  if (name !== shown.channel || dumped) {
     [following, passages, fetched] = [true, [], new Set()];
     showTranscript();
     keepPictures([]);
   }
-  shown = { channel: name, mark: "" };
+  shown = { channel: name, mark: "", dumps: channel.dumps };
   const recent = await getJson(inChannel(name, "recent"));
   // A tab that was away for long has missed some, and the story must not read as if it had not.
   if (recent[0]?.seq > passages.at(-1)?.seq + 1) passages = [];

@@ -124,6 +124,11 @@ class Reader:
         self._place = next(map(_Place, ahead), end if self._shelf.is_folder else _Place())
         self._title, self._opening, self._quick, self._turn = "", True, True, []
 
+    def forget(self, story: int, with_later: bool) -> None:
+        """A book owes nothing to its earlier chapters, so only the present one is left."""
+        if story == self._story:
+            self.new_story()
+
     def save(self) -> str:
         return self._bookmark().model_dump_json()
 

@@ -76,6 +76,10 @@ class H264Encoder:
         self._keyframe_pts: int | None = None
         self._requests_met = 0
 
+    def start_afresh(self) -> None:
+        """The next frame is a keyframe, so that no trace of the last one is carried into it."""
+        self._keyframe_pts = None
+
     def _wants_keyframe(self, pts: int, requests: int, regular: bool) -> bool:
         if self._keyframe_pts is None:
             return True

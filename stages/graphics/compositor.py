@@ -71,6 +71,7 @@ class Compositor:
         self._last_pts: int | None = None
         self._asked_pts: int | None = None
         self._look: _Look | None = None
+        self._cuts = 0
         self.changed = True
         """Whether the last frame drawn differs from the one before it. Most do not."""
 
@@ -107,6 +108,9 @@ class Compositor:
         return self._frame
 
     def _backdrop(self, moment: Moment) -> Still:
+        if moment.cuts != self._cuts:
+            self._cuts, self._picture, self._fade_left_s = moment.cuts, None, 0.0
+            self._shown = self._leaving = self._night
         if moment.picture:
             self._picture = self._pictures.get(moment.picture.jpeg) or self._picture
         if self._picture and (moment.playing or not moment.card):

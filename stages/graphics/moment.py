@@ -30,3 +30,5 @@ class Moment:
     paused: bool
     title: Cue | None
     notice: Cue | None
+    cuts: int = 0
+    """When this rises, nothing of the frames before may be left on screen."""

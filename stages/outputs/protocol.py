@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import Literal, Protocol, runtime_checkable
 
 from stages.graphics.settings import VideoSettings
 from stages.outputs.webrtc.settings import WebrtcSettings
@@ -35,3 +35,21 @@ class Output(Protocol):
 
     async def run(self) -> None:
         """Deliver until cancelled, reconnecting as needed. Never block the event loop."""
+
+
+@dataclass(frozen=True)
+class Withdrawal:
+    """A story was dumped. Times are samples on the playout clock."""
+
+    story: int
+    at: int
+    seen_until: int
+    """Media from before this time may hold some of it."""
+
+
+@runtime_checkable
+class Keeping(Protocol):
+    """An output that keeps what has aired may have this too."""
+
+    def withdraw(self, withdrawal: Withdrawal) -> None:
+        """Offer none of that story from now on. It is called on the event loop."""

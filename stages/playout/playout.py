@@ -2,9 +2,10 @@
 
 import asyncio
 import threading
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from time import monotonic
 
 from stages.encoding.packets import Packet, Track
@@ -41,7 +42,8 @@ class Playout:
         self._on_aired = on_aired
         self._programme = Programme(video.fps, start_sample)
         self._schedule = self._programme.schedule
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
+        self._unreported: deque[Aired] = deque()
         self.motion = True
         """Set from any thread. False holds the drift where it is, at a still picture's cost."""
 
@@ -80,6 +82,32 @@ class Playout:
     def playing(self) -> Segment | None:
         with self._lock:
             return self._schedule.playing
+
+    @property
+    def story(self) -> int | None:
+        """The one that is on screen, also in a pause or in dead air."""
+        return self._schedule.story
+
+    @property
+    def has_picture(self) -> bool:
+        return self._schedule.picture is not None
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """No segment starts within, and all that have started are reported. Keep it short."""
+        with self._lock:
+            self._report(self.now)
+            yield
+
+    def seen_until(self, story: int) -> int | None:
+        with self._lock:
+            return self._schedule.seen_until(story)
+
+    def withdraw(self, story: int, with_later: bool) -> list[Segment]:
+        with self._lock:
+            if story == self.story:
+                self._programme.clear_overlays()
+            return self._schedule.withdraw(story, with_later)
 
     def add(self, segment: Segment) -> None:
         with self._lock:
@@ -127,7 +155,7 @@ class Playout:
                 for count, packet in enumerate(await handover.take(), 1):
                     self._feed.publish(packet)
                     if packet.aired:
-                        self._on_aired(packet.aired)
+                        self._report(packet.aired.at_sample)
                     if count % _PACKETS_PER_TURN == 0:
                         await asyncio.sleep(0)  # A backlog must not overflow healthy subscribers.
         finally:
@@ -135,6 +163,10 @@ class Playout:
             deadline = monotonic() + _STOP_S
             while clock.is_alive() and monotonic() < deadline:  # noqa: ASYNC110
                 await asyncio.sleep(0.005)
+
+    def _report(self, until: int) -> None:
+        while self._unreported and self._unreported[0].at_sample <= until:
+            self._on_aired(self._unreported.popleft())
 
     def _run_clock(self, handover: Handover, stop: threading.Event) -> None:
         try:
@@ -160,6 +192,7 @@ class Playout:
             for _ in range(blocks):
                 with self._lock:
                     block = self._programme.step()
+                    self._unreported += block.aired
                 packets += [Packet(Track.SEGMENT, a.at_sample, aired=a) for a in block.aired]
                 packets += renderer.audio(block)
                 for moment in block.moments:

@@ -36,6 +36,10 @@ class Programme:
             free = self._notices[-1][1] + round(NOTICE_S * SAMPLE_RATE) if self._notices else 0
             self._notices.append((text[:_NOTICE_CHARACTERS], max(free, self.schedule.now)))
 
+    def clear_overlays(self) -> None:
+        self._title = ("", 0)
+        self._notices.clear()
+
     def step(self) -> Block:
         schedule = self.schedule
         start = schedule.now
@@ -77,4 +81,5 @@ class Programme:
             paused=schedule.paused,
             title=self._cue(*self._title, TITLE_S),
             notice=notice,
+            cuts=schedule.cuts,
         )

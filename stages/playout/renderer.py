@@ -23,6 +23,7 @@ class Renderer:
         self._compositor = Compositor(video, executor)
         self._h264: H264Encoder | None = None
         self._opus: OpusEncoder | None = None
+        self._cuts = 0
 
     def audio(self, block: Block) -> list[Packet]:
         wanted = self._feed.wanted
@@ -51,6 +52,9 @@ class Renderer:
         packets = []
         if Track.H264 in wanted:
             self._h264 = self._h264 or H264Encoder(self._video)
+            if moment.cuts != self._cuts:
+                self._cuts = moment.cuts
+                self._h264.start_afresh()
             packets += self._h264.encode(
                 frame,
                 moment.pts,

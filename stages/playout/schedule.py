@@ -7,6 +7,7 @@ from itertools import islice
 from stages.segment import SAMPLE_RATE, Aired, Picture, Segment
 
 _EARLY_PICTURES = 32
+_STORIES_SEEN = 64
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,12 @@ class Span:
     offset: int
     samples: int
     at_sample: int
+
+
+def goes_with(segment: Segment, story: int, with_later: bool) -> bool:
+    """Whether it leaves the buffer when that story does."""
+    number = segment.passage.story
+    return number == story or (with_later and number > story and not segment.rerun)
 
 
 class Schedule:
@@ -30,6 +37,12 @@ class Schedule:
         """Samples of `playing` that have been heard."""
         self.picture: Picture | None = None
         """The newest picture whose segment has started."""
+        self.story: int | None = None
+        """Of the segment that started last, until it is withdrawn."""
+        self.cuts = 0
+        """Rises when what is on screen must go at once, with no fade."""
+        self._picture_story: int | None = None
+        self._seen_until: dict[int, int] = {}
         self._started_seq: int | None = None
         self._waiting: deque[Segment] = deque()
         self._early: dict[int, Picture] = {}
@@ -85,7 +98,7 @@ class Schedule:
             if len(self._early) > _EARLY_PICTURES:
                 del self._early[next(iter(self._early))]
         elif seq == self._started_seq:
-            self.picture = picture
+            self.picture, self._picture_story = picture, self.story
 
     def pause(self) -> None:
         self.paused = True
@@ -103,6 +116,26 @@ class Schedule:
         while self._waiting:
             segment = self._waiting.pop()
             self._count(segment, -segment.speech.samples)
+
+    def seen_until(self, story: int) -> int | None:
+        """When its words or its picture were last on screen, if that was lately."""
+        on_screen = story in (self.story, self._picture_story)
+        return self.now if on_screen else self._seen_until.get(story)
+
+    def withdraw(self, story: int, with_later: bool) -> list[Segment]:
+        """Cut a story off. What waits is given back, from the first segment that must go."""
+        self.cuts += story in (self.story, self._picture_story)
+        if story == self._picture_story:
+            self.picture = self._picture_story = None
+        if story == self.story:
+            self.skip()
+            self.story = None
+        self._early.clear()
+        taken: list[Segment] = []
+        while any(goes_with(each, story, with_later) for each in self._waiting):
+            taken.insert(0, self._waiting.pop())
+            self._count(taken[0], -taken[0].speech.samples)
+        return taken
 
     def advance(self, samples: int) -> list[Aired]:
         """Move the clock on, and return the segments that started, up to the new `now`."""
@@ -138,7 +171,13 @@ class Schedule:
         return aired, spans
 
     def _start(self, segment: Segment) -> Aired:
-        self.playing, self._started_seq = segment, segment.seq
+        for story in (self.story, self._picture_story):
+            if story is not None:
+                self._seen_until.pop(story, None)
+                self._seen_until[story] = self.now
+        while len(self._seen_until) > _STORIES_SEEN:
+            del self._seen_until[next(iter(self._seen_until))]
+        self.playing, self._started_seq, self.story = segment, segment.seq, segment.passage.story
         if segment.picture:
-            self.picture = segment.picture
+            self.picture, self._picture_story = segment.picture, self.story
         return Aired(segment, self.now, self.picture)

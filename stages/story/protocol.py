@@ -58,3 +58,11 @@ class Reviser(Protocol):
 
     def has_time(self, seconds: float) -> None:
         """Comes before each turn, with the length of what is ready to air."""
+
+
+@runtime_checkable
+class Forgetting(Protocol):
+    """A teller may have this too. One that lacks it gets `new_story` when its story is dumped."""
+
+    def forget(self, story: int, with_later: bool) -> None:
+        """Keep nothing of that story. `with_later` also drops all that was written after it."""

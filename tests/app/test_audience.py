@@ -26,7 +26,6 @@ from tests.browser import MARKUP, open_browser
 from tests.http.station import BEARER, TOKEN
 from tests.mosquitto import Mosquitto, Subscriber
 from tests.mqtt import fakes
-from tests.twitch.server import Server
 
 MODERATOR = "badges=lead_moderator/1;mod=0"
 
@@ -50,17 +49,6 @@ def screen(monkeypatch):
     notices = []
     monkeypatch.setattr(Playout, "announce", lambda playout, text: notices.append(text))
     return notices
-
-
-@pytest.fixture
-async def chat():
-    server = Server()
-    async with await asyncio.start_server(server.serve, "127.0.0.1", 0) as listener:
-        port = listener.sockets[0].getsockname()[1]
-        server.settings = {"channel": "tales", "server": f"irc://127.0.0.1:{port}"}
-        yield server
-        for writer in server.writers:
-            writer.close()
 
 
 def config_of(chat=None, mqtt="off", channel=(), **audience):

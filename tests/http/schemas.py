@@ -12,14 +12,31 @@ from pydantic.json_schema import GenerateJsonSchema
 
 from daemon.api.commands import Command
 from daemon.api.drills import Drills
-from daemon.api.status import Incident, SegmentReport, Status, StorySummary
+from daemon.api.status import (
+    BufferedPassage,
+    DumpReport,
+    Incident,
+    SegmentReport,
+    Status,
+    StorySummary,
+)
 from daemon.api.trend import Trend
 from daemon.http.api import Access
 from rigs.network import ROOT
 
 FILE = ROOT / "daemon/http/openapi.yaml"
 MARK = "  # `python -m tests.http.schemas` writes the rest from the classes in the source.\n"
-SENT = tuple[Access, Drills, Incident, SegmentReport, Status, StorySummary, Trend]
+SENT = tuple[
+    Access,
+    BufferedPassage,
+    Drills,
+    DumpReport,
+    Incident,
+    SegmentReport,
+    Status,
+    StorySummary,
+    Trend,
+]
 DOCUMENT = yaml.safe_load(FILE.read_text())
 
 
@@ -63,7 +80,7 @@ def schemas():
             field.pop("default", None)
     commands = TypeAdapter(Command).json_schema(**options)
     for schema in commands["$defs"].values():
-        schema["required"] = sorted({"action", *schema["required"]})
+        schema["required"] = sorted({"action", *schema.get("required", ())})
     return {**found, **commands["$defs"], "Command": {"oneOf": commands["anyOf"]}}
 
 

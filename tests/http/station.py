@@ -8,7 +8,10 @@ import aiohttp
 
 from daemon.api.drills import Drills, drills_for
 from daemon.api.status import (
+    BufferedPassage,
     ChannelStatus,
+    DumpedPassage,
+    DumpReport,
     HeldSuggestion,
     ModelStatus,
     SegmentReport,
@@ -113,6 +116,16 @@ class Station:
 
     def suggestions(self, channel):
         return [HeldSuggestion("1f", "a storm", "mqtt")]
+
+    def buffer(self, channel):
+        return [BufferedPassage(9, 1, "The Fox at the Door", "He knocked.", "a fox", 1.5, False)]
+
+    def buffered_image(self, channel, passage):
+        return b"jpeg"
+
+    async def dumps(self, channel, most):
+        passages = (DumpedPassage(7, "The wolf came.", "a wolf", None),)
+        return [DumpReport(7, "The Wolf", timestamp(), "mqtt", passages, 0)]
 
     async def stories(self, channel, before, most):
         last = {each.story: each for each in self.reports[channel]}.values()

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from playwright.async_api import expect
 
-from daemon.api.commands import Drill, Rebuild, Refused, Suggest, Transport
+from daemon.api.commands import Drill, Dump, Rebuild, Refused, Suggest, Transport
 from daemon.api.status import Incident, ModelStatus, timestamp
 from daemon.observe.trends import Trends
 from rigs.waiting import until
@@ -67,15 +67,16 @@ async def test_every_command_has_a_button_that_a_keyboard_reaches():
             await page.keyboard.press(key)
         await expect(page.get_by_role("button", name="Resume")).to_be_focused()
         await expect(page.get_by_role("button", name="Resume")).to_be_enabled()
-        for key in ("Enter", "Tab", "Enter", "Tab", "Enter", "Tab", "a", "Enter"):
+        for key in ("Enter", "Tab", "Enter", "Tab", "Enter", "Tab", "Enter", "Tab", "a", "Enter"):
             await page.keyboard.press(key)
         await page.get_by_role("button", name="Rebuild the image model").press("Enter")
         drill = page.get_by_role("button", name="Drill the speech model: silence")
         await drill.press("Enter")
-        await until(lambda: len(station.commands) == 7, "the commands")
+        await until(lambda: len(station.commands) == 8, "the commands")
         assert {channel for channel, _, _ in station.commands} == {"night"}
         assert {command for _, command, _ in station.commands} == {
             *(Transport(action=each) for each in ("pause", "resume", "skip", "new_story")),
+            Dump(),
             Suggest(text="a"),
             Rebuild(model="image"),
             Drill(model="speech", fault="silence"),

@@ -42,11 +42,12 @@ async def test_the_entities_show_the_channel_and_control_it(broker, seen):
             ("pause", parts["pause"]["payload_off"]),
             ("skip", parts["skip"]["payload_press"]),
             ("new_story", parts["new_story"]["payload_press"]),
+            ("dump", parts["dump"]["payload_press"]),
             ("suggest", render(parts["suggest"]["command_template"], value=idea)),
         ]:
             seen.publish(parts[name]["command_topic"], payload)
-        await until(lambda: len(control.commands) == 5)
-    assert control.actions == ["pause", "resume", "skip", "new_story", "suggest"]
+        await until(lambda: len(control.commands) == 6)
+    assert control.actions == ["pause", "resume", "skip", "new_story", "dump", "suggest"]
     assert control.commands[-1][1].text == idea
 
 

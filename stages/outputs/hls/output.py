@@ -7,7 +7,7 @@ from stages.encoding.packets import Track
 from stages.outputs.hls.segmenter import Segmenter
 from stages.outputs.hls.window import TARGET_S, Window
 from stages.outputs.offload import Offload
-from stages.outputs.protocol import OutputContext, OutputStatus
+from stages.outputs.protocol import OutputContext, OutputStatus, Withdrawal
 
 _EPOCH = 1_700_000_000
 """Some players hold sequence numbers in 31 bits, which Unix time outgrows in 2038."""
@@ -50,10 +50,14 @@ class HlsOutput:
         Chromium reloads as playback starts, and gives up if that brings no new segment.
         """
         deadline = monotonic() + TARGET_S
-        while self._last_fetched.get(client) == self._window.newest:
+        while self._window.newest in (None, self._last_fetched.get(client)):
             if monotonic() > deadline:
                 return
             await asyncio.sleep(0.05)
+
+    def withdraw(self, withdrawal: Withdrawal) -> None:
+        """A playlist can lose only its oldest segments, so all before the story go too."""
+        self._window.not_before = max(self._window.not_before, withdrawal.seen_until)
 
     async def run(self) -> None:
         await self._offload.run(Track.H264, Track.PCM)

@@ -30,10 +30,12 @@ class Segmenter:
 
     def write(self, packet: Packet) -> None:
         at = sample_of(packet)
+        if self._muxer and self._start < self._window.not_before:
+            self.finish()
         if self._muxer and at - self._start >= (_SHORTEST if packet.keyframe else _LONGEST):
             self._publish(self._muxer, at)
             self._open(at)
-        elif not self._muxer and packet.keyframe:
+        elif not self._muxer and packet.keyframe and at >= self._window.not_before:
             self._open(at)
         if not self._muxer:
             return
@@ -44,7 +46,8 @@ class Segmenter:
             self._muxer.add_audio(self._aac.encode(audio_frame(packet.data, packet.pts)))
 
     def finish(self) -> None:
-        if self._muxer and self._now - self._start >= _SHORTEST:
+        wanted = self._start >= self._window.not_before
+        if self._muxer and wanted and self._now - self._start >= _SHORTEST:
             self._publish(self._muxer, self._now)
         elif self._muxer:
             self._muxer.close()
@@ -56,7 +59,7 @@ class Segmenter:
     def _publish(self, muxer: Muxer, end: int) -> None:
         muxer.close()
         duration_s = (end - self._start) / SAMPLE_RATE
-        self._window.add(self._count_on(muxer.take()), duration_s, self._after_gap)
+        self._window.add(self._count_on(muxer.take()), duration_s, self._after_gap, self._start)
         self._after_gap = False
 
     def _count_on(self, segment: bytes) -> bytes:

@@ -16,6 +16,7 @@ class _Piece:
     opens_run: bool
     duration_s: float
     data: bytes = field(repr=False)
+    start: int
 
 
 class Window:
@@ -23,16 +24,22 @@ class Window:
 
     def __init__(self, first_number: int) -> None:
         self._number = self._run = first_number
-        self._pieces: tuple[_Piece, ...] = ()
+        self._all: tuple[_Piece, ...] = ()
+        self.not_before = 0
+        """Segments that start before this sample are withdrawn. Any thread may raise it."""
+
+    @property
+    def _pieces(self) -> list[_Piece]:
+        return [each for each in self._all if each.start >= self.not_before]
 
     @property
     def newest(self) -> int | None:
-        return self._pieces[-1].number if self._pieces else None
+        return pieces[-1].number if (pieces := self._pieces) else None
 
-    def add(self, data: bytes, duration_s: float, after_gap: bool) -> None:
+    def add(self, data: bytes, duration_s: float, after_gap: bool, start: int = 0) -> None:
         self._run += after_gap
-        piece = _Piece(self._number, self._run, after_gap, duration_s, data)
-        self._pieces = (*self._pieces, piece)[-_KEPT:]
+        piece = _Piece(self._number, self._run, after_gap, duration_s, data, start)
+        self._all = (*self._all, piece)[-_KEPT:]
         self._number += 1
 
     def segment(self, number: int) -> bytes | None:

@@ -1,11 +1,12 @@
 """The `record://` output."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import parse_qsl, unquote
 
 from stages.encoding.packets import Packet, Track
 from stages.outputs.offload import Offload
-from stages.outputs.protocol import OutputContext, OutputStatus
+from stages.outputs.protocol import OutputContext, OutputStatus, Withdrawal
 from stages.outputs.recording.recorder import Recorder
 from stages.outputs.recording.shelf import Shelf
 from stages.segment import SAMPLE_RATE
@@ -32,12 +33,21 @@ def _parse(url: str) -> tuple[Path | None, int]:
     return Path(folder) if folder else None, round(quota_gb * 1e9)
 
 
+def _shelf(url: str, context: OutputContext) -> Shelf:
+    folder, quota = _parse(url)
+    return Shelf(folder or context.folder / "recordings", context.channel, quota)
+
+
+def shelves(urls: Iterable[str], context: OutputContext) -> list[Shelf]:
+    """Those of a channel's outputs, and the usual one, which it may have used before."""
+    recording = (url for url in urls if url.lower().startswith("record:"))
+    return [_shelf(url, context) for url in {"record://", *recording}]
+
+
 class RecordingOutput:
     def __init__(self, url: str, context: OutputContext) -> None:
-        folder, quota = _parse(url)
-        shelf = Shelf(folder or context.folder / "recordings", context.channel, quota)
         self._feed = context.feed
-        self._recorder = Recorder(shelf, context.video)
+        self._recorder = Recorder(_shelf(url, context), context.video)
         self._offload = Offload(context.feed, self._recorder)
         self._story: int | None = None
         self._ask_at: int | None = None
@@ -51,6 +61,9 @@ class RecordingOutput:
         if self._offload.stuck:
             return OutputStatus("record", "retrying", "the disk is not keeping up")
         return self._recorder.status
+
+    def withdraw(self, withdrawal: Withdrawal) -> None:
+        self._recorder.withdraw(withdrawal)
 
     async def run(self) -> None:
         await self._offload.run(Track.H264, Track.PCM, Track.SEGMENT, notice=self._ask_for_cuts)

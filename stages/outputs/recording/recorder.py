@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from stages.encoding.packets import Packet, Track
 from stages.graphics.settings import VideoSettings
 from stages.outputs.offload import sample_of
-from stages.outputs.protocol import OutputStatus
+from stages.outputs.protocol import OutputStatus, Withdrawal
 from stages.outputs.recording.cues import Cue, cues_of, cut_off, held
 from stages.outputs.recording.shelf import Shelf
 from stages.outputs.recording.take import Take
@@ -22,6 +22,7 @@ _EARLY = SAMPLE_RATE // 2
 _DELAY = _EARLY + SAMPLE_RATE // 10
 _LONGEST = 3600 * SAMPLE_RATE
 _LARGEST = 2_000_000_000
+_KEPT_WITHDRAWALS = 32
 
 
 class Recorder:
@@ -37,7 +38,8 @@ class Recorder:
         self._cues: deque[Cue] = deque()
         self._passage: Passage | None = None
         self._take: Take | None = None
-        self._now = self._retry_at = 0
+        self._now = self._retry_at = self._passage_at = 0
+        self._withdrawals: tuple[Withdrawal, ...] = ()
         self._backoff = Backoff(2, 30)
 
     def write(self, packet: Packet) -> None:
@@ -62,6 +64,13 @@ class Recorder:
         self._frames.clear()
         self._sound.clear()
 
+    def withdraw(self, withdrawal: Withdrawal) -> None:
+        """From any thread. It stops the story's recording; finished parts are left to the shelf."""
+        self._withdrawals = (*self._withdrawals, withdrawal)[-_KEPT_WITHDRAWALS:]
+
+    def _is_withdrawn(self, story: int, at: int) -> bool:
+        return any(each.story == story and at < each.at for each in self._withdrawals)
+
     def _note(self, aired: Aired) -> None:
         at = aired.at_sample
         self._cues = deque(cut_off(self._cues, at))
@@ -73,10 +82,13 @@ class Recorder:
             self._cues += cues_of(aired)
 
     def _advance(self, until: int) -> None:
+        if self._take and self._is_withdrawn(self._take.story, self._take.start):
+            self._take.discard()
+            self._take = None
         while self._frames and (at := sample_of(self._frames[0])) < until:
             frame = self._frames.popleft()
             self._pass_time(at)
-            if self._passage is None:
+            if self._passage is None or self._is_withdrawn(self._passage.story, self._passage_at):
                 self._end_take(at)
             elif frame.keyframe and self._wants_new_take(self._passage, at):
                 self._end_take(at)
@@ -92,6 +104,8 @@ class Recorder:
                 self._backoff.reset()
 
     def _wants_new_take(self, passage: Passage, at: int) -> bool:
+        if any(at < each.seen_until for each in self._withdrawals):
+            return False
         if not (take := self._take):
             return at >= self._retry_at
         # Parts well under the quota leave something older to delete.
@@ -101,7 +115,7 @@ class Recorder:
     def _pass_time(self, until: int) -> None:
         """Write all but video up to that very sample."""
         while self._coming and self._coming[0][0] <= until:
-            self._passage = self._coming.popleft()[1]
+            self._passage_at, self._passage = self._coming.popleft()
         while self._sound and self._sound[0].pts < until:
             block = self._sound.popleft()
             size = 2 * (until - block.pts)

@@ -1,6 +1,7 @@
 """The recordings folder: names, writes and the quota."""
 
 import os
+import re
 import unicodedata
 from collections import defaultdict, deque
 from contextlib import suppress
@@ -11,6 +12,7 @@ from pathlib import Path
 _SUFFIXES = (".mp4", ".vtt")
 _HEAD_BYTES = 8192
 _SLUG_BYTES = 80
+_STAMP = "%Y%m%d-%H%M%S"
 
 
 def slug(title: str) -> str:
@@ -37,7 +39,7 @@ class Shelf:
     def new_stem(self, story: int, title: str) -> str:
         self.folder.mkdir(parents=True, exist_ok=True)
         self._survey()
-        name = f"{self._channel}-{datetime.now(UTC):%Y%m%d-%H%M%S}-{story}-{slug(title)}"
+        name = f"{self._channel}-{datetime.now(UTC):{_STAMP}}-{story}-{slug(title)}"
         stems = (name if number == 1 else f"{name}-{number}" for number in count(1))
         return next(
             stem
@@ -53,6 +55,14 @@ class Shelf:
                     path.unlink(missing_ok=True)
                 self._used -= freed
         self._used += size
+
+    def remove(self, story: int, since: datetime) -> None:
+        """Delete a story's recordings. Older ones had its number in another store."""
+        name = re.compile(rf"{re.escape(self._channel)}-(\d{{8}}-\d{{6}})-{story}-.*")
+        for path in self.folder.iterdir() if self.folder.is_dir() else ():
+            found = name.fullmatch(path.name)
+            if found and found[1] >= f"{since:{_STAMP}}" and self._is_ours(path):
+                path.unlink(missing_ok=True)
 
     def _is_ours(self, path: Path) -> bool:
         named = path.suffix in _SUFFIXES and path.name.startswith(f"{self._channel}-")
@@ -97,6 +107,10 @@ class GrowingFile:
                 os.ftruncate(self._descriptor, self.size)
             raise
         self.size += len(piece)
+
+    def discard(self) -> None:
+        self.size = 0
+        self.close()
 
     def close(self) -> None:
         """Never raises. An empty file is removed."""

@@ -57,6 +57,11 @@ class Take:
         self.save()
         self.close()
 
+    def discard(self) -> None:
+        self._movie.discard()
+        self._captions.discard()
+        self._muxer.close()
+
     def close(self) -> None:
         """Leave the files as they are, which is playable."""
         self._movie.close()

@@ -9,6 +9,7 @@ from stages.segment import Passage
 from stages.story import state as templates
 from stages.story.persona import Persona
 from stages.story.planning import stored
+from stages.story.planning.forgetting import without_story
 from stages.story.planning.layout import with_cast
 from stages.story.planning.state import State
 from stages.story.planning.teller import HURRIED_UNDER_S, Planner
@@ -114,6 +115,9 @@ class ChosenTeller:
 
     def new_story(self) -> None:
         self._teller.new_story()
+
+    def forget(self, story: int, with_later: bool) -> None:
+        self._open(without_story(self.save(), story, with_later), self._planning)
 
     def save(self) -> str:
         saved = self._teller.save()
