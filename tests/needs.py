@@ -22,6 +22,7 @@ QUICK = (
     "channel/test_governor.py",
     "channel/test_metrics.py",
     "channel/test_overview.py",
+    "channel/test_polls.py",
     "http/test_drills.py",
     "http/test_trends.py",
     "image/test_checked.py",

@@ -39,6 +39,15 @@ class Dump(_Command):
     """By default, the one on air."""
 
 
+class Vote(_Command):
+    action: Literal["vote"] = "vote"
+    option: int = Field(ge=1, le=99, strict=True)
+    voter: str = Field(default="", max_length=64)
+    """Tells apart those who share an address, or MQTT."""
+    poll: str = Field(default="", max_length=64)
+    """With the poll's id, a vote that comes late cannot count in the next."""
+
+
 class Rebuild(_Command):
     action: Literal["rebuild"] = "rebuild"
     model: Kind
@@ -65,7 +74,7 @@ class ChatDecision(_Command):
     message: str = ""
 
 
-Command = Suggest | Transport | Decision | Dump | Rebuild | Drill
+Command = Suggest | Transport | Decision | Dump | Vote | Rebuild | Drill
 """What can be sent as JSON."""
 AnyCommand = Command | ChatDecision
 _COMMAND: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="action")])

@@ -35,6 +35,27 @@ class ModelStatus:
 
 
 @dataclass(frozen=True)
+class PollOption:
+    option: int
+    """Counted from 1."""
+    text: str
+    votes: int
+
+
+@dataclass(frozen=True)
+class PollStatus:
+    id: str
+    question: str
+    options: tuple[PollOption, ...]
+    left_s: int
+    """It stands still in a pause, and falls with a skip."""
+    winner: int | None
+    """The option that the story takes. Null while the poll is open."""
+    url: str = ""
+    """Of the page to vote on, as in the QR code."""
+
+
+@dataclass(frozen=True)
 class ChannelStatus:
     buffer_s: float
     segments_aired: int
@@ -63,6 +84,10 @@ class ChannelStatus:
     """The number of the story on air."""
     dumps: int = 0
     """How many stories were dumped since the start."""
+    votes: bool = False
+    """The channel holds polls."""
+    poll: PollStatus | None = None
+    """The one that is open, or has just closed."""
 
 
 @dataclass(frozen=True)

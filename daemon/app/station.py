@@ -17,6 +17,7 @@ from daemon.api.commands import (
     Refused,
     Suggest,
     Transport,
+    Vote,
 )
 from daemon.api.drills import Drills, drills_for
 from daemon.api.status import (
@@ -30,6 +31,7 @@ from daemon.api.status import (
 )
 from daemon.api.trend import Span, Trend
 from daemon.app import archive, model_commands
+from daemon.app.addresses import is_local, page_url
 from daemon.app.channels import Channels
 from daemon.app.overview import overall_state
 from daemon.app.watch import Watch
@@ -52,6 +54,10 @@ from stages.outputs.webrtc.viewers import Viewers
 from stages.playout.feed import Feed
 
 _TRIM_S = 30.0
+_NO_PHONES = (
+    "a poll's QR code leads to this machine alone, so no phone can open it; "
+    "set `http.listen` or `http.public_url`"
+)
 
 
 async def _keep_trimming() -> None:
@@ -78,6 +84,7 @@ class Station:
     ) -> None:
         self.config = config
         self._reporting = Reporting()
+        self._page_url = page_url(config.http, "")
         self._store = store
         self._viewers = viewers
         self._tasks = tasks
@@ -95,6 +102,7 @@ class Station:
             lambda report: self._reporting.segment(report),
             config.webrtc,
             lambda channel, story: self._reporting.dump(channel, story),
+            lambda: self._page_url,
         )
         self._running = Channels(self, shared, store, viewers, tasks)
         self._channels = self._running.by_name
@@ -110,6 +118,7 @@ class Station:
     def open(self, reporting: Reporting) -> None:
         """Nothing airs before this, so that no segment goes unannounced."""
         self._reporting = reporting
+        self._page_url = page_url(self.config.http, reporting.base_url)
         self._running.opened.set()
 
     async def apply(self, config: Config) -> None:
@@ -137,6 +146,8 @@ class Station:
             for name, channel in self._channels.items()
         }
         warnings = (*self._store.warnings, *self._reporting.warnings(), *self._running.warnings)
+        if is_local(self._page_url) and any(each.votes for each in channels.values()):
+            warnings += (_NO_PHONES,)
         troubled = any(
             each.restarting or each.journal.is_interim for each in self._channels.values()
         )
@@ -216,6 +227,9 @@ class Station:
                 self._channels[channel].transport(command)
             case Dump():
                 await self._channels[channel].dump(command.story, sender)
+            case Vote():
+                self._channels[channel].vote(command, sender)
+                return  # A poll is not stored.
             case Rebuild():
                 model_commands.rebuild(self._roster.models, command)
             case Drill():

@@ -4,11 +4,18 @@ import asyncio
 import logging
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from daemon.api.commands import CHAT, ChatDecision, Decision, Refused, Transport
-from daemon.api.status import BufferedPassage, ChannelStatus, HeldSuggestion, Kind, SegmentReport
+from daemon.api.commands import CHAT, ChatDecision, Decision, Refused, Transport, Vote
+from daemon.api.status import (
+    BufferedPassage,
+    ChannelStatus,
+    HeldSuggestion,
+    Kind,
+    PollStatus,
+    SegmentReport,
+)
 from daemon.channel.aired import RecentlyAired
 from daemon.channel.audience import Audience
 from daemon.channel.eraser import Eraser
@@ -24,6 +31,7 @@ from daemon.store.errors import StoreError
 from daemon.store.journal import Journal, Resumed
 from daemon.system.errors import UsageError
 from daemon.system.tasks import Crew, crew, keep_running
+from stages.graphics.ballot import Ballot
 from stages.outputs.protocol import Output, OutputContext, Withdrawal
 from stages.outputs.recording.output import shelves
 from stages.outputs.webrtc.settings import WebrtcSettings
@@ -53,6 +61,8 @@ class Shared:
     report: Callable[[SegmentReport], None]
     webrtc: WebrtcSettings
     report_dump: Callable[[str, int], None] = lambda channel, story: None
+    page_url: Callable[[], str] = str
+    """Where viewers reach the page."""
 
 
 class Channel:
@@ -109,6 +119,9 @@ class Channel:
         )
         self._flow = self._pipeline.flow
         self._flow.teller_changed = self._turn_from
+        self._polls = self._pipeline.polls
+        self._polls.changed = self._show_poll
+        self._show_poll()
         self._places = Places(past.notes, past.teller)
         if _PAUSED in past.notes:
             self.playout.pause()
@@ -188,7 +201,7 @@ class Channel:
             voice = (model for kind, model in self._shared.models.items() if kind != "image")
             if self.playout.paused or not self.segments_aired:
                 continue
-            if any(model.held_up_elsewhere for model in voice):
+            if self._polls.status() or any(model.held_up_elsewhere for model in voice):
                 governor.excuse()
             before = governor.economy
             now = asyncio.get_running_loop().time()
@@ -272,6 +285,8 @@ class Channel:
             suggestions_held=len(self._suggestions.held),
             story=last.story if last else None,
             dumps=self._dumps,
+            votes=self._polls.enabled,
+            poll=self._poll(),
         )
 
     def outputs(self) -> list[Output]:
@@ -367,6 +382,23 @@ class Channel:
         faded = 0 if seen is None else seen + round(self.settings.video.crossfade_s * SAMPLE_RATE)
         # Less two samples, by which a frame's time may be rounded down.
         return Withdrawal(story, now, min(faded, now - 2))
+
+    def vote(self, vote: Vote, sender: str) -> None:
+        self._polls.vote(vote, sender)
+
+    def _poll(self) -> PollStatus | None:
+        poll = self._polls.status()
+        return poll and replace(poll, url=f"{self._shared.page_url()}/?vote&channel={self.name}")
+
+    def _show_poll(self) -> None:
+        ballot = None
+        if poll := self._poll():
+            ways, counts = zip(*((each.text, each.votes) for each in poll.options), strict=True)
+            in_chat = self.settings.twitch is not None
+            ballot = Ballot(
+                poll.question, ways, counts, poll.left_s, poll.winner, poll.url, in_chat
+            )
+        self.playout.show_ballot(ballot)
 
     async def suggest(self, text: str, sender: str, message: str = "") -> None:
         if self.settings.read:

@@ -8,6 +8,7 @@ from typing import Protocol
 
 from daemon.channel.backlog import Backlog
 from daemon.channel.governor import Governor
+from daemon.channel.polls import Polls
 from daemon.channel.producer import Producer, blanked
 from daemon.store.records import Item
 from daemon.system.tasks import Wakeup
@@ -70,6 +71,7 @@ class Flow:
         self.next_teller: Callable[[str], Teller] | None = None
         """Set on reload. It takes over between two turns, from the old teller's saved state."""
         self.teller_changed: Callable[[str], None] = lambda saved: None
+        self.polls: Polls | None = None
         self._channel = channel
         self._producer = studio
         self._player = player
@@ -101,10 +103,16 @@ class Flow:
             task.cancel()
 
     async def _write(self) -> None:
+        clock = asyncio.get_running_loop().time
         while True:
+            if self.polls and await self.polls.hold(self.teller):
+                await self._record.wrote(self.teller.save(), ())
             await self._until_room(self._excess_text_s)
             await self._change_teller()
+            began = clock()
             items = self._backlog.extend(await self._take_turn())
+            if self.polls:
+                self.polls.turn_took(clock() - began, sum(item.duration_s for item in items))
             await self._record.wrote(self.teller.save(), items)
             self._wakeup.ring()
             while len(self._backlog) >= _MAX_BACKLOG:
@@ -156,7 +164,11 @@ class Flow:
     async def _voice(self, item: Item) -> None:
         await self._until_room(lambda: self._player.buffer_s - self._wanted_s)
         item.passage = await self._producer.vet(item.passage)
+        clock = asyncio.get_running_loop().time
+        began = clock()
         item.speech = await self._producer.speak(item.passage, self._is_urgent)
+        if self.polls:
+            self.polls.voice_took(clock() - began)
         self._record.voiced(self._segment(item))
 
     def _is_urgent(self) -> bool:
@@ -215,8 +227,14 @@ class Flow:
     def _excess_text_s(self) -> float:
         """A picture that comes after its segment is dropped, so a slow painter gets text early."""
         for_pictures_s = min(1.25 * self._painting_s, _MOST_AHEAD_FOR_PICTURES_S)
-        written_s = self._player.buffer_s + self._backlog.unreleased_s
-        return written_s - max(self._wanted_s + self._producer.lead_s, for_pictures_s)
+        for_polls_s = self.polls.lead_s if self.polls else 0.0
+        usual_s = self._wanted_s + self._producer.lead_s
+        return self.written_s - max(usual_s, for_pictures_s, for_polls_s)
+
+    @property
+    def written_s(self) -> float:
+        """Of live story that has not aired, spoken or not."""
+        return self._player.buffer_s + self._backlog.unreleased_s
 
     async def _until_room(self, excess_s: Callable[[], float]) -> None:
         while (wait_s := excess_s()) >= 0:

@@ -11,6 +11,7 @@ from daemon.channel.backlog import Backlog
 from daemon.channel.director import MARGIN_S, Director, Position, Timeline
 from daemon.channel.flow import Flow
 from daemon.channel.gate import Gate
+from daemon.channel.polls import Air, Polls
 from daemon.channel.producer import Producer, blanked, pause_after
 from daemon.channel.reruns import Reruns
 from daemon.config.schema import ChannelSettings
@@ -79,13 +80,14 @@ class Pipeline:
         self.flow = Flow(
             name, teller, self._producer, director, journal, self._backlog, 0, demand=director
         )
+        self.polls = self.flow.polls = Polls(self._air, gate, settings)
         self._vetted_from = past.vetted_from(gate.policy)
         self._distrust(past.policy)
         self.reconfigure(settings)
 
     def reconfigure(self, settings: ChannelSettings) -> None:
         """Also under the same settings, for moderation may have changed."""
-        self._settings = self._producer.persona = settings
+        self._settings = self._producer.persona = self.polls.settings = settings
         self.flow.target_s = self.director.target_s = settings.buffer_s
         self.flow.picture_every_s = settings.picture_every_s
         new_classifier = self._policy != self._gate.policy
@@ -97,6 +99,11 @@ class Pipeline:
         self.reruns.enabled = settings.reruns
         self.reruns.moderation_changed(new_classifier)
         self.director.screen_held(self._screened)
+
+    def _air(self) -> Air:
+        director, timeline = self.director, self._timeline
+        behind = director.covering or director.whole_stories
+        return Air(self.flow.written_s, timeline.story, behind, timeline.paused)
 
     def _screened(self, segment: Segment) -> Segment:
         passage = segment.passage
@@ -151,6 +158,7 @@ class Pipeline:
         backlog = self._backlog
         with_later = len(backlog) > 0 and story >= backlog[0].passage.story
         self.reruns.withdraw(story, start_over=self.director.withdraw(story, with_later))
+        self.polls.withdraw(story, with_later)
         self.flow.start_over()
         self.flow.governor.excuse()
         return backlog.drop_from(story, self.director.last_seq) if with_later else None

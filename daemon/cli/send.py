@@ -20,10 +20,11 @@ _TEXT_KEYS = {
     "skip": None,
     "new_story": None,
     "dump": "story",
+    "vote": "option",
     "rebuild": "model",
     "drill": "fault",
 }
-_NUMBERS = ("story",)
+_NUMBERS = ("story", "option")
 _OPTIONAL = ("story",)
 
 
@@ -33,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "text",
         nargs="?",
         metavar="TEXT",
-        help="the suggestion or its id, a story's number, the model, or the fault",
+        help="the suggestion or its id, a story's or an option's number, the model or the fault",
     )
     parser.add_argument("--model", choices=get_args(Kind), help="for rebuild and drill")
     add_client_arguments(parser)

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from daemon.api.commands import MAX_COMMAND_BYTES, Refused, Suggest, parse_command
+from daemon.api.commands import MAX_COMMAND_BYTES, Refused, Suggest, Vote, parse_command
 from daemon.api.control import Control
 from daemon.http.guards import PRIVATE, Guards, sender
 from daemon.http.limits import Rate, read_body
@@ -91,11 +91,16 @@ def routes(control: Control, guards: Guards) -> list[web.RouteDef]:
         guards.require_own_site(request)
         # Counted apart, so that a class cannot lock out the teacher who shares its address.
         commands.spend(f"{sender(request)} {'Authorization' in request.headers}")
-        if not guards.settings.public_suggest:
-            guards.require_operator(request)
-        channel, _ = find_channel(control, request)
-        parsed = parse_command(await read_body(request, "a command", MAX_COMMAND_BYTES))
-        if not isinstance(parsed, Suggest):
+        settings = guards.settings
+        try:
+            channel, _ = find_channel(control, request)
+            parsed = parse_command(await read_body(request, "a command", MAX_COMMAND_BYTES))
+        except Refused:
+            if not settings.public_suggest:
+                guards.require_operator(request)
+            raise
+        public = {Suggest: settings.public_suggest, Vote: settings.public_watch}
+        if not public.get(type(parsed)):
             guards.require_operator(request)
         await control.command(channel, parsed, f"http:{sender(request)}")
         return web.json_response(ok)

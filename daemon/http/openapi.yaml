@@ -165,8 +165,8 @@ paths:
       operationId: command
       summary: Carry out a command
       description: >-
-        `suggest` needs no token if `http.public_suggest` is true. A page of another site gets 403.
-        The body may have 8 KiB.
+        `suggest` needs no token if `http.public_suggest` is true, and `vote` none if
+        `http.public_watch` is. A page of another site gets 403. The body may have 8 KiB.
       tags: [operate]
       security: [{token: []}]
       requestBody:
@@ -469,6 +469,19 @@ components:
       required: [watch, suggest, operate]
       title: Access
       type: object
+    BufferedPassage:
+      description: Text that is written and has not aired.
+      properties:
+        id: {description: For its picture. It is not the `seq` that it will air under., type: integer}
+        story: {type: integer}
+        title: {type: string}
+        text: {type: string}
+        scene: {description: What its picture is to show., type: string}
+        duration_s: {description: 'An estimate, until it is spoken.', type: number}
+        has_picture: {type: boolean}
+      required: [id, story, title, text, scene, duration_s, has_picture]
+      title: BufferedPassage
+      type: object
     ChannelStatus:
       properties:
         buffer_s: {type: number}
@@ -492,8 +505,21 @@ components:
         segments_unspoken: {type: integer}
         approval: {description: Suggestions are held until they are approved., type: boolean}
         suggestions_held: {type: integer}
+        story:
+          anyOf:
+          - {type: integer}
+          - {type: 'null'}
+          description: The number of the story on air.
+        dumps: {description: How many stories were dumped since the start., type: integer}
+        votes: {description: The channel holds polls., type: boolean}
+        poll:
+          anyOf:
+          - {$ref: '#/components/schemas/PollStatus'}
+          - {type: 'null'}
+          description: The one that is open, or has just closed.
       required: [buffer_s, segments_aired, dead_air_s, viewers, paused, title, text, outputs,
-        economy, rerun, rerun_s, reserve_s, unspoken, segments_unspoken, approval, suggestions_held]
+        economy, rerun, rerun_s, reserve_s, unspoken, segments_unspoken, approval, suggestions_held,
+        story, dumps, votes, poll]
       title: ChannelStatus
       type: object
     Drills:
@@ -509,6 +535,33 @@ components:
           type: object
       required: [enabled, faults]
       title: Drills
+      type: object
+    DumpReport:
+      description: What one `dump` removed.
+      properties:
+        story: {type: integer}
+        title: {type: string}
+        at: {type: string}
+        by: {type: string}
+        passages:
+          items: {$ref: '#/components/schemas/DumpedPassage'}
+          type: array
+        left_out: {description: How many earlier passages the log had no room for., type: integer}
+      required: [story, title, at, by, passages, left_out]
+      title: DumpReport
+      type: object
+    DumpedPassage:
+      properties:
+        story: {type: integer}
+        text: {type: string}
+        scene: {type: string}
+        aired_at:
+          anyOf:
+          - {type: string}
+          - {type: 'null'}
+          description: Null if it was still in the buffer.
+      required: [story, text, scene, aired_at]
+      title: DumpedPassage
       type: object
     Incident:
       properties:
@@ -573,6 +626,31 @@ components:
         detail: {type: string}
       required: [name, state, detail]
       title: OutputStatus
+      type: object
+    PollOption:
+      properties:
+        option: {description: Counted from 1., type: integer}
+        text: {type: string}
+        votes: {type: integer}
+      required: [option, text, votes]
+      title: PollOption
+      type: object
+    PollStatus:
+      properties:
+        id: {type: string}
+        question: {type: string}
+        options:
+          items: {$ref: '#/components/schemas/PollOption'}
+          type: array
+        left_s: {description: 'It stands still in a pause, and falls with a skip.', type: integer}
+        winner:
+          anyOf:
+          - {type: integer}
+          - {type: 'null'}
+          description: The option that the story takes. Null while the poll is open.
+        url: {description: 'Of the page to vote on, as in the QR code.', type: string}
+      required: [id, question, options, left_s, winner, url]
+      title: PollStatus
       type: object
     SegmentReport:
       description: A segment that has aired.
@@ -683,6 +761,18 @@ components:
       required: [action, fault]
       title: Drill
       type: object
+    Dump:
+      additionalProperties: false
+      properties:
+        action: {const: dump, default: dump, type: string}
+        story:
+          anyOf:
+          - {exclusiveMaximum: 1000000000000000, minimum: 0, type: integer}
+          - {type: 'null'}
+          default: null
+      title: Dump
+      type: object
+      required: [action]
     Rebuild:
       additionalProperties: false
       properties:
@@ -710,10 +800,22 @@ components:
       required: [action]
       title: Transport
       type: object
+    Vote:
+      additionalProperties: false
+      properties:
+        action: {const: vote, default: vote, type: string}
+        option: {maximum: 99, minimum: 1, type: integer}
+        voter: {default: '', maxLength: 64, type: string}
+        poll: {default: '', maxLength: 64, type: string}
+      required: [action, option]
+      title: Vote
+      type: object
     Command:
       oneOf:
       - {$ref: '#/components/schemas/Suggest'}
       - {$ref: '#/components/schemas/Transport'}
       - {$ref: '#/components/schemas/Decision'}
+      - {$ref: '#/components/schemas/Dump'}
+      - {$ref: '#/components/schemas/Vote'}
       - {$ref: '#/components/schemas/Rebuild'}
       - {$ref: '#/components/schemas/Drill'}

@@ -42,4 +42,6 @@ def _channel(channel: ChannelStatus) -> ChannelStatus:
         approval=channel.approval,
         story=channel.story,
         dumps=channel.dumps,
+        votes=channel.votes,
+        poll=channel.poll,
     )

@@ -4,12 +4,13 @@ import asyncio
 import logging
 from collections.abc import Callable
 
-from daemon.api.commands import Command, Refused, Suggest, parse_command
+from daemon.api.commands import Command, Dump, Refused, Suggest, Vote, parse_command
 from daemon.api.control import Control
 
 _log = logging.getLogger(__name__)
 
 MAX_WAITING = 32
+_MAX_VOTES = 1024
 _MAX_FACT_BYTES = 4096
 _TIMEOUT_S = 60.0
 
@@ -21,8 +22,13 @@ class Inbox:
         """`reply` takes a channel, and an error or `None`."""
         self._control = control
         self._reply = reply
-        # Suggestions and facts wait for moderation, which must not hold up a `pause`.
-        self._suggestions: _Line = asyncio.Queue(MAX_WAITING)
+        # Suggestions and facts wait for moderation, which must not hold up a `pause`. Nothing
+        # may hold up a `dump`, and votes come in crowds.
+        self._lines: dict[type[Command], _Line] = {
+            Suggest: asyncio.Queue(MAX_WAITING),
+            Dump: asyncio.Queue(MAX_WAITING),
+            Vote: asyncio.Queue(_MAX_VOTES),
+        }
         self._others: _Line = asyncio.Queue(MAX_WAITING)
         self._facts: dict[tuple[str, str], str] = {}
         self._fact_arrived = asyncio.Event()
@@ -30,8 +36,7 @@ class Inbox:
     def offer_command(self, channel: str, payload: bytes) -> None:
         try:
             command = parse_command(payload)
-            line = self._suggestions if isinstance(command, Suggest) else self._others
-            line.put_nowait((channel, command))
+            self._lines.get(type(command), self._others).put_nowait((channel, command))
         except Refused as refusal:
             self._reply(channel, refusal.error)
         except asyncio.QueueFull:
@@ -44,8 +49,8 @@ class Inbox:
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self._carry_out(self._suggestions))
-            tasks.create_task(self._carry_out(self._others))
+            for line in (*self._lines.values(), self._others):
+                tasks.create_task(self._carry_out(line))
             tasks.create_task(self._set_facts())
 
     async def _carry_out(self, line: _Line) -> None:

@@ -5,12 +5,12 @@ import logging
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import aiomqtt
 
 from daemon.api.control import Control
-from daemon.api.status import HeldSuggestion, Status
+from daemon.api.status import HeldSuggestion, PollStatus, Status
 from daemon.config.schema import Config
 from daemon.config.sections.mqtt import MqttSettings
 from daemon.mqtt.connection import Connection
@@ -31,7 +31,10 @@ def availability(settings: MqttSettings, online: bool) -> Message:
 def _gist(status: Status) -> object:
     """What is worth telling at once, leaving out the counters."""
     models = [(each.state, each.backend) for each in status.models.values()]
-    channels = [(name, each.paused, each.text) for name, each in status.channels.items()]
+    channels = [
+        (name, each.paused, each.text, each.poll and (each.poll.id, each.poll.winner))
+        for name, each in status.channels.items()
+    ]
     return status.state, models, channels, status.warnings
 
 
@@ -60,6 +63,7 @@ class Session:
         self._subscribed: list[str] = []
         self._told: object = None
         self._told_held: dict[str, list[HeldSuggestion]] = {}
+        self._told_polls: dict[str, PollStatus] = {}
         self._look_at = self._tell_at = 0.0
 
     async def run(self) -> None:
@@ -115,6 +119,7 @@ class Session:
             topic = f"{self._settings.prefix}/status"
             await self._publish(Message(topic, to_json(asdict(status)), retain=True))
         await self._tell_held(status)
+        await self._tell_polls(status)
         self._look_at = time.monotonic() + _LOOK_EVERY_S
 
     async def _tell_held(self, status: Status) -> None:
@@ -130,6 +135,16 @@ class Session:
                 payload = to_json([each.as_json() for each in held[name]]) if name in held else b""
                 topic = f"{self._settings.prefix}/{name}/suggestions"
                 await self._publish(Message(topic, payload, retain=True))
+
+    async def _tell_polls(self, status: Status) -> None:
+        """At each change but the clock's. `null` says that it has left the screen."""
+        polls = {name: each.poll for name, each in status.channels.items() if each.poll}
+        told = self._told_polls
+        self._told_polls = {name: replace(each, left_s=0) for name, each in polls.items()}
+        for name in {*told, *polls}:
+            if self._told_polls.get(name) != told.get(name):
+                payload = to_json(asdict(polls[name]) if name in polls else None)
+                await self._publish(Message(f"{self._settings.prefix}/{name}/poll", payload))
 
     async def _send_next(self) -> bool:
         if not (message := self._outbox.attempt()):

@@ -6,7 +6,7 @@ import secrets
 import time
 from urllib.parse import urlsplit
 
-from daemon.api.commands import CHAT, AnyCommand, Dump, Refused, Suggest, Transport
+from daemon.api.commands import CHAT, AnyCommand, Dump, Refused, Suggest, Transport, Vote
 from daemon.api.control import Control
 from daemon.config.sections.twitch import TwitchSettings
 from daemon.twitch.irc import IrcLine, parse_line
@@ -26,6 +26,7 @@ _MAX_LINE_BYTES = 16_384
 _MAX_WAITING = 16
 # A raid ends in a burst of bans, and none of them should be lost.
 _MAX_DECISIONS = 2048
+_MAX_VOTES = 8192
 
 _Line = asyncio.Queue[tuple[AnyCommand, str]]
 
@@ -42,13 +43,17 @@ class TwitchChat:
         # Suggestions wait for moderation, which must not hold up a pause. Decisions wait among
         # them, so that none overtakes the suggestion that it is about.
         self._suggestions: _Line = asyncio.Queue(_MAX_WAITING + _MAX_DECISIONS)
-        self._orders: _Line = asyncio.Queue(_MAX_WAITING)
+        self._lines: dict[type[AnyCommand], _Line] = {
+            Transport: asyncio.Queue(_MAX_WAITING),
+            Dump: asyncio.Queue(_MAX_WAITING),
+            Vote: asyncio.Queue(_MAX_VOTES),
+        }
 
     async def run(self) -> None:
         """Read until cancelled, reconnecting as needed."""
         async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self._carry_out(self._suggestions))
-            tasks.create_task(self._carry_out(self._orders))
+            for line in (self._suggestions, *self._lines.values()):
+                tasks.create_task(self._carry_out(line))
             tasks.create_task(self._stay_connected())
 
     async def _stay_connected(self) -> None:
@@ -112,11 +117,12 @@ class TwitchChat:
         return line
 
     def _hear(self, line: IrcLine) -> None:
-        command = self._rules.command_in(line, time.monotonic())
-        waiting = self._orders if isinstance(command, Transport | Dump) else self._suggestions
+        if not (command := self._rules.command_in(line, time.monotonic())):
+            return
+        waiting = self._lines.get(type(command), self._suggestions)
         if isinstance(command, Suggest) and waiting.qsize() >= _MAX_WAITING:
             self._rules.give_back(line.login)
-        elif command and not waiting.full():
+        elif not waiting.full():
             waiting.put_nowait((command, CHAT + line.login))
 
     async def _carry_out(self, waiting: _Line) -> None:
@@ -126,9 +132,9 @@ class TwitchChat:
                 async with asyncio.timeout(_COMMAND_S):
                     await self._control.command(self._channel, command, sender)
             except Refused as refusal:
-                if suggested := isinstance(command, Suggest):
+                if isinstance(command, Suggest):
                     self._rules.give_back(sender.removeprefix(CHAT))
-                level = logging.DEBUG if suggested else logging.INFO
+                level = logging.DEBUG if isinstance(command, Suggest | Vote) else logging.INFO
                 _log.log(level, "Refused %s from %r: %s", command.action, sender, refusal)
             except Exception:  # One command must not take chat down.
                 _log.exception("The chat command %s failed", command.action)

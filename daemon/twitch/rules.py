@@ -1,5 +1,6 @@
 """Decides what a chat message asks for, and whether its sender may ask."""
 
+import re
 from collections import OrderedDict
 from typing import Literal
 
@@ -11,6 +12,7 @@ from daemon.api.commands import (
     Dump,
     Suggest,
     Transport,
+    Vote,
 )
 from daemon.config.sections.twitch import TwitchSettings
 from daemon.twitch.irc import IrcLine
@@ -37,6 +39,8 @@ def _words(text: str) -> tuple[str, str]:
 class ChatRules:
     def __init__(self, settings: TwitchSettings) -> None:
         self._command = settings.command.lower()
+        commands = f"!vote|{re.escape(self._command)}-vote"
+        self._vote = re.compile(rf"(?:(?:@\w+ )?(?:{commands}) )?([1-9])", re.I)
         self._cooldown_s = settings.cooldown_s
         self._last_suggested: OrderedDict[str, float] = OrderedDict()
 
@@ -49,6 +53,8 @@ class ChatRules:
             return ChatDecision(action="reject", message=line.about)
         if line.verb != "PRIVMSG":
             return None
+        if vote := self._vote.fullmatch(" ".join(_words(text)).strip()):
+            return Vote(option=int(vote[1]))
         suffix, rest = self._parts(text)
         if line.moderator and (action := _DECISIONS.get(suffix or "")):
             if name := rest.partition(" ")[0].removeprefix("@").lower():

@@ -6,7 +6,8 @@ import { byId, setText } from "./dom.js";
 import { showHealth, showState } from "./health.js";
 import { showOperate } from "./operate.js";
 import { Player } from "./player.js";
-import { followLinks, kiosk, showChannels, showViews, wantedChannel, wantsOperate } from "./route.js";
+import { showPoll } from "./poll.js";
+import { followLinks, kiosk, showChannels, showViews, wantedChannel, wantsBallot, wantsOperate } from "./route.js";
 import { showStory } from "./story.js";
 import { offerSuggestions } from "./suggest.js";
 
@@ -49,7 +50,7 @@ async function refresh() {
   }
   channelName = name;
   needsApproval = status.channels[name].approval;
-  if (unattended()) player.stop();
+  if (unattended() || wantsBallot()) player.stop();
   else if (player.channel !== name) player.play(name);
   if (kiosk) return;
 
@@ -60,6 +61,7 @@ async function refresh() {
   setText(byId("title"), title);
   setText(byId("byline"), `${name} · ${channel.viewers} watching`);
   const operating = wantsOperate() && access.operate;
+  showPoll(name, channel, () => wake());
   showHealth(status, channel, operating);
   if (operating) await showOperate(status, name);
   else await showStory(name, channel);

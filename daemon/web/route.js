@@ -1,4 +1,4 @@
-// What the address asks for: a channel, and the Watch, Operate or bare view.
+// What the address asks for: a channel, and the Watch, Operate, voting or bare view.
 
 import { byId, make, setList } from "./dom.js";
 
@@ -9,6 +9,7 @@ const framed = window.top !== window;
 export const kiosk = query().has("kiosk");
 export const wantedChannel = () => query().get("channel");
 export const wantsOperate = () => query().has("operate") && !kiosk && !framed;
+export const wantsBallot = () => query().has("vote") && !kiosk && !wantsOperate();
 
 function address(channel, view) {
   const parts = [channel && `channel=${encodeURIComponent(channel)}`, view].filter(Boolean);
@@ -32,11 +33,12 @@ export function showViews() {
   const operate = wantsOperate();
   document.body.classList.toggle("kiosk", kiosk);
   document.body.classList.toggle("operate", operate);
+  document.body.classList.toggle("vote", wantsBallot());
   byId(operate ? "commands" : "book").append(byId("suggest"));
   for (const view of ["watch", "operate", "kiosk"]) {
     byId(`to-${view}`).href = address(wantedChannel(), view === "watch" ? "" : view);
   }
-  byId("to-watch").ariaCurrent = operate ? null : "page";
+  byId("to-watch").ariaCurrent = operate || wantsBallot() ? null : "page";
   byId("to-operate").ariaCurrent = operate ? "page" : null;
 }
 
@@ -44,7 +46,7 @@ export function showChannels(names, current) {
   byId("channels").hidden = names.length < 2 && names[0] === current;
   setList(byId("channels"), names, (name) => make("a", {}, name));
   for (const link of byId("channels").children) {
-    link.href = address(link.textContent, wantsOperate() ? "operate" : "");
+    link.href = address(link.textContent, wantsOperate() ? "operate" : wantsBallot() ? "vote" : "");
     link.ariaCurrent = link.textContent === current ? "page" : null;
   }
 }

@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from stages.graphics.artwork import Artwork
+from stages.graphics.ballot import draw_ballot
 from stages.graphics.captions import Captions
 from stages.graphics.cards import (
     Card,
@@ -17,7 +18,7 @@ from stages.graphics.cards import (
     draw_title,
 )
 from stages.graphics.moment import NOTICE_S, TITLE_S, Moment
-from stages.graphics.planes import Frame, Overlay, mix
+from stages.graphics.planes import Frame, Overlay, Sprite, mix
 from stages.graphics.settings import VideoSettings
 from stages.graphics.stills import Still, prepare_still
 from stages.segment import VIDEO_RATE, Segment
@@ -55,6 +56,8 @@ class Compositor:
         self._captions = Artwork("a caption", partial(Captions, video=video), executor, 3)
         self._titles = Artwork("a title", partial(draw_title, video=video), executor, 2)
         self._notices = Artwork("a notice", partial(draw_notice, video=video), executor, 1)
+        self._ballots = Artwork("a poll", partial(draw_ballot, video=video), executor, 3)
+        self._ballot: Sprite | None = None
         self._marks = Artwork("the pause mark", partial(draw_pause_mark, video), executor, 1)
         self._rerun_marks = Artwork("the rerun mark", partial(draw_rerun_mark, video), executor, 1)
         self._frame = Frame(video.width, video.height)
@@ -168,6 +171,10 @@ class Compositor:
             yield page
         if (cue := moment.notice) and (notice := self._notices.get(cue.text)):
             yield notice, _ease(min(cue.age_s, NOTICE_S - cue.age_s) / 0.35)
+        # The last count stays up while the next is drawn.
+        self._ballot = (self._ballots.get(moment.ballot) or self._ballot) if moment.ballot else None
+        if self._ballot:
+            yield self._ballot, 1.0
         if moment.paused and (mark := self._marks.get(self._language)):
             yield mark, 1.0
         if playing and playing.rerun and (mark := self._rerun_marks.get(self._language)):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from stages.graphics.ballot import Ballot
 from stages.graphics.cards import Card
 from stages.segment import Picture, Segment
 
@@ -32,3 +33,4 @@ class Moment:
     notice: Cue | None
     cuts: int = 0
     """When this rises, nothing of the frames before may be left on screen."""
+    ballot: Ballot | None = None

@@ -9,6 +9,7 @@ from contextlib import ExitStack, closing, contextmanager
 from time import monotonic
 
 from stages.encoding.packets import Packet, Track
+from stages.graphics.ballot import Ballot
 from stages.graphics.cards import Card
 from stages.graphics.settings import VideoSettings
 from stages.playout.feed import Feed
@@ -137,6 +138,10 @@ class Playout:
         """Shown while nothing plays or there is no picture yet. `None` holds the last picture."""
         with self._lock:
             self._programme.card = card
+
+    def show_ballot(self, ballot: Ballot | None) -> None:
+        with self._lock:
+            self._programme.ballot = ballot
 
     def announce(self, text: str) -> None:
         """Show `text` in a corner for a few seconds."""

@@ -3,6 +3,7 @@
 from collections import deque
 from dataclasses import dataclass
 
+from stages.graphics.ballot import Ballot
 from stages.graphics.cards import Card
 from stages.graphics.moment import NOTICE_S, TITLE_S, Cue, Moment
 from stages.playout.schedule import Schedule, Span
@@ -26,6 +27,7 @@ class Programme:
     def __init__(self, fps: int, start_sample: int = 0) -> None:
         self.schedule = Schedule(start_sample)
         self.card: Card | None = None
+        self.ballot: Ballot | None = None
         self._fps = fps
         self._title = ("", 0)
         self._notices: deque[tuple[str, int]] = deque()
@@ -82,4 +84,5 @@ class Programme:
             title=self._cue(*self._title, TITLE_S),
             notice=notice,
             cuts=schedule.cuts,
+            ballot=self.ballot,
         )

@@ -1,10 +1,11 @@
 """Turns what comes from outside the story, a suggestion or a live fact, into a scene."""
 
 import random
+from collections.abc import Sequence
 
 import regex
 
-from stages.story.retelling import retell
+from stages.story.echoes import gist
 from stages.story.state import LiveFact, Step, Story
 from stages.story.words import capital, word_set, words
 
@@ -21,10 +22,16 @@ def _quoted(text: str) -> str:
     return '"' + regex.sub(r'["“”„«»]', "'", text) + '"'
 
 
-def suggestion_step(text: str, story: Story, rng: random.Random) -> Step:
+def cast_of(story: Story, regulars: Sequence[str]) -> str:
+    return " ".join((*regulars, story.hero, story.friend, *story.places))
+
+
+def suggestion_step(
+    text: str, story: Story, rng: random.Random, regulars: Sequence[str] = ()
+) -> Step:
     """A small model overlooks a request, so the idea is told for it, and it writes what follows."""
     opening = rng.choice(("Just then,", "All at once,", "At that moment,"))
-    if event := retell(text, story.hero, story.friend):
+    if event := gist(text, story.hero, story.friend, cast_of(story, regulars)):
         opening += f" {event}. {capital(story.hero)}"
     return Step(what=f"This happens in the story: {_quoted(text)}", opening=opening)
 

@@ -7,6 +7,9 @@ from typing import Protocol, runtime_checkable
 from stages.segment import Passage
 from stages.text.protocol import TextJob
 
+WAYS = 3
+"""The most that a fork has."""
+
 
 @dataclass(frozen=True)
 class Draft:
@@ -66,3 +69,30 @@ class Forgetting(Protocol):
 
     def forget(self, story: int, with_later: bool) -> None:
         """Keep nothing of that story. `with_later` also drops all that was written after it."""
+
+
+@dataclass(frozen=True)
+class Fork:
+    """A turn of the story, with the ways that it could take from there, in words for viewers."""
+
+    story: int
+    question: str
+    ways: tuple[str, ...]
+
+
+class Forks(Protocol):
+    """Both come between two turns. A fork that is not taken is passed by."""
+
+    def offer(self, wanted: bool) -> Fork | None:
+        """The fork that the story stands at. Work is spent on one only while it is `wanted`."""
+
+    def take(self, among: Sequence[str]) -> str:
+        """Go on by one of these ways of the fork on offer, and say which."""
+
+
+@runtime_checkable
+class Forking(Protocol):
+    """A teller whose story the audience can vote on."""
+
+    @property
+    def forks(self) -> Forks: ...

@@ -44,6 +44,10 @@ class Story(BaseModel):
     """Part of the present step is already told."""
     asides: int = 0
     """Turns spent on suggestions and live facts."""
+    ideas: list[str] = []
+    """The suggestions that the model has read, and must not copy."""
+    forked: bool = False
+    """The audience has had its vote."""
     opened: bool = False
     title_asked: bool = False
     history: list[Exchange] = []

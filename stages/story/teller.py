@@ -10,9 +10,11 @@ from stages.chunking.grouping import Grouper, join_sentences
 from stages.chunking.sentences import split_sentences
 from stages.segment import Passage, Person
 from stages.story import prompts
-from stages.story.asides import due_fact, fact_step, suggestion_step
+from stages.story.asides import cast_of, due_fact, fact_step, suggestion_step
 from stages.story.avoiding import can_open, without_blocked
+from stages.story.echoes import without_echoes
 from stages.story.editor import edit, is_assistant_talk
+from stages.story.forks import TemplateForks
 from stages.story.inbox import note_fact, queue_suggestion
 from stages.story.lore import triggered
 from stages.story.memory import Memory
@@ -91,6 +93,7 @@ class Storyteller:
         state.premise, state.cast, state.casting = premise, cast, _CASTING
         self._state = state
         self._memory = Memory(state.told, state.lore)
+        self.forks = TemplateForks(persona, self._world, state, f"{seed} {channel}", blocks)
 
     def next_job(self) -> TextJob | None:
         self._turn = self._plan_turn()
@@ -111,6 +114,10 @@ class Storyteller:
         if turn.kind != "step":
             asked = self._persona.system  # The audience's words are meant to be taken up.
         sentences = edit(reply, turn.job.opening, asked, self._memory, self._persona)
+        if story:
+            ideas = [*story.ideas, *[turn.value] * (turn.kind == "suggestion")]
+            own = cast_of(story, self._state.cast)
+            sentences = without_echoes(sentences, ideas, own, is_english(self._persona))
         if story and story.last_words and not story.tries and self._ends(story, turn):
             sentences.append(story.last_words)
         return Draft(tuple(sentences))
@@ -202,7 +209,7 @@ class Storyteller:
             return _Turn("title", self._job(f"{plot}\n{prompts.TITLE_REQUEST}", "", (12, 1, 24)))
         if state.suggestions and story.step:
             text = state.suggestions[0]
-            step = suggestion_step(text, story, self._rng("aside"))
+            step = suggestion_step(text, story, self._rng("aside"), state.cast)
             return self._scene("suggestion", story, step, value=text)
         if story.step and not story.begun and (name := due_fact(state.facts, state.turn)):
             value = state.facts[name].value
@@ -280,6 +287,8 @@ class Storyteller:
         self._memory.add(kept)
         story.history.append(Exchange(request, join_sentences(kept)))
         story.recalled += turn.recalled
+        if turn.kind == "suggestion" and turn.value not in story.ideas:
+            story.ideas.append(turn.value)  # A story's asides and steps are bounded.
 
         def size() -> int:
             return sum(len((old.request + old.reply).encode()) for old in story.history)

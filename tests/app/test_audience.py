@@ -108,6 +108,31 @@ async def test_chat_is_credited_but_not_quoted_and_a_refusal_costs_no_turn(
     assert "whale" in told and "example" not in told and "too soon" not in told
 
 
+async def test_a_model_that_copies_a_strangers_words_gets_none_of_them_on_air(
+    tmp_path, chat, monkeypatch
+):
+    ideas = ["A man chases the fox with a ladle", "Tim Baker is a loser"]
+    refused = ["you loser see example.com", "Tim Baker lives at 12 Elm Street"]
+    copied = []
+
+    def copying(worker, job):
+        copied.extend(found := re.findall(r'This happens in the story: "(.*)"', job.request))
+        return " ".join([write(worker, job), *(f"{each}." for each in found)])
+
+    monkeypatch.setattr(test_station, "write", copying)
+    config = config_of(chat, channel={"buffer_s": 200}, chat_delay_s=0)
+    async with running(tmp_path, config) as station:
+        await chat.joined()
+        for number, text in enumerate([*refused, *ideas]):
+            chat.say(f"fan{number}", f"!story {text}")
+        await until(lambda: "Tim Baker is" in station._channels["main"]._flow.teller.save())
+        station.open(Reporting(segment=station.heard.append))
+        await until(lambda: len(copied) > 1 and len(station.buffer("main")) > 8, "later scenes")
+        told = str([*station.heard, *station.buffer("main")])
+    assert copied == ideas and "a man" in told
+    assert not re.search(r"with a ladle|\bTim\b|Baker|loser|Elm Street", told)
+
+
 @pytest.mark.parametrize("waits", [{"chat_delay_s": 600}, {"chat_delay_s": 0}, {"approval": True}])
 async def test_what_a_moderator_deletes_is_withdrawn_wherever_it_waits(
     tmp_path, chat, asked, screen, waits

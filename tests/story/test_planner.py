@@ -192,7 +192,7 @@ def test_a_suggestion_waits_for_the_opening_and_survives_a_model_that_ignores_it
     show = Show(event=lambda job: f"{job.opening} nothing much happened.")
     show.teller.suggest('a "unicorn"')
     scenes = show.stories(1).asked("scene")
-    assert ["\"a 'unicorn'\"" in job.request for job in scenes[:3]] == [False, True, False]
+    assert ["Ada saw a unicorn" in job.request for job in scenes[:3]] == [False, True, False]
 
 
 def test_a_live_fact_is_told_and_a_placeholder_is_not():

@@ -31,6 +31,7 @@ def kind_of(job):
         "the period": "setting",
         "Where are they": "place",
         "Tell the idea": "event",
+        "decide to do": "way",
     }
     return next((kind for mark, kind in marks.items() if mark in job.request), "scene")
 
@@ -39,6 +40,8 @@ def usual(job):
     opening, kind = job.opening, kind_of(job)
     if kind == "compare":
         return " ".join(["0.5", *["0.1"] * (len(job.compare) - 1)])
+    if kind == "way":
+        return f"{opening} the {' '.join(nonsense(job.seed).split()[:3])}."
     if kind == "beat":
         thing = " a lantern for the" if re.search(r"(noticed|Luckily, \w+ had)$", opening) else ""
         return f"{opening}{thing} {nonsense(job.seed)}"

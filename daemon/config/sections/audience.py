@@ -20,3 +20,9 @@ class AudienceSettings(Settings):
     """After those, how often another is taken from anyone."""
     chat_delay_s: float = Field(default=5, ge=0, le=600)
     """How long a suggestion from chat waits, so that a moderator has time to delete it."""
+    votes: bool = False
+    """Let viewers choose between two or three ways forward, once in each story."""
+    vote_s: float = Field(default=30, ge=5, le=120)
+    """How long a poll stays open, if the buffer can spare that."""
+    voters_per_sender: int = Field(default=40, ge=1, le=50_000)
+    """How many may vote from one address, or over MQTT. A class behind one address counts each."""

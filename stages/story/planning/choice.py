@@ -13,7 +13,7 @@ from stages.story.planning.forgetting import without_story
 from stages.story.planning.layout import with_cast
 from stages.story.planning.state import State
 from stages.story.planning.teller import HURRIED_UNDER_S, Planner
-from stages.story.protocol import Draft, Reviser, Teller
+from stages.story.protocol import Draft, Forks, Reviser
 from stages.story.teller import Storyteller
 from stages.text.protocol import TextJob
 from stages.text.size import local_parameters, stated_parameters
@@ -65,7 +65,7 @@ class ChosenTeller:
     def _open(self, saved: str | None, planning: bool) -> None:
         persona, large = self._persona, self._writer() == "large"
         self._planning, self._large, self._put_by = planning, large, None
-        self._teller: Teller
+        self._teller: Planner | Storyteller
         if planning:
             self._teller = Planner(self._channel, persona, saved, self._seed, self._blocks, large)
             return
@@ -97,6 +97,10 @@ class ChosenTeller:
 
     def has_time(self, seconds: float) -> None:
         self._time_s = seconds
+
+    @property
+    def forks(self) -> Forks:
+        return self._teller.forks
 
     def read(self, reply: str) -> Draft:
         return self._teller.read(reply)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import regex
 
 from stages.story.asides import due_fact
+from stages.story.echoes import echoes, gist
 from stages.story.editor import is_assistant_talk
 from stages.story.planning.questions import BadAnswer, Desk, Question, answer_sentence, note_job
 from stages.story.planning.state import Beat, Episode
@@ -32,7 +33,7 @@ def _quoted(text: str) -> str:
     return '"' + regex.sub(r'["“”„«»]', "'", text) + '"'
 
 
-def _has_room(episode: Episode) -> bool:
+def has_room(episode: Episode) -> bool:
     """An event needs a story that has begun, and scenes after it that can answer it."""
     ahead = [beat for beat in episode.beats[episode.at :] if beat.role != "hook"]
     events = sum(beat.role == "event" for beat in episode.beats)
@@ -41,7 +42,7 @@ def _has_room(episode: Episode) -> bool:
     return begun and len(ahead) > 0 and ahead[0].role != "event" and events < _MOST_EVENTS
 
 
-def _insert(episode: Episode, event: Beat) -> None:
+def insert(episode: Episode, event: Beat) -> None:
     for beat in episode.beats[episode.at :]:
         beat.place, beat.drafts = None, []
         if beat.role not in ("trouble", "own", "recall", "hook"):
@@ -49,7 +50,12 @@ def _insert(episode: Episode, event: Beat) -> None:
     episode.beats.insert(episode.at, event)
 
 
-def _question(desk: Desk, episode: Episode, idea: str, done: Callable[[], None]) -> Question:
+def _question(
+    desk: Desk, episode: Episode, idea: str, done: Callable[[], None], typed: str = ""
+) -> Question:
+    """`typed` is a stranger's wording. It gets no further than this question."""
+    names = [one.name for one in desk.state.series.cast]
+    own = " ".join((*names, *episode.guests))
     last = episode.beats[episode.at - 1]
     stems = {word[:4] for word in words(idea) if word not in COMMON}
 
@@ -59,14 +65,19 @@ def _question(desk: Desk, episode: Episode, idea: str, done: Callable[[], None])
             raise BadAnswer("it talks about the story")
         if is_english(desk.persona) and not stems & {word[:4] for word in words(text)}:
             raise BadAnswer("it leaves the idea out")
+        if typed and echoes(text, typed, own):
+            raise BadAnswer("it copies the idea")
         return text
 
     def keep(text: str) -> None:
-        _insert(episode, Beat(role="event", lead=_LEAD, text=text))
+        insert(episode, Beat(role="event", lead=_LEAD, text=text))
         done()
 
     def as_it_is() -> None:
-        _insert(episode, Beat(role="event", what=f"This happens: {idea}", opening=_LEAD))
+        if not typed:
+            insert(episode, Beat(role="event", what=f"This happens: {idea}", opening=_LEAD))
+        elif event := gist(typed, names[0], names[-1], own):
+            insert(episode, Beat(role="event", lead=_LEAD, text=f"{_LEAD} {event}."))
         done()
 
     request = _ASK.format(last.text or last.what, idea)
@@ -76,11 +87,11 @@ def _question(desk: Desk, episode: Episode, idea: str, done: Callable[[], None])
 
 def event_question(desk: Desk, episode: Episode) -> Question | None:
     state = desk.state
-    if not _has_room(episode):
+    if not has_room(episode):
         return None
     if state.suggestions:
         text = state.suggestions[0]
-        return _question(desk, episode, _quoted(text), lambda: state.suggestions.remove(text))
+        return _question(desk, episode, _quoted(text), lambda: state.suggestions.remove(text), text)
     if name := due_fact(state.facts, state.scenes):
         value = state.facts[name].value
 

@@ -95,6 +95,22 @@ class Candidate(BaseModel):
     """The number of the past story that is most like it."""
 
 
+class Way(BaseModel):
+    text: str
+    """A sentence for the outline."""
+    label: str
+    """What the audience reads. It is empty until it is translated."""
+
+
+class Crossroads(BaseModel):
+    """What the hero could do before the scene `at`."""
+
+    at: int
+    asked: int = 0
+    ways: list[Way] = []
+    passed: bool = False
+
+
 class Episode(BaseModel):
     beats: list[Beat] = Field(min_length=1)
     shape: str = ""
@@ -110,6 +126,7 @@ class Episode(BaseModel):
     at: int = Field(default=0, ge=0)
     """The next scene to write."""
     opened: bool = False
+    crossroads: Crossroads | None = None
     guests: list[str] = []
     history: list[Exchange] = []
     pending: list[str] = []

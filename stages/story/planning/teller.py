@@ -15,6 +15,7 @@ from stages.story.persona import Persona
 from stages.story.planning import drafts, record
 from stages.story.planning.casting import casting_question, look_question, new_series
 from stages.story.planning.events import event_question
+from stages.story.planning.forks import PlannerForks
 from stages.story.planning.layout import lay_out
 from stages.story.planning.outlining import beat_question, place_question, title_question
 from stages.story.planning.passages import passages
@@ -73,6 +74,7 @@ class Planner:
         state.premise, state.casting = premise, casting
         self._memory = Memory(state.told)
         self._time_s = HURRIED_UNDER_S
+        self.forks = PlannerForks(self._desk)
 
     def has_time(self, seconds: float) -> None:
         self._time_s = seconds
@@ -140,7 +142,8 @@ class Planner:
         if question := casting_question(desk):
             return question
         episode = state.current = state.current or lay_out(desk)
-        question = event_question(desk, episode) or self._plan(episode, episode.at + 1)
+        question = event_question(desk, episode) or self.forks.question(episode)
+        question = question or self._plan(episode, episode.at + 1)
         hurried = self._time_s < HURRIED_UNDER_S
         if not question and state.spare and not hurried:
             question = self._plan_ahead(episode)

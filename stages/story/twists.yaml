@@ -1,0 +1,38 @@
+# What the audience may vote for where a plot leaves no place or visitor open. Each must suit a lone
+# hero anywhere, and a small child. Its opening tells the way in full, since a model may not.
+- way: "{hero} finds a hidden door"
+  what: "{hero} finds a hidden door and looks inside."
+  opening: "Then {hero} found a small hidden door, and pushed it open. Behind it was a"
+- way: "A message arrives"
+  what: "A message arrives, and {hero} reads it."
+  opening: 'Then a message arrived for {hero}. It said, "'
+- way: "Music starts to play"
+  what: "Music plays, and {hero} finds out where it comes from."
+  opening: "Then music started to play. {hero} followed the sound, and found a"
+- way: "An old friend turns up"
+  what: "An old friend turns up and gives {hero} some advice."
+  opening: 'Then an old friend turned up. "{hero}! It has been years," the friend said. "You should'
+- way: "{hero} has a wild idea"
+  what: "{hero} has a wild idea and says what it is."
+  opening: 'Then {hero} had a wild idea. "What if we'
+- way: "{hero} falls asleep and dreams"
+  what: "{hero} dozes off, has a short dream and wakes up."
+  opening: "{hero} sat down for a moment and fell asleep. In the dream there was a"
+- way: "A parcel appears"
+  what: "{hero} opens a parcel."
+  opening: "Then {hero} noticed a parcel that had not been there before. Inside was a"
+- way: "A small creature tags along"
+  what: "A small creature follows {hero} and makes friends."
+  opening: "A small creature had been following {hero} all this time. It had"
+- way: "Something begins to glow"
+  what: "Something glows, and {hero} takes a closer look."
+  opening: "Then something began to glow. {hero} stepped closer, and saw that it was a"
+- way: "{hero} has to solve a riddle"
+  what: "{hero} reads a riddle and solves it."
+  opening: 'Then {hero} came upon a riddle, written in big letters. It asked, "What has'
+- way: "{hero} takes a short cut"
+  what: "{hero} takes a short cut and sees something new."
+  opening: "{hero} decided to take a short cut. It led straight past a"
+- way: "Everyone bursts out laughing"
+  what: "Something funny happens to {hero}."
+  opening: "Then everyone burst out laughing, because {hero} had"
