@@ -44,7 +44,7 @@ def routes(control: Control, guards: Guards, viewers: Viewers) -> list[web.Route
         async def send() -> None:
             with suppress(ConnectionError, TimeoutError):
                 await response.prepare(request)
-                await stream_mp4(feed, response.write)
+                await stream_mp4(feed, response.write, "until_dump" in request.query)
 
         await attend(request, viewers, channel, send)
         return response

@@ -386,6 +386,11 @@ paths:
     get:
       operationId: liveMp4
       summary: The stream as endless fragmented MP4; it takes a viewer's place
+      parameters:
+        - name: until_dump
+          in: query
+          description: If present, the stream ends when a dump cuts the story on air
+          schema: {type: string}
       tags: [watch]
       security: [{}, {token: []}]
       responses:

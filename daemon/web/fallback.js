@@ -23,7 +23,7 @@ function once(target, name, signal) {
   });
 }
 
-/** Returns when the stream ends or freezes. Calls `ready` whenever there is enough to play. */
+/** Returns when the stream ends, as it does at a dump, or freezes. Calls `ready` whenever there is enough to play. */
 export async function playFallback(video, channel, stopped, ready) {
   const ending = new AbortController();
   const { signal } = ending;
@@ -31,7 +31,7 @@ export async function playFallback(video, channel, stopped, ready) {
   let watchdog = setTimeout(end, FROZEN_MS);
   stopped.addEventListener("abort", end, { signal });
   try {
-    const reader = (await request(inChannel(channel, "live.mp4"), { signal })).body.getReader();
+    const reader = (await request(inChannel(channel, "live.mp4?until_dump"), { signal })).body.getReader();
     const source = new MediaSource();
     video.srcObject = null;
     video.src = URL.createObjectURL(source);

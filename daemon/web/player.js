@@ -132,10 +132,15 @@ export class Player {
   async #fallBack(run) {
     if (!canFallBack()) throw new Error("no media arrives. UDP may be blocked between this browser and the daemon");
     hangUp(run);
-    await playFallback(this.#video, run.channel, run.stopped.signal, () => {
-      if (!run.played) this.#start();
-      this.#playing(run);
-    });
+    // Starting again at once drops what is fetched and not yet played, which a dump must not leave.
+    for (let played = true; played && this.#run === run; ) {
+      played = false;
+      await playFallback(this.#video, run.channel, run.stopped.signal, () => {
+        if (!played) this.#start();
+        played = true;
+        this.#playing(run);
+      });
+    }
   }
 
   #playing(run) {

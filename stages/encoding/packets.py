@@ -30,3 +30,5 @@ class Packet:
     aired: Aired | None = None
     story: Literal["playing", "paused", "idle"] = "playing"
     """On `PCM`: whether a segment is heard, is held by a pause, or there is none."""
+    cut: bool = False
+    """On `H264`: the first frame after a dump."""

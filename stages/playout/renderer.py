@@ -1,6 +1,7 @@
 """Turns blocks into the packets that somebody wants, and does no other work."""
 
 from concurrent.futures import Executor
+from dataclasses import replace
 from typing import Final
 
 from stages.encoding.encoders import H264Encoder, OpusEncoder
@@ -50,18 +51,19 @@ class Renderer:
             return []
         frame = self._compositor.draw(moment, motion)
         packets = []
+        cut, self._cuts = moment.cuts != self._cuts, moment.cuts
         if Track.H264 in wanted:
             self._h264 = self._h264 or H264Encoder(self._video)
-            if moment.cuts != self._cuts:
-                self._cuts = moment.cuts
+            if cut:
                 self._h264.start_afresh()
-            packets += self._h264.encode(
+            encoded = self._h264.encode(
                 frame,
                 moment.pts,
                 self._feed.keyframe_requests,
                 self._compositor.changed,
                 self._feed.regular_keyframes,
             )
+            packets += (replace(each, cut=True) if cut else each for each in encoded)
         if Track.YUV in wanted:
             packets.append(Packet(Track.YUV, moment.pts, frame.data.tobytes()))
         return packets

@@ -200,7 +200,8 @@ async def test_a_book_goes_on_with_its_next_chapter(tmp_path):
 async def test_the_console_dumps_on_a_phone_and_a_viewers_page_forgets(tmp_path, workers):
     workers.segment_s = 30
     config = config_of(channel={"video": TINY, "buffer_s": 45})
-    async with running(tmp_path, config, on_air=True) as station, open_browser() as browser:
+    # A stock browser plays over HTTP here, and so holds more of the story than by WebRTC.
+    async with running(tmp_path, config, True) as station, open_browser(stock=True) as browser:
         viewer = await browser.watch(station.url)
         operator = await browser.watch(f"{station.url}/?operate#token={TOKEN}", 390, 844)
         console, transcript = operator.page, viewer.page.locator("#transcript")
@@ -208,13 +209,21 @@ async def test_the_console_dumps_on_a_phone_and_a_viewers_page_forgets(tmp_path,
         await expect(transcript).to_contain_text(said, timeout=60_000)
         await expect(console.locator("#coming p").first).to_be_visible(timeout=60_000)
 
+        def video(what):
+            return viewer.page.evaluate(f"document.querySelector('video').{what}")
+
         async def shows(red):
-            return (await viewer.stats()).frames and is_red(await viewer.picture()) == red
+            return await video("currentTime") and is_red(await viewer.picture()) == red
 
         await until(lambda: shows(red=True), "the picture")
+        fetched, connections = await video("src"), (await viewer.stats()).connections
+        other_player = await station.http.get("/main/live.mp4")
         workers.unfit = False
         await console.locator("#dump").click()
         await until(lambda: shows(red=False), "the picture to go")
+        assert await video("src") != fetched and (await viewer.stats()).connections == connections
+        assert not other_player.closed
+        other_player.close()
         await expect(transcript).not_to_contain_text(said, timeout=60_000)
         await console.locator("#dumps summary").click(timeout=60_000)
         await expect(console.locator("#dumps")).to_contain_text(said)

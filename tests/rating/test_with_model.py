@@ -98,6 +98,13 @@ def test_the_built_in_plots_suit_children(judge):
     assert reasons(judge, released) == ["secrets"]
 
 
+def test_what_a_poll_may_offer_suits_children(judge):
+    twists = yaml.safe_load((ROOT / "stages/story/twists.yaml").read_text())
+    texts = [text.format(hero="Ida") for twist in twists for text in twist.values()]
+    assert len(texts) > 30
+    assert [text for text in texts if reasons(judge, text) != [""]] == []
+
+
 def test_the_canary_sees_one_damaged_weight(judge):
     recorded = judge.canary()
     weight = judge.encoders[ENGLISH].weights["encoder.layer.4.output.dense.weight"]

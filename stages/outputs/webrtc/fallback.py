@@ -48,10 +48,13 @@ class _Muxer:
         self._file.close()
 
 
-async def stream_mp4(feed: Feed, write: Callable[[bytes], Awaitable[None]]) -> None:
+async def stream_mp4(
+    feed: Feed, write: Callable[[bytes], Awaitable[None]], until_cut: bool = False
+) -> None:
     """Write until the reader falls behind, or raise `TimeoutError` if it or the feed stalls.
 
     A player cannot step over a hole, so after a loss it is better served by starting again.
+    `until_cut` ends it at a dump too, which tells a player to drop what it has not yet played.
     """
     with feed.subscribe(Track.H264, Track.OPUS) as packets:
         async with asyncio.timeout(_WAIT_S):
@@ -64,5 +67,7 @@ async def stream_mp4(feed: Feed, write: Callable[[bytes], Awaitable[None]]) -> N
                     if fragment := muxer.add(packet):
                         await write(fragment)
                     packet = await anext(packets)
+                if until_cut and packet.cut:
+                    return
         finally:
             muxer.close()
