@@ -218,7 +218,9 @@ class Journal:
 
     async def has_story(self, story: int) -> bool:
         """This and the next raise `StoreError`."""
-        found = await self._store.read(lambda db: dumps.has_story(db, self._channel, story))
+        found = await self._store.read(
+            lambda db: dumps.has_story(db, self._channel, story), _RESUME_S
+        )
         return found and story not in self._dumped
 
     async def still_recorded(self) -> list[tuple[int, str]]:
