@@ -50,7 +50,7 @@ class Renderer:
         if not self._compositor.ready(moment):
             return []
         frame = self._compositor.draw(moment, motion)
-        packets = []
+        packets: list[Packet] = []
         cut, self._cuts = moment.cuts != self._cuts, moment.cuts
         if Track.H264 in wanted:
             self._h264 = self._h264 or H264Encoder(self._video)
