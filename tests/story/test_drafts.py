@@ -104,3 +104,11 @@ def test_short_of_time_it_plans_no_further_than_the_next_scene(time_s, hurried):
     told = " ".join(old.reply for old in episode.history).lower()
     assert all(beat.clause.lower() in told for beat in episode.beats[2:6]) == hurried
     assert show.stories(2).text(2)
+
+
+def test_a_scene_ends_where_it_begins_to_shout():
+    def shouts(job):
+        return f'{job.opening} waited for the BBC. "NO!" "YOU WILL NEVER DO IT!" he cried.'
+
+    told = finish(at_a_free_scene(drafts=1), shouts)
+    assert "BBC" in told and "NEVER" not in told

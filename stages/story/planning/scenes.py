@@ -20,6 +20,7 @@ _LORE_CHARACTERS = 400
 _SPEECH = '\n\n"'
 
 _SCRIPT = regex.compile(r"(?<=[\n.!?\"] *)\p{Lu}[\w.]*(?: \p{Lu}\w*)?: *[(\"]")
+_SHOUTING = regex.compile(r'["“]?(?:\b\p{Lu}[\p{Lu}\'’]+[ ,!?.]+){3}')
 
 # Target, least and most tokens.
 _FIRST_LENGTH = (40, 30, 90)
@@ -122,8 +123,8 @@ def scene_job(desk: Desk, episode: Episode, tries: int, hurried: bool = False) -
 
 
 def prose(reply: str) -> str:
-    """Up to where the reply turns into a play's script, which every later scene would copy."""
-    return _SCRIPT.split(reply)[0]
+    """Up to where the reply turns into a script or capitals, which every later scene would copy."""
+    return _SHOUTING.split(_SCRIPT.split(reply)[0])[0]
 
 
 def remember(episode: Episode, request: str, reply: str) -> None:
