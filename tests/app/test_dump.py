@@ -68,7 +68,7 @@ def traces(source):
         for frame in film.decode(video=0, audio=0):
             if isinstance(frame, av.VideoFrame):
                 red |= is_red(frame.to_ndarray(format="rgb24"))
-            else:
+            elif frame.time > 0.02:  # The cut itself has a ramp of some milliseconds.
                 loud |= np.abs(frame.to_ndarray()).max() > 0.05
     return red, loud
 
