@@ -71,7 +71,8 @@ def _asked(desk: Desk, episode: Episode, beat: Beat) -> str:
         return question
     if episode.arc == "pays":
         return f"Some time ago, {episode.earlier} {question}"
-    return f"Give one example{f', about {episode.about}' if episode.about else ''}. {question}"
+    topic = f" of that, with {episode.about} in it" if episode.about else ""
+    return f"Give one example{topic}. {question}"
 
 
 def _so_far(desk: Desk, episode: Episode, end: int) -> tuple[Exchange, ...]:
@@ -147,6 +148,15 @@ def _task_question(desk: Desk, episode: Episode) -> Question:
     return Question("task", job, lambda reply: answer_sentence(reply, lead), keep, lambda: keep(""))
 
 
+def _duty(desk: Desk, episode: Episode) -> str:
+    """Unled, a small writer follows the topic away from the premise. Later ideas are left free,
+    since they are asked for when the first was too like a past one."""
+    verb = regex.search(r" has to (\w+)", desk.state.series.task or "")
+    if verb and episode.about and not (episode.candidates or desk.large):
+        return _filled(desk, episode, f" {{hero}} had to {verb[1]}")
+    return ""
+
+
 def _beat_question(desk: Desk, episode: Episode, index: int) -> Question:
     beat = episode.beats[index]
     lead = capital(_filled(desk, episode, beat.lead))
@@ -154,6 +164,8 @@ def _beat_question(desk: Desk, episode: Episode, index: int) -> Question:
     if beat.role == "hook" and not desk.large:
         # Unled, a small writer ties the story up, or else leaves the same music box every time.
         given += f" someone {desk.rng('sign').choice(shapes.SIGNS)}"
+    elif beat.role == "want":
+        given += _duty(desk, episode)
     job = _plot_job(desk, episode, index, _asked(desk, episode, beat), given)
 
     def check(reply: str) -> str:
