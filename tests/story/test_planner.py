@@ -110,7 +110,13 @@ def test_the_past_episode_that_is_nearest_in_meaning_is_recalled(story):
 
     show = Show(planner(state.model_dump_json()), compare=compare)
     show.teller.new_story()
-    assert f"Ada remembered the time when {wanted}" in show.stories(6).text(6)
+    retold = wanted.replace("Ada had to", "she had to")
+    assert f"Ada remembered the time when {retold}" in show.stories(6).text(6)
+
+
+def test_a_later_problem_starts_from_what_the_hero_always_has_to_do():
+    first, second = Show().stories(2).state.record.episodes[:2]
+    assert "had to" not in first.problem and second.problem.startswith("Ada had to mend ")
 
 
 @pytest.mark.parametrize(
