@@ -88,6 +88,8 @@ class LlamaCpp:
         options = api.llama_model_default_params()
         # A mapped file would get no huge pages.
         options.n_gpu_layers, options.load_mode = 0, api.LLAMA_LOAD_MODE_NONE
+        # In 0.3.38, the AMX kernels that come with these crash on this model.
+        options.use_extra_bufts = False
         self._model = api.llama_model_load_from_file(bytes(path), options)
         if not self._model:
             sys.exit(f"llama.cpp could not load {path}: delete it and run `prepare` again")
