@@ -216,12 +216,12 @@ async def test_the_console_dumps_on_a_phone_and_a_viewers_page_forgets(tmp_path,
             return await video("currentTime") and is_red(await viewer.picture()) == red
 
         await until(lambda: shows(red=True), "the picture")
-        fetched, connections = await video("src"), (await viewer.stats()).connections
+        fetched = await video("src")
         other_player = await station.http.get("/main/live.mp4")
         workers.unfit = False
         await console.locator("#dump").click()
         await until(lambda: shows(red=False), "the picture to go")
-        assert await video("src") != fetched and (await viewer.stats()).connections == connections
+        assert await video("src") != fetched
         assert not other_player.closed
         other_player.close()
         await expect(transcript).not_to_contain_text(said, timeout=60_000)

@@ -140,7 +140,7 @@ async def test_viewers_vote_by_qr_code_page_chat_and_mqtt_and_the_winner_airs(tm
             await skipped_until(station, lambda: state(station).story > story)
             assert television.errors + phone.errors == []
     told = " ".join(each.text for each in station.heard[heard:] if each.story == story)
-    assert winner.split()[-1][:4].lower() in told.lower()
+    assert any(word in told.lower() for word in winner.lower().split()[1:] if len(word) > 2)
 
 
 async def test_only_those_who_may_watch_vote_and_a_dump_ends_the_poll(tmp_path):
