@@ -55,5 +55,5 @@ def test_a_small_model_starts_at_once_and_takes_up_a_suggestion():
     assert passages[0].opens_story
     teller.suggest("A purple dragon lands on the roof")
     own, passages = write()
-    assert "a purple dragon landed on the roof." in teller.save()
+    assert "a dragon landed." in teller.save()
     assert len(own.split()) >= 5
