@@ -106,7 +106,9 @@ def test_the_past_episode_that_is_nearest_in_meaning_is_recalled(story):
     wanted, state.record.thread = state.record.episodes[story - 1].problem, None
 
     def compare(job):
-        return " ".join("0.5" if wanted.removeprefix("Ada") in each else "0.3" for each in job.compare)
+        return " ".join(
+            "0.5" if wanted.removeprefix("Ada") in each else "0.3" for each in job.compare
+        )
 
     show = Show(planner(state.model_dump_json()), compare=compare)
     show.teller.new_story()
