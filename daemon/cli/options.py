@@ -32,6 +32,17 @@ def config_from(args: argparse.Namespace) -> Config:
     return load_config(args.config, args.overrides)
 
 
+def add_channel_choice(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--channel", help="which channel (default: the first)")
+
+
+def chosen_channel(args: argparse.Namespace, config: Config) -> str:
+    channel: str = args.channel or next(iter(config.channels))
+    if channel not in config.channels:
+        raise UsageError(f"--channel: choose from {', '.join(config.channels)}")
+    return channel
+
+
 def add_channel_arguments(parser: argparse.ArgumentParser, minutes_required: bool = True) -> None:
     """For the subcommands that make so many minutes of one channel."""
     parser.add_argument(
@@ -41,13 +52,11 @@ def add_channel_arguments(parser: argparse.ArgumentParser, minutes_required: boo
         metavar="N",
         help="how long; the last segment is finished",
     )
-    parser.add_argument("--channel", help="which channel (default: the first)")
+    add_channel_choice(parser)
 
 
 def channel_from(args: argparse.Namespace, config: Config) -> str:
-    channel: str = args.channel or next(iter(config.channels))
-    if channel not in config.channels:
-        raise UsageError(f"--channel: choose from {', '.join(config.channels)}")
+    channel = chosen_channel(args, config)
     if args.minutes is not None and not 0 < args.minutes <= MAX_MINUTES:
         raise UsageError(f"--minutes must be above 0 and at most {MAX_MINUTES}")
     return channel

@@ -9,7 +9,7 @@ from pathlib import Path
 from PIL import Image
 
 from daemon.app.paint import paint
-from daemon.cli.options import add_config_arguments, config_from
+from daemon.cli.options import add_channel_choice, add_config_arguments, chosen_channel, config_from
 from daemon.cli.progress import ProgressLine
 from daemon.cli.startup import prepare
 from daemon.system.errors import Failure, UsageError
@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", type=Path, required=True, metavar="FILE", help="a .jpg, .png or .webp"
     )
-    parser.add_argument("--channel", help="which channel (default: the first)")
+    add_channel_choice(parser)
 
 
 def _save(output: Path, kind: str, picture: Picture) -> None:
@@ -43,9 +43,7 @@ def _save(output: Path, kind: str, picture: Picture) -> None:
 def run(args: argparse.Namespace) -> int:
     prepare(args)
     config = config_from(args)
-    channel, output = args.channel or next(iter(config.channels)), args.output
-    if channel not in config.channels:
-        raise UsageError(f"--channel: choose from {', '.join(config.channels)}")
+    channel, output = chosen_channel(args, config), args.output
     if not 0 < len(args.scene.strip()) <= _MOST_CHARACTERS:
         raise UsageError(f"SCENE must have from 1 to {_MOST_CHARACTERS} characters")
     if not (kind := _FORMATS.get(output.suffix.lower())):

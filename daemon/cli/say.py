@@ -6,7 +6,7 @@ import wave
 from pathlib import Path
 
 from daemon.app.say import say
-from daemon.cli.options import add_config_arguments, config_from
+from daemon.cli.options import add_channel_choice, add_config_arguments, chosen_channel, config_from
 from daemon.cli.progress import ProgressLine
 from daemon.cli.startup import prepare
 from daemon.system.errors import Failure, UsageError
@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_config_arguments(parser)
     parser.add_argument("text", metavar="TEXT", help="as it would be written in a story")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help="a .wav")
-    parser.add_argument("--channel", help="which channel (default: the first)")
+    add_channel_choice(parser)
 
 
 def _save(output: Path, speech: Speech) -> None:
@@ -37,9 +37,7 @@ def _save(output: Path, speech: Speech) -> None:
 def run(args: argparse.Namespace) -> int:
     prepare(args)
     config = config_from(args)
-    channel, output = args.channel or next(iter(config.channels)), args.output
-    if channel not in config.channels:
-        raise UsageError(f"--channel: choose from {', '.join(config.channels)}")
+    channel, output = chosen_channel(args, config), args.output
     if len(args.text) > _MOST_CHARACTERS:
         raise UsageError(f"TEXT may have at most {_MOST_CHARACTERS:,} characters")
     if output.suffix.lower() != ".wav":

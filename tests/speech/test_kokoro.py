@@ -8,11 +8,12 @@ from stages.backend import Context
 from stages.faults import Cause
 from stages.runtime.canary import check_canary
 from stages.segment import SAMPLE_RATE, Line
-from stages.speech.checked import PROBE, Checked
+from stages.speech.checked import Checked
 from stages.speech.kokoro import Kokoro
 from stages.speech.kokoro_voices import kokoro_troupe, language_of
 from stages.speech.protocol import SpeechJob, SpeechSpec
 from tests.remote.servers import fault_of
+from tests.speech.damage import assert_damage_outlives_a_reclone
 from tests.speech.pitch import pitch_of
 
 SPEC = SpeechSpec(backend="kokoro", model=str(kokoro.folder()))
@@ -66,17 +67,7 @@ def test_damage_is_real_and_outlives_a_reclone(backend):
     recorded = backend.canary()
     check_canary(backend.canary(), recorded)
     broken = Kokoro(SPEC, Context())
-    checked = Checked(broken, SPEC, Context())
-    for fault in ("silence", "noise", "weight_drift"):
-        broken.damage(fault)
-        broken.reclone()
-        assert fault_of(check_canary, broken.canary(), recorded).name == "canary_drift"
-        if fault == "weight_drift":
-            assert checked.run(PROBE).words
-        else:
-            assert fault_of(checked.run, PROBE).name == fault
-    with pytest.raises(ValueError, match="black_frames"):
-        broken.damage("black_frames")
+    assert_damage_outlives_a_reclone(broken, SPEC, recorded)
 
 
 @pytest.mark.parametrize(

@@ -17,13 +17,14 @@ from stages.faults import Cause
 from stages.runtime.canary import check_canary
 from stages.segment import Line
 from stages.speech import piper, piper_troupe
-from stages.speech.checked import PROBE, Checked
+from stages.speech.checked import Checked
 from stages.speech.checks import check_sound
 from stages.speech.piper import Piper
 from stages.speech.piper_damage import DAMAGE
 from stages.speech.piper_files import find_voice
 from stages.speech.protocol import SpeechJob, SpeechSpec
 from tests.remote.servers import fault_of
+from tests.speech.damage import assert_damage_outlives_a_reclone
 from tests.speech.pitch import pitch_of
 
 OWN, JOHN, CORI = "en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high"
@@ -118,17 +119,7 @@ def test_damage_is_real_outlives_a_reclone_and_spares_other_builds(backend):
     recorded = backend.canary()
     broken = Piper(SpeechSpec(backend="piper", model=str(find_voice(OWN, print))), Context())
     check_canary(broken.canary(), recorded)
-    checked = Checked(broken, SPEC, Context())
-    for fault in ("silence", "noise", "weight_drift"):
-        broken.damage(fault)
-        broken.reclone()
-        assert fault_of(check_canary, broken.canary(), recorded).name == "canary_drift"
-        if fault == "weight_drift":
-            assert checked.run(PROBE).words
-        else:
-            assert fault_of(checked.run, PROBE).name == fault
-    with pytest.raises(ValueError, match="black_frames"):
-        broken.damage("black_frames")
+    assert_damage_outlives_a_reclone(broken, SPEC, recorded)
     check_canary(backend.canary(), recorded)
 
 

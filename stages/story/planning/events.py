@@ -33,9 +33,13 @@ def _quoted(text: str) -> str:
     return '"' + regex.sub(r'["“”„«»]', "'", text) + '"'
 
 
+def scenes_ahead(episode: Episode) -> list[Beat]:
+    return [beat for beat in episode.beats[episode.at :] if beat.role != "hook"]
+
+
 def has_room(episode: Episode) -> bool:
     """An event needs a story that has begun, and scenes after it that can answer it."""
-    ahead = [beat for beat in episode.beats[episode.at :] if beat.role != "hook"]
+    ahead = scenes_ahead(episode)
     events = sum(beat.role == "event" for beat in episode.beats)
     want = episode.beat("want")
     begun = episode.opened and not any(beat is want for beat in ahead)

@@ -7,7 +7,7 @@ import regex
 
 from stages.story import prompts
 from stages.story.editor import is_assistant_talk
-from stages.story.planning.events import has_room, insert
+from stages.story.planning.events import has_room, insert, scenes_ahead
 from stages.story.planning.questions import (
     BadAnswer,
     Desk,
@@ -52,7 +52,7 @@ def _label(deed: str) -> str:
 
 def _is_at_a_turn(episode: Episode) -> bool:
     """Past the middle, and not where the outline has a setback ready for whatever is chosen."""
-    ahead = [beat for beat in episode.beats[episode.at :] if beat.role != "hook"]
+    ahead = scenes_ahead(episode)
     late = episode.at >= (episode.at + len(ahead)) // 2
     return has_room(episode) and late and len(ahead) > 1 and ahead[0].role != "obstacle"
 
