@@ -5,6 +5,8 @@ from pathlib import Path
 
 from pydantic import BaseModel, SecretStr
 
+from daemon.config.sections.shows import ShowSettings
+
 _MASK = "***"
 _ADDRESS_KEYS = ("broker", "url", "outputs", "ice_servers")
 _SECRET_NAME = re.compile(
@@ -26,6 +28,8 @@ def mask_address(url: str) -> str:
 
 
 def masked(value: object, key: str = "", free_form: bool = False) -> object:
+    if isinstance(value, ShowSettings):
+        return masked(value.given)
     if isinstance(value, BaseModel):
         return {name: masked(each, name, name == "options") for name, each in value}
     if free_form and value is not None and _SECRET_NAME.search(key):

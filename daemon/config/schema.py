@@ -5,14 +5,31 @@ from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from paho.mqtt.client import topic_matches_sub
-from pydantic import AfterValidator, Field, SecretStr, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    SecretStr,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from daemon.config.sections.audience import AudienceSettings
 from daemon.config.sections.history import HistorySettings
 from daemon.config.sections.http import HttpSettings
 from daemon.config.sections.mqtt import MqttSettings, TopicFilter
 from daemon.config.sections.ray import RaySettings
+from daemon.config.sections.shows import (
+    OFF,
+    Schedule,
+    ShowName,
+    ShowSettings,
+    Title,
+    ZoneName,
+    check_schedule,
+)
 from daemon.config.sections.twitch import TwitchSettings
+from daemon.config.timetable import Timetable
 from stages.graphics.settings import VideoSettings
 from stages.image.protocol import ImageSpec
 from stages.moderation.settings import ModerationSettings
@@ -68,8 +85,18 @@ class Models(Settings):
 
 
 class ChannelSettings(Persona):
+    title: Title | None = None
+    """What viewers call the channel. By default its name."""
+    logo: Path | None = None
+    """A PNG, JPEG or WebP file, for the picture, the page, the guide and the books."""
     read: Path | None = None
     """A book, or a folder of books, to read aloud instead of inventing."""
+    on_demand: bool = False
+    """Hold the story, and rest the models, while nobody watches or listens."""
+    shows: dict[ShowName, ShowSettings] = Field(default_factory=dict, max_length=16)
+    """Each takes any persona key, over the channel's own."""
+    schedule: Schedule = ()
+    """Each entry lasts until the next."""
     buffer_s: float = Field(default=45, ge=5, le=600)
     """How far ahead to work. This is the time that a repair may take unnoticed."""
     reruns: bool = True
@@ -89,12 +116,34 @@ class ChannelSettings(Persona):
     outputs: tuple[SecretStr, ...] = Field(default=(), max_length=16)
     """Further destinations, as URLs."""
 
+    @field_validator("schedule")
+    @classmethod
+    def _check_schedule(cls, schedule: Schedule, info: ValidationInfo) -> Schedule:
+        check_schedule(schedule, list(info.data["shows"]) if "shows" in info.data else None)
+        return schedule
+
+    def of_show(self, show: str | None) -> "ChannelSettings":
+        """The settings while a show is on. `None` and `OFF` give the channel's own.
+
+        `title` stays the channel's; see `show_title`.
+        """
+        if show is None or show == OFF:
+            return self
+        return self.model_copy(update=self.shows[show].given | {"title": self.title})
+
+    def show_title(self, show: str) -> str:
+        """What viewers call one of `shows`: `book_hour` is `Book hour`."""
+        words = re.sub("[_-]+", " ", show).strip()
+        return self.shows[show].title or words[0].upper() + words[1:]
+
 
 class Config(Settings):
     version: Literal[1] = 1
     """The version of this format."""
     state_dir: Path | None = None
     """By default `$STATE_DIRECTORY`, else the user's state folder."""
+    timezone: ZoneName | None = None
+    """The zone of every `schedule`, such as `Europe/Berlin`. By default the machine's."""
     drills: bool = False
     """Allow fault injection."""
     log_format: Literal["text", "json"] = "text"
@@ -110,6 +159,17 @@ class Config(Settings):
     channels: dict[_ChannelName, ChannelSettings] = Field(
         default_factory=lambda: {"main": ChannelSettings()}, min_length=1, max_length=256
     )
+
+    def timetable(self, channel: str) -> Timetable:
+        return Timetable(self.channels[channel].schedule, self.timezone)
+
+    def personas(self) -> dict[str, ChannelSettings]:
+        """The settings of each channel and of each of its shows, by their key in the config."""
+        return {
+            f"channels.{name}" + (f".shows.{show}" if show else ""): channel.of_show(show)
+            for name, channel in self.channels.items()
+            for show in (None, *channel.shows)
+        }
 
     @field_validator("channels")
     @classmethod

@@ -7,9 +7,11 @@ from pydantic import SecretStr
 
 from daemon.config.masked import masked
 from daemon.config.schema import Config
+from daemon.config.sections.shows import ShowSettings
 from daemon.config.tree import Items, Section
 from daemon.config.values import shape_for
 from stages.backend import ModelSpec
+from stages.story.persona import Persona
 
 PAGE = Path(__file__).parents[2] / "docs/configuration.md"
 HEADING = "## Keys\n"
@@ -37,6 +39,7 @@ def _tables(model, path, leave_out=()):
             shape = shape_for(shape.child(""), Section)
         if shape.model:
             shared = ModelSpec.model_fields if issubclass(shape.model, ModelSpec) else ()
+            shared = Persona.model_fields if shape.model is ShowSettings else shared
             inner += _tables(shape.model, key, shared)
         else:
             meaning = " ".join((field.description or "").split()).replace("|", "\\|")
