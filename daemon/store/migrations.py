@@ -53,6 +53,17 @@ MIGRATIONS = [
         dump TEXT NOT NULL, recorded_from TEXT
     );
     """,
+    """
+    CREATE TABLE transcript (
+        channel TEXT NOT NULL, seq INTEGER NOT NULL, story INTEGER NOT NULL, report TEXT NOT NULL,
+        PRIMARY KEY (channel, seq)
+    );
+    CREATE TABLE trends (
+        step_s INTEGER NOT NULL, step INTEGER NOT NULL, measure TEXT NOT NULL, name TEXT NOT NULL,
+        value REAL NOT NULL, PRIMARY KEY (step_s, step, measure, name)
+    ) WITHOUT ROWID;
+    CREATE TABLE heartbeat (at REAL NOT NULL);
+    """,
 ]
 FORMAT_VERSION = len(MIGRATIONS)
 KEPT_BACKUPS = 3
@@ -83,19 +94,20 @@ def _begin_steps(db: Db, up_to: int | None) -> None:
 
 
 def migrate(db: Db, path: Path) -> None:
-    """Bring the store at `path` to the present format. A failure leaves it at a whole format."""
-    if version(db) == 0:
-        create(db)
-    while (found := version(db)) < len(MIGRATIONS):
+    """Bring the store at `path` to the present format. A failure leaves it as it was."""
+    if (found := version(db)) >= len(MIGRATIONS):
+        return
+    if found:
         # A rehearsal: a step that fails is tried again and again, and must not cost a copy each.
         try:
-            _begin_steps(db, found + 1)
+            _begin_steps(db, None)
         finally:
             db.rollback()
-        copy_whole(db, path.with_name(f"{path.name}.format-{found}"))
-        for old in range(1, found + 1 - KEPT_BACKUPS):
-            path.with_name(f"{path.name}.format-{old}").unlink(missing_ok=True)
-        create(db, found + 1)
+        copies = [path.with_name(f"{path.name}.format-{each}") for each in range(1, found + 1)]
+        copy_whole(db, copies[-1])
+        for old in [each for each in copies if each.exists()][:-KEPT_BACKUPS]:
+            old.unlink()
+    create(db)
 
 
 def require_room(folder: Path, size: int) -> None:

@@ -20,7 +20,16 @@ log = logging.getLogger(__name__)
 _PASSAGE = TypeAdapter(Passage)
 _WORDS = TypeAdapter(tuple[Word, ...])
 _INCIDENT = TypeAdapter(Incident)
-_OF_A_CHANNEL = ("segments", "pictures", "audio", "notes", "airings", "reserve", "dumps")
+_OF_A_CHANNEL = (
+    "segments",
+    "pictures",
+    "audio",
+    "notes",
+    "airings",
+    "reserve",
+    "dumps",
+    "transcript",
+)
 T = TypeVar("T")
 Db = sqlite3.Connection
 

@@ -177,12 +177,26 @@ def test_a_migration_that_is_cut_off_after_its_backup_loses_nothing(folder):
     assert dump(path)[0] == FORMAT_VERSION
 
 
-def test_each_step_has_its_backup_and_the_last_three_are_kept(folder, monkeypatch):
-    steps = [*MIGRATIONS[:2], *(f"CREATE TABLE later{n} (x)" for n in range(4))]
-    monkeypatch.setattr(migrations, "MIGRATIONS", steps)
-    Database(folder).close()
-    backups = sorted(folder.glob("*.format-*"))
-    assert [dump(each)[0] for each in (*backups, folder / FILE_NAME)] == [3, 4, 5, 6]
+def test_each_upgrade_has_one_backup_and_the_last_three_are_kept(folder, monkeypatch):
+    steps = [*MIGRATIONS, *(f"CREATE TABLE later{n} (x)" for n in range(20))]
+    for release, kept in [(9, [1]), (10, [1, 9]), (13, [1, 9, 10]), (20, [9, 10, 13])]:
+        monkeypatch.setattr(migrations, "MIGRATIONS", steps[:release])
+        Database(folder).close()
+        assert sorted(dump(each)[0] for each in folder.glob("*.format-*")) == kept
+        assert dump(folder / FILE_NAME)[0] == release
+
+
+@pytest.mark.parametrize("found", range(1, FORMAT_VERSION))
+@simulated
+async def test_every_earlier_format_gets_the_tables_of_a_new_store(folder, tmp_path, found):
+    with closing(sqlite3.connect(folder / FILE_NAME)) as db:
+        migrations.create(db, found)
+    old = dump(folder / FILE_NAME)
+    with driven(folder) as (store, _):
+        await assert_opens_whole(store, folder)
+    Database(tmp_path / "new").close()
+    assert dump(folder / FILE_NAME)[1].keys() == dump(tmp_path / "new" / FILE_NAME)[1].keys()
+    assert dump(folder / f"{FILE_NAME}.format-{found}") == old
 
 
 def test_export_reads_the_folder_without_migrating_it(folder, tmp_path, capsys):
