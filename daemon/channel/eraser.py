@@ -38,7 +38,8 @@ class Eraser:
                 await self._wanted.wait()
             else:
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(self._wanted.wait(), _RETRY_S)
+                    async with asyncio.timeout(_RETRY_S):
+                        await self._wanted.wait()
 
     async def _erase(self) -> bool:
         journal = self._journal()
@@ -46,7 +47,9 @@ class Eraser:
             for story, began in await journal.still_recorded():
                 since = datetime.fromisoformat(began) - _MARGIN
                 for shelf in self._shelves():
-                    await asyncio.wait_for(asyncio.to_thread(shelf.remove, story, since), _DISK_S)
+                    # Python 3.11's `wait_for` loses a cancellation that comes as the work ends.
+                    async with asyncio.timeout(_DISK_S):
+                        await asyncio.to_thread(shelf.remove, story, since)
                 journal.erased(story)
         except StoreError:  # The store's own warning names the cause.
             return False
