@@ -34,6 +34,7 @@ from daemon.app import archive, model_commands
 from daemon.app.addresses import is_local, page_url
 from daemon.app.channels import Channels
 from daemon.app.overview import overall_state
+from daemon.app.trend_keeper import TrendKeeper
 from daemon.app.watch import Watch
 from daemon.channel.channel import Shared
 from daemon.channel.gate import Gate, blocklist_for
@@ -111,7 +112,10 @@ class Station:
     async def start(self) -> None:
         with suppress(StoreError):  # The stored ones stay, and the next start shows them.
             self._incidents.restore(await self._store.read(tables.incidents))
+        trends = TrendKeeper(self._metrics.trends, self._store)
+        await trends.restore(self.config.channels)
         await self.apply(self.config)
+        self._tasks.start("trends", trends.run())
         self._tasks.start("watch", self._watch.run())
         self._tasks.start("trim", _keep_trimming())
 
@@ -182,7 +186,7 @@ class Station:
         return self._channels[channel].outputs() if channel in self._channels else []
 
     def recent(self, channel: str) -> list[SegmentReport]:
-        return list(self._channels[channel].recent) if channel in self._channels else []
+        return self._channels[channel].transcript() if channel in self._channels else []
 
     async def image(self, channel: str, seq: int) -> bytes | None:
         return await self._channels[channel].image(seq) if channel in self._channels else None

@@ -42,6 +42,8 @@ class Watch:
             self._show_card(channel)
             if channel.segments_aired:
                 self._metrics.trends.buffered(name, channel.buffer_s)
+                playout = channel.playout
+                self._metrics.trends.counted(name, playout.dead_air_s, playout.rerun_s)
             # A playout that has failed is its channel's to restart, and not the watchdog's.
             if channel.restarting or self._clocks.get(name, (-1, 0.0))[0] != channel.playout.now:
                 self._clocks[name] = (channel.playout.now, asyncio.get_running_loop().time())

@@ -2,26 +2,44 @@
 
 import asyncio
 from collections import deque
+from collections.abc import Iterable
+from dataclasses import replace
 
 from daemon.api.status import SegmentReport, timestamp
 from daemon.store.journal import Journal
+from daemon.store.transcript import KEPT_REPORTS
 from stages.encoding.ogg import ogg_opus
 from stages.segment import Aired
 
-_RECENT_REPORTS = 50
 # The newest media come from memory, so that their links work with a full disk too.
 _RECENT_MEDIA = 4
 
 
+def _media_url(base_url: str, channel: str, seq: int) -> str:
+    return f"{base_url.rstrip('/')}/{channel}/media/{seq}"
+
+
+def _linked(report: SegmentReport, base_url: str) -> SegmentReport:
+    media = _media_url(base_url, report.channel, report.seq)
+    return replace(report, image_url=report.image_url and f"{media}.jpg", audio_url=f"{media}.ogg")
+
+
 class RecentlyAired:
-    def __init__(self) -> None:
-        self.reports: deque[SegmentReport] = deque(maxlen=_RECENT_REPORTS)
+    def __init__(self, earlier: Iterable[SegmentReport] = ()) -> None:
+        """`earlier` aired before the daemon started."""
+        self.reports: deque[SegmentReport] = deque(maxlen=KEPT_REPORTS)
+        """Since the start."""
+        self._earlier = list(earlier)
         self._media: deque[Aired] = deque(maxlen=_RECENT_MEDIA)
-        self._last_seq = 0
+        self._last_seq = max((each.seq for each in self._earlier), default=0)
+
+    def transcript(self, base_url: str) -> list[SegmentReport]:
+        """Oldest first, across a restart, after which the daemon may have another address."""
+        return [*(_linked(each, base_url) for each in self._earlier), *self.reports]
 
     def add(self, aired: Aired, base_url: str) -> SegmentReport:
         segment, picture = aired.segment, aired.on_screen
-        media = f"{base_url.rstrip('/')}/{segment.channel}/media/{segment.seq}"
+        media = _media_url(base_url, segment.channel, segment.seq)
         report = SegmentReport(
             channel=segment.channel,
             seq=segment.seq,
@@ -37,6 +55,9 @@ class RecentlyAired:
             unspoken=segment.speech.unspoken,
         )
         self.reports.append(report)
+        # The segment that a restart cut short plays again.
+        still_recent = range(report.seq - KEPT_REPORTS + 1, report.seq)
+        self._earlier = [each for each in self._earlier if each.seq in still_recent]
         self._media.append(aired)
         self._last_seq = report.seq
         return report
@@ -45,6 +66,7 @@ class RecentlyAired:
         """The others' pictures come from the store now: one may be held over from that story."""
         for report in [each for each in self.reports if each.story == story]:
             self.reports.remove(report)
+        self._earlier = [each for each in self._earlier if each.story != story]
         self._media.clear()
 
     def _has_aired(self, seq: int) -> bool:

@@ -85,9 +85,11 @@ class Channel:
         self._dead_air_before_s = 0.0
         self._failed_at: int | None = None
         self._shared = shared
-        self._aired = RecentlyAired()
-        self.recent = self._aired.reports
         self._gate = ChannelGate(shared.gate, lambda: self.settings)
+        self._aired = RecentlyAired(
+            each for each in past.transcript if not self._gate.blocks(f"{each.title}\n{each.text}")
+        )
+        self.recent = self._aired.reports
         self._audience = Audience(self._gate, settings.audience)
         self._suggestions = self._audience.suggestions
         folder = shared.state_dir / "channels" / name
@@ -298,7 +300,11 @@ class Channel:
         self._segments_unspoken += report.unspoken
         self._dead_air_before_s = self.playout.dead_air_s
         self._pipeline.started(aired.segment, report.aired_at)
+        self.journal.reported(report)
         self._shared.report(report)
+
+    def transcript(self) -> list[SegmentReport]:
+        return self._aired.transcript(self._shared.base_url())
 
     async def image(self, seq: int) -> bytes | None:
         return await self._aired.image(seq, self.journal)

@@ -1,13 +1,14 @@
 """The routes that only an operator may read: incidents, trends, the buffer, stories and more."""
 
 import re
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from datetime import datetime, timedelta
 
 from aiohttp import web
 
 from daemon.api.commands import Refused
 from daemon.api.control import Control
-from daemon.api.trend import SPANS_S
+from daemon.api.trend import SPANS_S, IncidentMark, Span, Trend
 from daemon.http.api import find_channel
 from daemon.http.guards import Guards, sender
 from daemon.http.limits import Rate
@@ -22,6 +23,13 @@ def _number(request: web.Request, name: str) -> int | None:
     if not re.fullmatch(r"[0-9]{1,18}", text):
         raise Refused(f"{name}: {text[:20]!r} is not a whole number, such as 20")
     return int(text)
+
+
+def _marked_trend(control: Control, span: Span) -> Trend:
+    trend = control.trend(span)
+    since = (datetime.fromisoformat(trend.at) - timedelta(seconds=SPANS_S[span])).isoformat()
+    marks = (IncidentMark(each.at, each.model) for each in control.incidents() if each.at > since)
+    return replace(trend, incidents=tuple(marks))
 
 
 def routes(control: Control, guards: Guards) -> list[web.RouteDef]:
@@ -43,7 +51,7 @@ def routes(control: Control, guards: Guards) -> list[web.RouteDef]:
         wanted = request.query.get("span", "10m")
         for span in SPANS_S:
             if span == wanted:
-                return web.json_response(asdict(control.trend(span)))
+                return web.json_response(asdict(_marked_trend(control, span)))
         raise Refused(f"span: there is no {wanted[:20]!r}; choose from {', '.join(SPANS_S)}")
 
     async def drills(request: web.Request) -> web.Response:

@@ -595,6 +595,15 @@ components:
         interrupted]
       title: Incident
       type: object
+    IncidentMark:
+      properties:
+        at: {type: string}
+        model:
+          enum: [text, image, speech, moderation, rating]
+          type: string
+      required: [at, model]
+      title: IncidentMark
+      type: object
     ModelStatus:
       properties:
         state:
@@ -739,7 +748,41 @@ components:
           propertyNames:
             enum: [text, image, speech, moderation, rating]
           type: object
-      required: [at, step_s, buffer_s, stage_s]
+        dead_air_s:
+          additionalProperties:
+            items:
+              anyOf:
+              - {type: number}
+              - {type: 'null'}
+            type: array
+          description: How much of the step was dead air, for the channels that have had any.
+          type: object
+        rerun_s:
+          additionalProperties:
+            items:
+              anyOf:
+              - {type: number}
+              - {type: 'null'}
+            type: array
+          description: Likewise for reruns.
+          type: object
+        outage_s:
+          description: For how much of the step the daemon was not running.
+          items:
+            anyOf:
+            - {type: number}
+            - {type: 'null'}
+          type: array
+        week_dead_air_s:
+          additionalProperties: {type: number}
+          description: The dead air of the last seven days, whatever the span.
+          type: object
+        incidents:
+          description: All that are kept of those in the span.
+          items: {$ref: '#/components/schemas/IncidentMark'}
+          type: array
+      required: [at, step_s, buffer_s, stage_s, dead_air_s, rerun_s, outage_s, week_dead_air_s,
+        incidents]
       title: Trend
       type: object
     Decision:

@@ -65,7 +65,8 @@ def remove(db: Db, channel: str, order: Order, moved: frozenset[int] = frozenset
             WHERE channel = :channel AND source IN ({seqs})""",
         which,
     )
-    db.execute("DELETE FROM reserve WHERE channel = :channel AND story = :story", which)
+    for table in ("reserve", "transcript"):
+        db.execute(f"DELETE FROM {table} WHERE channel = :channel AND story = :story", which)
     db.execute(f"DELETE FROM segments WHERE {_GONE}", which)
     began = next((each.aired_at for each in entries if each.aired_at), None)
     report = _REPORT.dump_json(_report(order, entries)).decode()

@@ -13,8 +13,9 @@ from datetime import UTC, datetime
 
 import av
 
+from daemon.api.status import SegmentReport
 from daemon.config.sections.history import HistorySettings
-from daemon.store import airings, dumps, reserve, tables
+from daemon.store import airings, dumps, reserve, tables, transcript
 from daemon.store.errors import Unavailable
 from daemon.store.records import INTERIM, Airing, Audio, Entry, Item
 from daemon.store.reserve import ReservedStory
@@ -37,6 +38,7 @@ class Resumed:
     """Past every stored row, also one that could not be read."""
     notes: Mapping[str, str] = field(default_factory=dict)
     last_airing: Airing | None = None
+    transcript: tuple[SegmentReport, ...] = ()
 
     @property
     def policy(self) -> str | None:
@@ -137,7 +139,8 @@ class Journal:
                 items.append(Item(entry.seq, entry.passage, speech, picture, picture is None))
             seq, story = tables.last_numbers(db, self._channel)
             teller = _usable(tables.teller(db, self._channel), story)
-            return Resumed(teller, tuple(items), max(seq, last_live) + 1, notes, last)
+            reports = transcript.reports(db, self._channel)
+            return Resumed(teller, tuple(items), max(seq, last_live) + 1, notes, last, reports)
 
         return await self._store.read(read, _RESUME_S)
 
@@ -198,6 +201,14 @@ class Journal:
                 segment.speech,
                 lambda db, own: airings.put_sound(db, self._channel, on_air.seq, own.ogg),
             )
+
+    def reported(self, report: SegmentReport) -> None:
+        keep = min(transcript.KEPT_REPORTS, self.history.text)
+        self._write(
+            lambda db: transcript.put(db, self._channel, report, keep),
+            Worth.DRAFT,
+            len(report.text),
+        )
 
     def dump(self, order: dumps.Order, teller: str, moved: Sequence[Item]) -> None:
         """The story goes together with the teller's memory of it. `moved` are stored anew."""

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, closing
 
 import pytest
 
-from daemon.api.commands import Transport
+from daemon.api.commands import Dump, Transport
 from daemon.app.station import Reporting, Station
 from daemon.channel import channel as channel_module
 from daemon.config.schema import Config
@@ -209,3 +209,33 @@ async def test_a_failed_first_read_overwrites_nothing_and_is_tried_again(
     assert before.items() <= after.items()
     assert sorted(after) == list(range(1, len(after) + 1))
     assert bool(stored(tmp_path, "main.interim-*")) == has_past
+
+
+async def test_the_transcript_outlasts_a_restart_but_not_a_dump_or_the_blocklist(tmp_path):
+    config = config_of(main={"read": book(tmp_path, "otter")})
+    async with running(tmp_path, config) as station:
+        await until(lambda: len(station.heard) > 2, "three segments")
+        await station.command("main", Transport(action="pause"), "a test")
+        await asyncio.sleep(0.2)
+        before = station.recent("main")
+        picture = await station.image("main", before[-1].seq)
+    async with running(tmp_path, config) as station:
+        assert station.recent("main") == before
+        assert await station.image("main", before[-1].seq) == picture is not None
+        station.open(Reporting("http://moved", station.heard.append))
+        assert station.recent("main")[0].audio_url == "http://moved/main/media/1.ogg"
+        await station.command("main", Transport(action="resume"), "a test")
+        await until(lambda: len(station.heard) > 1, "two more")
+        seqs = [each.seq for each in station.recent("main")]
+        assert seqs == [*range(1, len(seqs) + 1)] and station.heard[0].seq == before[-1].seq
+        await station.command("main", Transport(action="pause"), "a test")
+
+    stricter = Config(channels=config.channels, moderation={"blocklist": ["otter"]})
+    async with running(tmp_path, stricter) as station:
+        assert station.recent("main") == []
+    async with running(tmp_path, config) as station:
+        assert station.recent("main")
+        await station.command("main", Dump(story=before[0].story), "a test")
+        assert station.recent("main") == []
+    async with running(tmp_path, config) as station:
+        assert station.recent("main") == []

@@ -138,7 +138,8 @@ async def test_the_audience_notices_no_fault(tmp_path):
             daemon.command("resume")
             resumed = await daemon.aired(1)
             assert resumed["models"]["text"]["state"] == "loading"
-            again = daemon.json("/main/recent")[0]
+            (again,) = [r for r in daemon.json("/main/recent") if r["seq"] == playing["seq"]]
+            assert again["aired_at"] > playing["aired_at"]
             for key in ("seq", "text", "duration_s", "image_backend"):
                 assert again[key] == playing[key]
             assert flaws(daemon, again) == []

@@ -49,6 +49,6 @@ async def test_reruns_cover_an_outage_and_a_start_with_no_model(tmp_path):
         await daemon.wait(lambda now: not main(now)["rerun"], "live story", 300)
         await daemon.aired(daemon.channel()["segments_aired"] + 1)
         after = daemon.json("/main/recent")
-        assert after[0]["seq"] > before[-1]["seq"]
+        assert before[-1] in after[:-1]
         assert all(b["seq"] == a["seq"] + 1 for a, b in pairwise(after))
         assert [flaw for each in (*before, *after) for flaw in flaws(daemon, each)] == []
