@@ -7,7 +7,7 @@ from typing import Literal
 from stages.outputs.protocol import OutputStatus
 
 Kind = Literal["text", "image", "speech", "moderation", "rating"]
-ModelState = Literal["loading", "healthy", "rebuilding", "fallback", "down"]
+ModelState = Literal["loading", "healthy", "rebuilding", "fallback", "down", "resting"]
 Economy = Literal["full", "no_motion", "fewer_pictures"]
 
 

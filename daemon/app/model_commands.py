@@ -27,7 +27,7 @@ async def drill(models: Mapping[Kind, Model], command: Drill, allowed: bool) -> 
         raise Refused("drills are off; set `drills: true` in the config", 403)
     kind = drill_target(command)
     model = _model(models, kind)
-    if (state := model.status().state) not in ("healthy", "fallback"):
+    if (state := model.status().state) not in ("healthy", "fallback", "resting"):
         raise Refused(f"the {kind} model is {state}; try again when it is healthy", 409)
     try:
         async with asyncio.timeout(_DRILL_S):

@@ -19,6 +19,9 @@ class Phase(Enum):
     PAUSING = auto()
     """The short wait before a request is sent again. Channels should go on counting on it."""
     READY = auto()
+    RESTING = auto()
+    """Unloaded, since nothing needs it."""
+    WAKING = auto()
 
 
 def name_of(spec: ModelSpec) -> str:
@@ -62,6 +65,10 @@ class Condition:
         return until is not None and asyncio.get_running_loop().time() < until
 
     def describe(self, healer: Healer, lineup: Lineup) -> tuple[ModelState, str]:
+        if self.phase is Phase.RESTING:
+            return "resting", ""
+        if self.phase is Phase.WAKING:
+            return "loading", self.progress
         if self.phase is Phase.REPAIRING or self.on_trial:
             if healer.down:
                 why = "its replies cannot be used" if healer.doubted else "no backend works"

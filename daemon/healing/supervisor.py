@@ -39,6 +39,8 @@ class Supervisor:
     ) -> None:
         self.healer = Healer(specs)
         self.worker: Worker | None = None
+        self.load_s = 0.0
+        """Of the first load, or of the one after its last rest."""
         self._kind = kind
         self._incidents = incidents
         self._wake = wake
@@ -52,6 +54,10 @@ class Supervisor:
     @property
     def spec(self) -> ModelSpec:
         return self._lineup.specs[self.healer.backend]
+
+    @property
+    def wanted(self) -> tuple[ModelSpec, ...]:
+        return self._lineup.wanted
 
     @property
     def ready(self) -> bool:
@@ -122,6 +128,14 @@ class Supervisor:
     async def close(self) -> None:
         await self._upgrades.end()
         await self._replace_worker(None)
+
+    async def rest(self) -> None:
+        """Give up the worker. `tend` loads the same backend again, with the same precautions."""
+        self._condition.phase = Phase.RESTING
+        await self._upgrades.end_search_for_backend()
+        await self._replace_worker(None)
+        self._pace.reset()
+        self._pace.report(self.spec.backend)
 
     async def tend(self) -> Worker:
         """Return a worker that is fit for a job, however long that takes."""
@@ -252,11 +266,15 @@ class Supervisor:
         return probe
 
     async def _first_load(self) -> None:
+        if self._condition.phase is Phase.RESTING:
+            self._condition.phase, self._condition.progress = Phase.WAKING, "starting"
+        began = _now()
         try:
             await self._start_worker()
         except Fault as fault:
             await self.repair(fault)
         else:
+            self.load_s = _now() - began
             self._mark_ready()
 
     async def _start_worker(self, probe: bool = True) -> None:

@@ -38,6 +38,9 @@ class Upgrades:
         await self._backends.end()
         await self._tuning.end()
 
+    async def end_search_for_backend(self) -> None:
+        await self._backends.end()
+
     async def other_backend(self, healer: Healer) -> Successor | None:
         """Keep the right search going, and return what it has found."""
         while self._backends.goal not in (None, self._goal(healer)):

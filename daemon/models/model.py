@@ -3,7 +3,8 @@
 import asyncio
 import logging
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -12,9 +13,10 @@ from daemon.healing.healer import Attempt, Remedy
 from daemon.healing.incidents import Incidents
 from daemon.models.handover import LEAD_KEPT_S, LEAD_S, Handover
 from daemon.models.jobs import SetAside, Ticket, resolve
+from daemon.models.need import Need
 from daemon.models.replica import Replica
 from daemon.system.tasks import Wakeup
-from daemon.workers.protocol import Damage, Launcher, Worker
+from daemon.workers.protocol import Damage, Launcher, Listener, Load, Worker
 from stages.backend import ModelSpec
 from stages.faults import Cause, Fault
 
@@ -24,12 +26,11 @@ _MAX_WAITING = 1024
 _MAX_DRILLS = 4
 
 
-def _for_replica(launch: Launcher, number: int) -> Launcher:
-    return lambda load, listener: launch(replace(load, replica=number), listener)
-
-
 class Model:
-    """Each replica has a worker and a healer of its own, and all take from one queue."""
+    """Each replica has a worker and a healer of its own, and all take from one queue.
+
+    `release` ends what `launch` keeps between workers. It is called when the model is unloaded.
+    """
 
     def __init__(
         self,
@@ -38,14 +39,19 @@ class Model:
         launch: Launcher,
         incidents: Incidents,
         replicas: int = 1,
+        release: Callable[[], Awaitable[None]] | None = None,
     ) -> None:
         self.choice = ""
         """For people: what `model: auto` has chosen, and why."""
         self._kind = kind
         self._incidents = incidents
         self._wakeup = Wakeup()
+        self._need = Need(self._wakeup.ring)
+        self._release = release
+        self._unloading = False
+        self._launching = 0
         self._replicas = [
-            Replica(kind, specs, _for_replica(launch, number), incidents, self._wakeup.ring)
+            Replica(kind, specs, self._for_replica(launch, number), incidents, self._wakeup.ring)
             for number in range(replicas)
         ]
         self._tickets: list[Ticket] = []
@@ -53,6 +59,18 @@ class Model:
         self._drills: deque[tuple[str, asyncio.Future[None]]] = deque()
         self._handover: Handover | None = None
         self._lead_until = 0.0
+
+    def _for_replica(self, launch: Launcher, number: int) -> Launcher:
+        async def launch_one(load: Load, listener: Listener) -> Worker:
+            self._launching += 1
+            try:
+                # The result of a conversion is handed to the worker on air.
+                with self._need.held() if load.tune else nullcontext():
+                    return await launch(replace(load, replica=number), listener)
+            finally:
+                self._launching -= 1
+
+        return launch_one
 
     @property
     def waiting(self) -> int:
@@ -89,6 +107,27 @@ class Model:
         lately = asyncio.get_running_loop().time() < self._lead_until
         return LEAD_S if self._handover or lately else 0.0
 
+    @property
+    def load_s(self) -> float:
+        """How long it took to load, at the start or after its last rest."""
+        return min(each.supervisor.load_s for each in self._replicas)
+
+    def review_need(self, on_air: bool, unload_after_s: float | None) -> None:
+        """Unload it once neither a channel `on_air` nor any work has needed it for so long.
+
+        Either of them brings it back. A repair or a load that is under way is finished first.
+        """
+        unneeded_s = self._need.unneeded_s(on_air)
+        if unload_after_s is None:
+            self._need.renew()
+        elif unneeded_s >= unload_after_s and self._is_settled() and not self._unloading:
+            log.info("%s model: no channel needs it now, so it is unloaded", self._kind)
+            self._need.lapsed = self._unloading = True
+            self._wakeup.ring()
+
+    def _is_settled(self) -> bool:
+        return not self._launching and all(each.supervisor.ready for each in self._replicas)
+
     def _leader(self) -> Replica:
         """The replica in the best state."""
         return min(self._replicas, key=lambda each: each.supervisor.standing)
@@ -110,6 +149,8 @@ class Model:
 
     def reconfigure(self, specs: Sequence[ModelSpec]) -> None:
         """The working backend stays until its successor is healthy."""
+        if tuple(specs) != self._leader().supervisor.wanted:
+            self._need.renew()  # A download or a mistake must not wait for the next viewer.
         for replica in self._replicas:
             replica.supervisor.reconfigure(specs)
 
@@ -117,7 +158,8 @@ class Model:
         """Like `reconfigure`, but at the next `story_ended`. For a model with one replica."""
         self._handover = Handover()
         try:
-            await self._handover.run(self._leader().supervisor, specs)
+            with self._need.held():
+                await self._handover.run(self._leader().supervisor, specs)
             self._lead_until = asyncio.get_running_loop().time() + LEAD_KEPT_S
         finally:
             self._handover = None
@@ -127,6 +169,7 @@ class Model:
             await self._handover.story_ended()
 
     def rebuild(self) -> None:
+        self._need.renew()
         for replica in self._replicas:
             replica.rebuild_asked = True
         self._wakeup.ring()
@@ -147,7 +190,8 @@ class Model:
         done: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._drills.append((fault, done))
         self._wakeup.ring()
-        await done
+        with self._need.held():
+            await done
 
     async def submit(
         self,
@@ -165,38 +209,49 @@ class Model:
         self._tickets.append(ticket)
         self._wakeup.ring()
         try:
-            return await ticket.future
+            with self._need.held():
+                return await ticket.future
         finally:
             self._tickets.remove(ticket)
             ticket.close_incident()
 
     async def run(self) -> None:
         first, *others = self._replicas
-        async with asyncio.TaskGroup() as tasks:
-            for replica in others:
-                tasks.create_task(self._serve(replica))
-            await self._serve(first)
-
-    async def _serve(self, replica: Replica) -> None:
         try:
             while True:
-                worker = await replica.supervisor.tend()
-                if replica.rebuild_asked:
-                    replica.rebuild_asked = False
-                    fault = Fault("requested", "a rebuild command was given")
-                    await replica.supervisor.repair(fault, Attempt(Remedy.RELOAD))
-                elif self._drills and replica is self._leader():
-                    await self._damage(worker, *self._drills.popleft())
-                elif tickets := self._next_for(replica, replica.batch_size(worker)):
-                    # What this one leaves, or was left for it, may now be another's.
-                    self._wakeup.ring()
-                    await replica.work(worker, tickets)
-                else:
-                    replica.idle = True
+                async with asyncio.TaskGroup() as tasks:
+                    for replica in others:
+                        tasks.create_task(self._serve(replica))
+                    await self._serve(first)
+                if self._release:
+                    await self._release()
+                self._unloading = False
+                while self._need.lapsed:
                     await self._wakeup.wait()
-                    replica.idle = False
         finally:
-            await replica.supervisor.close()
+            await asyncio.gather(*(each.supervisor.close() for each in self._replicas))
+
+    async def _serve(self, replica: Replica) -> None:
+        """Until the model is unloaded."""
+        while not self._unloading:
+            worker = await replica.supervisor.tend()
+            if replica.rebuild_asked:
+                replica.rebuild_asked = False
+                fault = Fault("requested", "a rebuild command was given")
+                await replica.supervisor.repair(fault, Attempt(Remedy.RELOAD))
+            elif self._drills and replica is self._leader():
+                await self._damage(worker, *self._drills.popleft())
+                if not (self._need.on_air or self._tickets):
+                    await replica.check(worker)  # No job would come to show the damage.
+            elif tickets := self._next_for(replica, replica.batch_size(worker)):
+                # What this one leaves, or was left for it, may now be another's.
+                self._wakeup.ring()
+                await replica.work(worker, tickets)
+            elif not self._unloading:
+                replica.idle = True
+                await self._wakeup.wait()
+                replica.idle = False
+        await replica.supervisor.rest()
 
     def _serves(self, replica: Replica) -> bool:
         """A replica on a fallback stands by while another has a better backend."""

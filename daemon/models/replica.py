@@ -74,6 +74,11 @@ class Replica:
         if refusal := self._deliver(ticket, done.value):
             await self._recover(worker, ticket, refusal)
 
+    async def check(self, worker: Worker) -> None:
+        """Repair what the worker's checks show."""
+        if fault := await _probe(worker):
+            await self.supervisor.repair(fault)
+
     async def _attempt_together(self, worker: Worker, tickets: Sequence[Ticket]) -> None:
         """Whatever fails here is tried again by itself, so that no job is blamed for another."""
         try:

@@ -81,7 +81,8 @@ class Roster:
         launcher, chooser = self._launchers[kind], self._chooser if kind == "text" else None
         placement = ray.placement(kind) if ray else None
         launch = chooser.launch if chooser else launcher
-        model = Model(kind, specs, launch, self._incidents, placement.replicas if placement else 1)
+        replicas = placement.replicas if placement else 1
+        model = Model(kind, specs, launch, self._incidents, replicas, launcher.close)
 
         async def run() -> None:
             try:
