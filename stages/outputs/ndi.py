@@ -34,7 +34,8 @@ class NdiOutput:
         video = context.video
         job = {"name": name, "width": video.width, "height": video.height, "fps": video.fps}
         sender = "stages.outputs.ndi_sender:NdiSender"
-        route = Route(f"ndi://{name}", sender, job, (Track.YUV, Track.PCM), _QUEUE, may_skip=True)
+        tracks = (Track.YUV, Track.PCM)
+        route = Route(f"ndi://{name}", sender, job, tracks, _QUEUE, may_skip=True, counts=True)
         self._relay = Relay(route, context)
 
     @staticmethod
@@ -44,6 +45,10 @@ class NdiOutput:
     @property
     def status(self) -> OutputStatus:
         return self._relay.status
+
+    @property
+    def watched(self) -> bool:
+        return self._relay.watched
 
     async def run(self) -> None:
         await self._relay.run()

@@ -46,5 +46,8 @@ class NdiSender:
         mono = np.frombuffer(packet.data, "<i2").astype(np.float32) / np.float32(32768)
         return bool(self._sender.write_audio(np.stack([mono, mono])))
 
+    def watched(self) -> bool:
+        return bool(self._sender.get_num_connections(0))
+
     def close(self) -> None:
         self._sender.close()

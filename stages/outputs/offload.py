@@ -46,13 +46,27 @@ class Offload:
         since = self._busy_since
         return self._losing or (since is not None and monotonic() - since > _STUCK_S)
 
-    async def run(self, *tracks: Track, notice: Callable[[Packet], None] | None = None) -> None:
-        """Until cancelled, or until the sink raises. `notice` sees each packet on the loop."""
+    async def run(
+        self,
+        *tracks: Track,
+        notice: Callable[[Packet], None] | None = None,
+        on_rest: Callable[[], None] = lambda: None,
+    ) -> None:
+        """Until cancelled, or until the sink raises. `notice` sees each packet on the loop.
+
+        When the feed rests, the sink is finished, and it gets no more until the feed wakes.
+        """
+
+        def rest() -> None:
+            self._next_sample, self._losing = None, False
+            self._waiting.put(None)
+            on_rest()
+
         # A daemon thread: a disk that hangs must not keep the process from ending.
         thread = threading.Thread(target=self._serve, name="output", daemon=True)
         thread.start()
         try:
-            with self._feed.subscribe(*tracks) as packets:
+            with self._feed.subscribe(*tracks, on_rest=rest) as packets:
                 dropped = 0
                 async for packet in packets:
                     if self._error:

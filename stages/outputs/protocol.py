@@ -13,7 +13,7 @@ from stages.playout.feed import Feed
 class OutputStatus:
     name: str
     """The destination, without its secrets."""
-    state: Literal["connecting", "live", "retrying", "stopped"]
+    state: Literal["connecting", "live", "retrying", "stopped", "resting"]
     detail: str = ""
 
 
@@ -45,6 +45,17 @@ class Withdrawal:
     at: int
     seen_until: int
     """Media from before this time may hold some of it."""
+
+
+@runtime_checkable
+class Counting(Protocol):
+    """An output that can tell whether it has an audience may have this too.
+
+    Any other keeps an on-demand channel playing while its state is `live`.
+    """
+
+    @property
+    def watched(self) -> bool: ...
 
 
 @runtime_checkable

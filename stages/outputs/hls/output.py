@@ -3,15 +3,18 @@
 import asyncio
 from time import monotonic, time
 
-from stages.encoding.packets import Track
+from stages.encoding.packets import Packet, Track
 from stages.outputs.hls.segmenter import Segmenter
 from stages.outputs.hls.window import TARGET_S, Window
-from stages.outputs.offload import Offload
+from stages.outputs.offload import Offload, sample_of
 from stages.outputs.protocol import OutputContext, OutputStatus, Withdrawal
+from stages.segment import SAMPLE_RATE
 
 _EPOCH = 1_700_000_000
 """Some players hold sequence numbers in 31 bits, which Unix time outgrows in 2038."""
 _MAX_CLIENTS = 1024
+_GONE_AFTER_S = 3 * TARGET_S
+"""A player asks for the playlist at least once in each target duration."""
 
 
 class HlsOutput:
@@ -21,6 +24,12 @@ class HlsOutput:
         self._window = Window(max(0, int(time()) - _EPOCH))
         self._offload = Offload(context.feed, Segmenter(self._window, context.video))
         self._last_fetched: dict[str, int] = {}
+        self._feed = context.feed
+        self._asked_at = float("-inf")
+        self._now = 0
+        self._awaited = context.feed.resting
+        """The next segment is the first after a rest, so a player waits for it."""
+        self._cut_at: int | None = None
 
     @staticmethod
     def check(url: str) -> None:
@@ -31,10 +40,17 @@ class HlsOutput:
     def status(self) -> OutputStatus:
         if self._offload.stuck:
             return OutputStatus("hls", "retrying", "the machine is not keeping up")
+        if self._feed.resting:
+            return OutputStatus("hls", "resting")
         return OutputStatus("hls", "connecting" if self._window.newest is None else "live")
+
+    @property
+    def watched(self) -> bool:
+        return monotonic() - self._asked_at < _GONE_AFTER_S
 
     def playlist(self) -> str | None:
         """`None` until there is a segment."""
+        self._asked_at = monotonic()
         return self._window.playlist()
 
     def segment(self, number: int, client: str = "") -> bytes | None:
@@ -49,7 +65,8 @@ class HlsOutput:
 
         Chromium reloads as playback starts, and gives up if that brings no new segment.
         """
-        deadline = monotonic() + TARGET_S
+        self._asked_at = monotonic()
+        deadline = self._asked_at + TARGET_S
         while self._window.newest in (None, self._last_fetched.get(client)):
             if monotonic() > deadline:
                 return
@@ -60,4 +77,18 @@ class HlsOutput:
         self._window.not_before = max(self._window.not_before, withdrawal.seen_until)
 
     async def run(self) -> None:
-        await self._offload.run(Track.H264, Track.PCM)
+        await self._offload.run(Track.H264, Track.PCM, notice=self._notice, on_rest=self._rest)
+
+    def _rest(self) -> None:
+        """The next viewer must not begin with what the last one saw."""
+        self._window.not_before = max(self._window.not_before, self._now)
+        self._awaited, self._cut_at = True, None
+
+    def _notice(self, packet: Packet) -> None:
+        """An awaited segment is made as short as a segment may be."""
+        self._now = sample_of(packet)
+        if self._awaited and packet.keyframe:
+            self._awaited, self._cut_at = False, self._now + SAMPLE_RATE
+        elif self._cut_at is not None and self._now >= self._cut_at:
+            self._cut_at = None
+            self._feed.request_keyframe()

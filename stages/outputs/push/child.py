@@ -5,21 +5,29 @@ import json
 import os
 import resource
 import sys
+import threading
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Protocol
 
 from stages.encoding.packets import Packet, Track
-from stages.outputs.push.wire import ALIVE, READY, Interrupted, read_packets
+from stages.outputs.push.wire import ALIVE, READY, UNWATCHED, WATCHED, Interrupted, read_packets
 from stages.runtime.children import die_with_parent
 from stages.runtime.plugins import import_named
 from stages.segment import SAMPLE_RATE
 
 _NICENESS = 5
 _PIPE_BYTES = 1 << 20
+_LOOK_S = 0.2
+_TELL_S = 1.0
 
 
 class _Sender(Protocol):
-    """Built from the job's keys. It may block for ever, since the daemon holds the deadlines."""
+    """Built from the job's keys. It may block for ever, since the daemon holds the deadlines.
+
+    It may have `watched() -> bool` too, which is called from another thread.
+    """
 
     def send(self, packet: Packet) -> bool:
         """Whether the packet was sent, rather than skipped."""
@@ -27,8 +35,21 @@ class _Sender(Protocol):
     def close(self) -> None: ...
 
 
+def _tell_audience(watched: Callable[[], bool], reports: int, stop: threading.Event) -> None:
+    told, told_at = "", 0.0
+    while not stop.wait(_LOOK_S):
+        word = WATCHED if watched() else UNWATCHED
+        if word != told or time.monotonic() - told_at >= _TELL_S:
+            told, told_at = word, time.monotonic()
+            os.write(reports, f"{word}\n".encode())
+
+
 def _serve(sender: _Sender, reports: int) -> None:
     os.write(reports, f"{READY}\n".encode())
+    stop, counting = threading.Event(), None
+    if watched := getattr(sender, "watched", None):
+        counting = threading.Thread(target=_tell_audience, args=(watched, reports, stop))
+        counting.start()
     samples = 0
     for packet in read_packets(sys.stdin.buffer):
         if sender.send(packet) and packet.track is Track.PCM:
@@ -36,6 +57,9 @@ def _serve(sender: _Sender, reports: int) -> None:
             if samples >= SAMPLE_RATE:
                 samples = 0
                 os.write(reports, f"{ALIVE}\n".encode())
+    stop.set()
+    if counting:
+        counting.join()
     sender.close()
 
 

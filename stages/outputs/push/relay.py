@@ -6,13 +6,13 @@ import logging
 import os
 import signal
 import sys
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 
 from stages.encoding.packets import Track
 from stages.outputs.protocol import OutputContext, OutputStatus
-from stages.outputs.push.wire import ALIVE, READY, Interrupted, header_of
+from stages.outputs.push.wire import ALIVE, READY, UNWATCHED, WATCHED, Interrupted, header_of
 from stages.runtime.backoff import Backoff
 from stages.runtime.children import end_child
 
@@ -42,6 +42,8 @@ class Route:
     """How many packets may wait."""
     may_skip: bool
     """Whether the receiver copes with a gap. If not, a full queue ends the connection."""
+    counts: bool = False
+    """Whether the sender tells when it has receivers. It is then sent nothing during a rest."""
 
 
 async def _spawn(sender: str) -> asyncio.subprocess.Process:
@@ -61,19 +63,25 @@ async def _spawn(sender: str) -> asyncio.subprocess.Process:
         raise Interrupted(f"the sender process cannot start: {error.strerror}") from None
 
 
-async def _expect(child: asyncio.subprocess.Process, word: str, within_s: float, late: str) -> None:
+async def _next_word(child: asyncio.subprocess.Process, *expected: str) -> str:
     assert child.stdout
-    try:
-        async with asyncio.timeout(within_s):
-            line = (await child.stdout.readline()).decode().strip()
-            if not line:
-                status = await child.wait()
-                how = signal.strsignal(-status) if status < 0 else f"status {status}"
-                line = f"the sender process ended: {how}"
-    except TimeoutError:
-        raise Interrupted(f"{late} for {within_s:g} s") from None
-    if line != word:
+    line = (await child.stdout.readline()).decode().strip()
+    if not line:
+        status = await child.wait()
+        how = signal.strsignal(-status) if status < 0 else f"status {status}"
+        line = f"the sender process ended: {how}"
+    if line not in expected:
         raise Interrupted(line)
+    return line
+
+
+@asynccontextmanager
+async def _within(seconds: float, late: str) -> AsyncIterator[None]:
+    try:
+        async with asyncio.timeout(seconds):
+            yield
+    except TimeoutError:
+        raise Interrupted(f"{late} for {seconds:g} s") from None
 
 
 class Relay:
@@ -82,6 +90,7 @@ class Relay:
         self._context = context
         self._backoff = Backoff()
         self.status = OutputStatus(route.name, "connecting")
+        self.watched = False
 
     async def run(self) -> None:
         try:
@@ -93,6 +102,7 @@ class Relay:
                 except Interrupted as reason:
                     self._retrying(str(reason))
                 finally:
+                    self.watched = False
                     if child:
                         # A receiver that is told goodbye accepts a new sender at once.
                         await end_child(child, _GOODBYE_S)
@@ -108,7 +118,8 @@ class Relay:
     async def _supervise(self, child: asyncio.subprocess.Process) -> None:
         assert child.stdin
         child.stdin.write(json.dumps(self._route.job).encode() + b"\n")
-        await _expect(child, READY, _START_S, "the sender process has not started")
+        async with _within(_START_S, "the sender process has not started"):
+            await _next_word(child, READY)
         # Not a TaskGroup, which loses a cancellation that coincides with a failure.
         tasks = [*map(asyncio.create_task, (self._feed(child.stdin), self._watch(child)))]
         try:
@@ -119,10 +130,11 @@ class Relay:
             await asyncio.wait(tasks)
 
     async def _feed(self, pipe: asyncio.StreamWriter) -> None:
-        route = self._route
+        route, feed = self._route, self._context.feed
+        on_rest = (lambda: None) if route.counts else None
         # A broken pipe means that the child has gone, and `_watch` learns why.
         with (
-            self._context.feed.subscribe(*route.tracks, limit=route.queue) as packets,
+            feed.subscribe(*route.tracks, limit=route.queue, on_rest=on_rest) as packets,
             suppress(ConnectionError),
         ):
             async for packet in packets:
@@ -134,10 +146,22 @@ class Relay:
     async def _watch(self, child: asyncio.subprocess.Process) -> None:
         sent_s = 0
         while True:
-            await _expect(child, ALIVE, _STALL_S, "nothing could be sent")
+            async with _within(_STALL_S, "nothing could be sent"):
+                has_sent = await self._sign_of_life(child)
+            if not has_sent:
+                sent_s, self.status = 0, OutputStatus(self._route.name, "resting")
+                continue
             sent_s += 1
             if sent_s == 1:
                 self.status = OutputStatus(self._route.name, "live")
                 _log.info("%s: %s is live", self._context.channel, self._route.name)
             elif sent_s == _STEADY_S:
                 self._backoff.reset()
+
+    async def _sign_of_life(self, child: asyncio.subprocess.Process) -> bool:
+        """True for a second of media. In a rest there is none, and any word will do."""
+        while (word := await _next_word(child, ALIVE, WATCHED, UNWATCHED)) != ALIVE:
+            self.watched = word == WATCHED
+            if self._context.feed.resting:
+                return False
+        return True

@@ -1,7 +1,8 @@
 """What the daemon and a sender process say to each other.
 
 Down go one line of JSON, the job, and then packets. Up come lines: `READY`, then `ALIVE` for each
-second of media that was sent, or the reason for giving up.
+second of media that was sent, or the reason for giving up. A sender that can count its receivers
+also says `WATCHED` or `UNWATCHED`, at each change and every second.
 """
 
 import struct
@@ -12,6 +13,8 @@ from stages.encoding.packets import Packet, Track
 
 READY = "ready"
 ALIVE = "alive"
+WATCHED = "watched"
+UNWATCHED = "unwatched"
 
 _TRACKS = tuple(Track)
 _HEADER = struct.Struct("<B?qI")

@@ -60,7 +60,14 @@ class RecordingOutput:
     def status(self) -> OutputStatus:
         if self._offload.stuck:
             return OutputStatus("record", "retrying", "the disk is not keeping up")
+        if self._feed.resting and self._recorder.status.state != "retrying":
+            return OutputStatus("record", "resting")
         return self._recorder.status
+
+    @property
+    def watched(self) -> bool:
+        """It keeps what others have watched."""
+        return False
 
     def withdraw(self, withdrawal: Withdrawal) -> None:
         self._recorder.withdraw(withdrawal)
