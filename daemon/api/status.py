@@ -88,6 +88,8 @@ class ChannelStatus:
     """The channel holds polls."""
     poll: PollStatus | None = None
     """The one that is open, or has just closed."""
+    resting: bool = False
+    """The channel is on demand and nobody is there, so it holds its place."""
 
 
 @dataclass(frozen=True)

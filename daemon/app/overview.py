@@ -15,14 +15,20 @@ def overall_state(
     models: Mapping[Kind, ModelStatus], channels: Mapping[str, ChannelStatus], store_is_well: bool
 ) -> Literal["starting", "on_air", "degraded"]:
     states = {model.state for model in models.values()}
-    begun = any(each.segments_aired or each.paused for each in channels.values())
+    begun = any(
+        each.segments_aired or each.paused or (each.resting and each.buffer_s)
+        for each in channels.values()
+    )
     if "down" not in states and not begun:
         return "starting"
     silent = any(
-        each.segments_aired and not (each.buffer_s or each.paused) for each in channels.values()
+        each.segments_aired and not (each.buffer_s or each.paused or each.resting)
+        for each in channels.values()
     )
     making_do = any(each.rerun or each.unspoken for each in channels.values())
-    well = store_is_well and not (silent or making_do) and states <= {"healthy", "loading"}
+    well = (
+        store_is_well and not (silent or making_do) and states <= {"healthy", "loading", "resting"}
+    )
     return "on_air" if well else "degraded"
 
 

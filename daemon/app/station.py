@@ -33,6 +33,7 @@ from daemon.api.trend import Span, Trend
 from daemon.app import archive, model_commands
 from daemon.app.addresses import is_local, page_url
 from daemon.app.channels import Channels
+from daemon.app.demand import follow_demand
 from daemon.app.overview import overall_state
 from daemon.app.trend_keeper import TrendKeeper
 from daemon.app.watch import Watch
@@ -117,6 +118,13 @@ class Station:
         await self.apply(self.config)
         self._tasks.start("trends", trends.run())
         self._tasks.start("watch", self._watch.run())
+        demand = follow_demand(
+            self._channels,
+            self._roster.models,
+            self._viewers.count,
+            lambda: self.config.unload_after_s,
+        )
+        self._tasks.start("demand", demand)
         self._tasks.start("trim", _keep_trimming())
 
     def open(self, reporting: Reporting) -> None:

@@ -15,7 +15,7 @@ from stages.moderation.contacts import contact_in
 from stages.runtime.wording import wording
 
 _MAX_SENDERS = 1024
-_GATE_S = 5.0
+_GATE_S, _WAKING_GATE_S = 5.0, 25.0
 _MAX_FACT_CHARS = 200
 # Checking costs the event loop time, so refused suggestions have a limit too, far above the other.
 _TRIES_AT_ONCE = 4
@@ -154,8 +154,9 @@ class Audience:
 
     async def _moderated(self, text: str, source: str) -> str:
         text = " ".join(text.split())
+        asleep = any(each.asleep for each in (self._gate.judge, self._gate.classifier) if each)
         try:
-            async with asyncio.timeout(_GATE_S):
+            async with asyncio.timeout(_WAKING_GATE_S if asleep else _GATE_S):
                 if await self._gate.passes(text, source):
                     return text
         except TimeoutError:

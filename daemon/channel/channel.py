@@ -24,6 +24,7 @@ from daemon.channel.governor import economy_note
 from daemon.channel.outputs import OutputRunner
 from daemon.channel.pipeline import Pipeline
 from daemon.channel.places import Places, source_of
+from daemon.channel.rest import Rest
 from daemon.channel.tellers import make_teller
 from daemon.config.schema import ChannelSettings
 from daemon.models.model import Model
@@ -99,6 +100,8 @@ class Channel:
             lambda: self.journal,
             lambda: shelves((url.get_secret_value() for url in self.settings.outputs), context),
         )
+        self._rest = Rest(name, self.playout, self.feed, settings.on_demand)
+        self._facts: dict[str, str] = {}
         self._dumps, self._cut_at = 0, float("-inf")
         self._take_up(journal, past, teller or self._teller_for(past))
 
@@ -201,7 +204,7 @@ class Channel:
             await asyncio.sleep(1)
             governor = self._flow.governor
             voice = (model for kind, model in self._shared.models.items() if kind != "image")
-            if self.playout.paused or not self.segments_aired:
+            if self.playout.paused or self.playout.resting or not self.segments_aired:
                 continue
             if self._polls.status() or any(model.held_up_elsewhere for model in voice):
                 governor.excuse()
@@ -211,6 +214,18 @@ class Channel:
             self.playout.motion = governor.economy == "full"
             if governor.economy != before:
                 log.warning("%s", economy_note(self.name, governor.economy))
+
+    def follow_audience(self, viewers: int) -> None:
+        now, models = asyncio.get_running_loop().time(), self._shared.models
+        wanted = not self.settings.on_demand or viewers > 0 or self._outputs.watched
+        if self._rest.follow(now, wanted) and not self.playout.paused:
+            self._pipeline.top_up()
+        load_s = max((each.load_s for kind, each in models.items() if kind != "image"), default=0)
+        self._flow.lead_s = self._rest.lead_s(now, load_s)
+
+    def needs(self, kind: Kind) -> bool:
+        """Whether that model must stay loaded, even while it has no job."""
+        return self._rest.wanted and not (kind == "text" and self.settings.read)
 
     def _renew_teller(self) -> None:
         """Between two turns, under the present settings, and without what has been withdrawn."""
@@ -289,6 +304,7 @@ class Channel:
             dumps=self._dumps,
             votes=self._polls.enabled,
             poll=self._poll(),
+            resting=self.playout.resting,
         )
 
     def outputs(self) -> list[Output]:
@@ -437,8 +453,14 @@ class Channel:
             await asyncio.sleep(_HAND_OVER_S)
             if self._hand_over():
                 self._keep()
+            while self._facts and not self.playout.resting:
+                await self.set_fact(*self._facts.popitem())
 
     async def set_fact(self, name: str, value: str) -> None:
+        self._facts.pop(name, None)
+        if self.playout.resting:  # Or a busy sensor would keep the judge loaded.
+            self._facts[name] = value
+            return
         try:
             value = await self._audience.fact(value)
         except Refused as refusal:

@@ -75,6 +75,9 @@ class Timeline(Protocol):
     def paused(self) -> bool: ...
 
     @property
+    def resting(self) -> bool: ...
+
+    @property
     def story(self) -> int | None: ...
 
     def add(self, segment: Segment) -> None: ...
@@ -138,7 +141,8 @@ class Director:
     @property
     def running_dry(self) -> bool:
         """Playout is about to have nothing, and there is no rerun to give it."""
-        return self._timeline.buffer_s <= MARGIN_S and not (self._held or self._reruns.next)
+        low = self._timeline.buffer_s <= MARGIN_S and not self._timeline.resting
+        return low and not (self._held or self._reruns.next)
 
     @property
     def to_recap(self) -> Segment | None:
@@ -202,7 +206,7 @@ class Director:
         self._note_pace(now)
         if not self.covering:
             self._release(self._releasable())
-        while self._timeline.buffer_s - skipping_s <= MARGIN_S:
+        while not self._timeline.resting and self._timeline.buffer_s - skipping_s <= MARGIN_S:
             rerun = self._reruns.next
             if rerun and not (self.covering and self._may_return(rerun)):
                 self._cover(rerun, now)

@@ -64,6 +64,8 @@ class Flow:
     ) -> None:
         self.teller = teller
         self.target_s = target_s
+        self.lead_s = 0.0
+        """Made ready beyond the target, to air while unloaded models come back."""
         self.picture_every_s = 0.0
         self.judged_from = 0
         """Earlier segments were written under another rating."""
@@ -222,7 +224,7 @@ class Flow:
 
     @property
     def _wanted_s(self) -> float:
-        return max(self.target_s, self._demand.wanted_s if self._demand else 0.0)
+        return max(self.target_s + self.lead_s, self._demand.wanted_s if self._demand else 0.0)
 
     def _excess_text_s(self) -> float:
         """A picture that comes after its segment is dropped, so a slow painter gets text early."""

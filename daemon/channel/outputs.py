@@ -9,7 +9,14 @@ from dataclasses import dataclass
 from pydantic import SecretStr
 
 from daemon.system.tasks import cancel
-from stages.outputs.protocol import Keeping, Output, OutputContext, OutputStatus, Withdrawal
+from stages.outputs.protocol import (
+    Counting,
+    Keeping,
+    Output,
+    OutputContext,
+    OutputStatus,
+    Withdrawal,
+)
 from stages.outputs.registry import open_output
 from stages.runtime.backoff import Backoff
 
@@ -35,6 +42,14 @@ class OutputRunner:
         return tuple(
             each.output.status if each.output else each.status_before_start
             for each in self._outputs.values()
+        )
+
+    @property
+    def watched(self) -> bool:
+        """Who is behind a server that a stream is pushed to cannot be known."""
+        return any(
+            each.watched if isinstance(each, Counting) else each.status.state == "live"
+            for each in self.running()
         )
 
     def withdraw(self, withdrawal: Withdrawal) -> None:

@@ -102,7 +102,7 @@ class Pipeline:
 
     def _air(self) -> Air:
         director, timeline = self.director, self._timeline
-        behind = director.covering or director.whole_stories
+        behind = director.covering or director.whole_stories or timeline.resting
         return Air(self.flow.written_s, timeline.story, behind, timeline.paused)
 
     def _screened(self, segment: Segment) -> Segment:

@@ -33,7 +33,7 @@ class Air:
     """Of live story that is written and has not aired."""
     story: int | None
     behind: bool
-    """Reruns are on air, or alternate with whole stories."""
+    """Reruns are on air, or alternate with whole stories; or nobody is there to vote."""
     paused: bool
 
 

@@ -31,7 +31,8 @@ def _summary(status: dict[str, Any]) -> Iterator[str]:
         yield ""
         title = f": {channel['title']}" if channel["title"] else ""
         # A daemon of an earlier release has fewer keys.
-        marks = "".join(f" ({key})" for key in ("paused", "rerun", "unspoken") if channel.get(key))
+        keys = ("paused", "resting", "rerun", "unspoken")
+        marks = "".join(f" ({key})" for key in keys if channel.get(key))
         yield f"{name}{marks}{title}"
         yield (
             f"  buffer {channel['buffer_s']:.1f} s, dead air {channel['dead_air_s']:.1f} s, "

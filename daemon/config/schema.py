@@ -144,6 +144,8 @@ class Config(Settings):
     """By default `$STATE_DIRECTORY`, else the user's state folder."""
     timezone: ZoneName | None = None
     """The zone of every `schedule`, such as `Europe/Berlin`. By default the machine's."""
+    unload_after_s: float | None = Field(default=180, ge=1, le=604_800)
+    """A model that [no channel needs](on-demand.md) is unloaded after so long; `null` is never."""
     drills: bool = False
     """Allow fault injection."""
     log_format: Literal["text", "json"] = "text"

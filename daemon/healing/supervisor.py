@@ -65,6 +65,10 @@ class Supervisor:
         return alive and self._condition.phase is Phase.READY
 
     @property
+    def asleep(self) -> bool:
+        return self._condition.phase in (Phase.RESTING, Phase.WAKING)
+
+    @property
     def standing(self) -> tuple[bool, bool, int]:
         """Lower is better."""
         down = self.healer.down and (not self.ready or self._condition.on_trial)

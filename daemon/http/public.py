@@ -44,4 +44,5 @@ def _channel(channel: ChannelStatus) -> ChannelStatus:
         dumps=channel.dumps,
         votes=channel.votes,
         poll=channel.poll,
+        resting=channel.resting,
     )

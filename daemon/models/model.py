@@ -112,6 +112,11 @@ class Model:
         """How long it took to load, at the start or after its last rest."""
         return min(each.supervisor.load_s for each in self._replicas)
 
+    @property
+    def asleep(self) -> bool:
+        """It is unloaded, or on its way back, so a job will take longer than usual."""
+        return self._unloading or self._leader().supervisor.asleep
+
     def review_need(self, on_air: bool, unload_after_s: float | None) -> None:
         """Unload it once neither a channel `on_air` nor any work has needed it for so long.
 

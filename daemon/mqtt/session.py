@@ -32,7 +32,7 @@ def _gist(status: Status) -> object:
     """What is worth telling at once, leaving out the counters."""
     models = [(each.state, each.backend) for each in status.models.values()]
     channels = [
-        (name, each.paused, each.text, each.poll and (each.poll.id, each.poll.winner))
+        (name, each.paused, each.resting, each.text, each.poll and (each.poll.id, each.poll.winner))
         for name, each in status.channels.items()
     ]
     return status.state, models, channels, status.warnings

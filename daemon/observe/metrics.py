@@ -31,6 +31,7 @@ _OF_CHANNELS = (
     (CounterMetricFamily, "segments_unspoken", "segments_unspoken", "Aired with no voice"),
     (GaugeMetricFamily, "viewers", "viewers", "Connected WebRTC viewers"),
     (GaugeMetricFamily, "paused", "paused", "1 while a pause command holds"),
+    (GaugeMetricFamily, "resting", "resting", "1 while an on-demand channel has no audience"),
 )
 
 
@@ -48,11 +49,11 @@ class _Snapshot(Collector):
                 metric.add_metric([channel], float(getattr(values, field)))
             yield metric
         live = GaugeMetricFamily(
-            "storycast_output_live", "1 while an output delivers", labels=["channel", "index"]
+            "storycast_output_live", "1 while it delivers or rests", labels=["channel", "index"]
         )
         for channel, values in status.channels.items():
             for index, output in enumerate(values.outputs):
-                live.add_metric([channel, str(index)], output.state == "live")
+                live.add_metric([channel, str(index)], output.state in ("live", "resting"))
         states = GaugeMetricFamily(
             "storycast_model_state", "1 for the state that a model is in", labels=["model", "state"]
         )

@@ -80,6 +80,10 @@ class Playout:
         return self._schedule.paused
 
     @property
+    def resting(self) -> bool:
+        return self._schedule.resting
+
+    @property
     def playing(self) -> Segment | None:
         with self._lock:
             return self._schedule.playing
@@ -125,6 +129,10 @@ class Playout:
     def resume(self) -> None:
         with self._lock:
             self._schedule.resume()
+
+    def rest(self, resting: bool) -> None:
+        with self._lock:
+            self._schedule.rest(resting)
 
     def skip(self) -> None:
         with self._lock:

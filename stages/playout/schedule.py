@@ -32,6 +32,8 @@ class Schedule:
     def __init__(self, start_sample: int = 0) -> None:
         self.now = start_sample
         self.paused = False
+        self.resting = False
+        """The playing segment is finished and no other starts, which is not dead air."""
         self.playing: Segment | None = None
         self.position = 0
         """Samples of `playing` that have been heard."""
@@ -106,6 +108,9 @@ class Schedule:
     def resume(self) -> None:
         self.paused = False
 
+    def rest(self, resting: bool) -> None:
+        self.resting = resting
+
     def skip(self) -> None:
         """End the playing segment. One that has not started is never skipped."""
         if self.playing:
@@ -150,6 +155,8 @@ class Schedule:
         end = self.now + samples
         while not self.paused:
             if self.playing is None:
+                if self.resting:
+                    break
                 if not self._waiting:
                     if self._started_seq is not None:
                         self._dead_air += end - self.now
