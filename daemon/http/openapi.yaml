@@ -522,9 +522,12 @@ components:
           - {$ref: '#/components/schemas/PollStatus'}
           - {type: 'null'}
           description: The one that is open, or has just closed.
+        resting:
+          description: The channel is on demand and nobody is there, so it holds its place.
+          type: boolean
       required: [buffer_s, segments_aired, dead_air_s, viewers, paused, title, text, outputs,
         economy, rerun, rerun_s, reserve_s, unspoken, segments_unspoken, approval, suggestions_held,
-        story, dumps, votes, poll]
+        story, dumps, votes, poll, resting]
       title: ChannelStatus
       type: object
     Drills:
@@ -607,7 +610,7 @@ components:
     ModelStatus:
       properties:
         state:
-          enum: [loading, healthy, rebuilding, fallback, down]
+          enum: [loading, healthy, rebuilding, fallback, down, resting]
           type: string
         backend: {type: string}
         pid:
@@ -635,7 +638,7 @@ components:
       properties:
         name: {description: 'The destination, without its secrets.', type: string}
         state:
-          enum: [connecting, live, retrying, stopped]
+          enum: [connecting, live, retrying, stopped, resting]
           type: string
         detail: {type: string}
       required: [name, state, detail]
