@@ -28,6 +28,21 @@ class Transport(_Command):
     action: Literal["pause", "resume", "skip", "new_story"]
 
 
+class Play(_Command):
+    """Plays from a story's beginning, then goes back to what was before."""
+
+    action: Literal["play"] = "play"
+    show: str | None = Field(default=None, max_length=64)
+    """By default, the one on air. Empty for the channel's own stories."""
+    stories: int = Field(default=1, ge=1, le=100, strict=True)
+
+
+class EndPlay(_Command):
+    """Goes back before the stories of a `play` are over."""
+
+    action: Literal["end_play"] = "end_play"
+
+
 class Decision(_Command):
     action: Literal["approve", "reject"]
     id: str = Field(min_length=1, max_length=64)
@@ -74,7 +89,7 @@ class ChatDecision(_Command):
     message: str = ""
 
 
-Command = Suggest | Transport | Decision | Dump | Vote | Rebuild | Drill
+Command = Suggest | Transport | Play | EndPlay | Decision | Dump | Vote | Rebuild | Drill
 """What can be sent as JSON."""
 AnyCommand = Command | ChatDecision
 _COMMAND: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="action")])

@@ -56,6 +56,25 @@ class PollStatus:
 
 
 @dataclass(frozen=True)
+class ShowStatus:
+    name: str
+    """As `play` takes it."""
+    title: str
+
+
+@dataclass(frozen=True)
+class NextSlot:
+    """The schedule's next change."""
+
+    at: str
+    """With the offset of the configured time zone."""
+    show: str | None
+    """A show's name, `off`, or null for the channel's own stories."""
+    title: str
+    """The show's. Empty for the other two."""
+
+
+@dataclass(frozen=True)
 class ChannelStatus:
     buffer_s: float
     segments_aired: int
@@ -90,6 +109,17 @@ class ChannelStatus:
     """The one that is open, or has just closed."""
     resting: bool = False
     """The channel is on demand and nobody is there, so it holds its place."""
+    show: str | None = None
+    """The name of the show on air, `off`, or null for the channel's own stories."""
+    show_title: str = ""
+    """Empty for `off` and for the channel's own stories."""
+    shows: tuple[ShowStatus, ...] = ()
+    next_slot: NextSlot | None = None
+    """Null if the schedule never changes the show."""
+    quiet: bool = False
+    """A card is on air as planned: the channel is off, or waits for its next show."""
+    stories_to_play: int = 0
+    """What is left of a `play` command, counting the story on air."""
 
 
 @dataclass(frozen=True)

@@ -522,12 +522,29 @@ components:
           - {$ref: '#/components/schemas/PollStatus'}
           - {type: 'null'}
           description: The one that is open, or has just closed.
-        resting:
-          description: The channel is on demand and nobody is there, so it holds its place.
-          type: boolean
+        resting: {description: 'The channel is on demand and nobody is there, so it holds its
+            place.', type: boolean}
+        show:
+          anyOf:
+          - {type: string}
+          - {type: 'null'}
+          description: The name of the show on air, `off`, or null for the channel's own stories.
+        show_title: {description: Empty for `off` and for the channel's own stories., type: string}
+        shows:
+          items: {$ref: '#/components/schemas/ShowStatus'}
+          type: array
+        next_slot:
+          anyOf:
+          - {$ref: '#/components/schemas/NextSlot'}
+          - {type: 'null'}
+          description: Null if the schedule never changes the show.
+        quiet: {description: 'A card is on air as planned: the channel is off, or waits for its
+            next show.', type: boolean}
+        stories_to_play: {description: 'What is left of a `play` command, counting the story on
+            air.', type: integer}
       required: [buffer_s, segments_aired, dead_air_s, viewers, paused, title, text, outputs,
         economy, rerun, rerun_s, reserve_s, unspoken, segments_unspoken, approval, suggestions_held,
-        story, dumps, votes, poll, resting]
+        story, dumps, votes, poll, resting, show, show_title, shows, next_slot, quiet, stories_to_play]
       title: ChannelStatus
       type: object
     Drills:
@@ -634,6 +651,19 @@ components:
         choice]
       title: ModelStatus
       type: object
+    NextSlot:
+      description: The schedule's next change.
+      properties:
+        at: {description: With the offset of the configured time zone., type: string}
+        show:
+          anyOf:
+          - {type: string}
+          - {type: 'null'}
+          description: A show's name, `off`, or null for the channel's own stories.
+        title: {description: The show's. Empty for the other two., type: string}
+      required: [at, show, title]
+      title: NextSlot
+      type: object
     OutputStatus:
       properties:
         name: {description: 'The destination, without its secrets.', type: string}
@@ -693,6 +723,13 @@ components:
       required: [channel, seq, text, duration_s, aired_at, image_url, audio_url, image_backend,
         story, title, rerun, unspoken]
       title: SegmentReport
+      type: object
+    ShowStatus:
+      properties:
+        name: {description: As `play` takes it., type: string}
+        title: {type: string}
+      required: [name, title]
+      title: ShowStatus
       type: object
     Status:
       properties:
@@ -824,6 +861,28 @@ components:
       title: Dump
       type: object
       required: [action]
+    EndPlay:
+      additionalProperties: false
+      description: Goes back before the stories of a `play` are over.
+      properties:
+        action: {const: end_play, default: end_play, type: string}
+      title: EndPlay
+      type: object
+      required: [action]
+    Play:
+      additionalProperties: false
+      description: Plays from a story's beginning, then goes back to what was before.
+      properties:
+        action: {const: play, default: play, type: string}
+        show:
+          anyOf:
+          - {maxLength: 64, type: string}
+          - {type: 'null'}
+          default: null
+        stories: {default: 1, maximum: 100, minimum: 1, type: integer}
+      title: Play
+      type: object
+      required: [action]
     Rebuild:
       additionalProperties: false
       properties:
@@ -865,6 +924,8 @@ components:
       oneOf:
       - {$ref: '#/components/schemas/Suggest'}
       - {$ref: '#/components/schemas/Transport'}
+      - {$ref: '#/components/schemas/Play'}
+      - {$ref: '#/components/schemas/EndPlay'}
       - {$ref: '#/components/schemas/Decision'}
       - {$ref: '#/components/schemas/Dump'}
       - {$ref: '#/components/schemas/Vote'}

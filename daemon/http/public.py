@@ -45,4 +45,10 @@ def _channel(channel: ChannelStatus) -> ChannelStatus:
         votes=channel.votes,
         poll=channel.poll,
         resting=channel.resting,
+        show=channel.show,
+        show_title=channel.show_title,
+        shows=channel.shows,
+        next_slot=channel.next_slot,
+        quiet=channel.quiet,
+        stories_to_play=channel.stories_to_play,
     )
