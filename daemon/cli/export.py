@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import signal
 import sqlite3
 import sys
 from contextlib import closing
@@ -13,7 +12,7 @@ from daemon.app.episode import episode
 from daemon.app.replay import replay
 from daemon.cli.options import add_config_arguments, config_from
 from daemon.cli.progress import ProgressLine
-from daemon.cli.startup import prepare
+from daemon.cli.startup import interrupt_on_sigterm, prepare
 from daemon.config.schema import ChannelSettings, Config
 from daemon.config.state_folder import state_dir
 from daemon.store import archive
@@ -78,7 +77,7 @@ def _write_media(
 ) -> None:
     # A channel that has left the config keeps its stories.
     settings = config.channels.get(channel.partition(INTERIM)[0]) or ChannelSettings()
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    interrupt_on_sigterm()
     line = ProgressLine()
     with episode(path, kind, settings, title) as movie:
         run_to_the_end(replay(config, settings, story, movie, line.update))

@@ -2,7 +2,6 @@
 
 import argparse
 import io
-import signal
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from PIL import Image
 from daemon.app.paint import paint
 from daemon.cli.options import add_channel_choice, add_config_arguments, chosen_channel, config_from
 from daemon.cli.progress import ProgressLine
-from daemon.cli.startup import prepare
+from daemon.cli.startup import interrupt_on_sigterm, prepare
 from daemon.system.errors import Failure, UsageError
 from daemon.system.tasks import run_to_the_end
 from stages.segment import Picture
@@ -50,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError(f"{output}: the name must end in {', '.join(_FORMATS)}")
     if not output.parent.is_dir():
         raise UsageError(f"{output}: there is no folder {output.parent}")
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    interrupt_on_sigterm()
     save = partial(_save, output, kind)
     run_to_the_end(paint(config, channel, args.scene, save, ProgressLine().update))
     return 0

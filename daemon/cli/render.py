@@ -1,7 +1,6 @@
 """`storycast render`: the same pipeline into a video or a sound file, as fast as it can go."""
 
 import argparse
-import signal
 from pathlib import Path
 
 from daemon.app.episode import Script, episode, kind_of, script_paths
@@ -14,7 +13,7 @@ from daemon.cli.options import (
     config_from,
 )
 from daemon.cli.progress import ProgressLine
-from daemon.cli.startup import prepare
+from daemon.cli.startup import interrupt_on_sigterm, prepare
 from daemon.system.errors import UsageError
 from daemon.system.tasks import run_to_the_end
 from stages.playout.movie import SOUND_FORMATS
@@ -47,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
     output: Path = args.output
     seconds = 60 * (args.minutes or MAX_MINUTES)
 
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    interrupt_on_sigterm()
     line, script = ProgressLine(), Script()
     with episode(output, kind_of(output), config.channels[channel], script=script) as movie:
         run_to_the_end(

@@ -1,14 +1,13 @@
 """`storycast say`: a text, as a channel would speak it."""
 
 import argparse
-import signal
 import wave
 from pathlib import Path
 
 from daemon.app.say import say
 from daemon.cli.options import add_channel_choice, add_config_arguments, chosen_channel, config_from
 from daemon.cli.progress import ProgressLine
-from daemon.cli.startup import prepare
+from daemon.cli.startup import interrupt_on_sigterm, prepare
 from daemon.system.errors import Failure, UsageError
 from daemon.system.tasks import run_to_the_end
 from stages.segment import SAMPLE_RATE, Speech
@@ -56,6 +55,6 @@ def run(args: argparse.Namespace) -> int:
             print(f"{line.speaker or 'narrator'}: {said}")
         print(f"{output}: {speech.duration_s:.1f} s")
 
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    interrupt_on_sigterm()
     run_to_the_end(say(config, channel, job.lines, show, ProgressLine().update))
     return 0

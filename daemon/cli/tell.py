@@ -3,7 +3,6 @@
 import argparse
 import json
 import shutil
-import signal
 import sys
 import textwrap
 
@@ -15,7 +14,7 @@ from daemon.cli.options import (
     config_from,
 )
 from daemon.cli.progress import ProgressLine
-from daemon.cli.startup import prepare
+from daemon.cli.startup import interrupt_on_sigterm, prepare
 from daemon.system.tasks import run_to_the_end
 from stages.segment import Passage
 from stages.speech.spoken_form.form import spoken_form
@@ -66,7 +65,7 @@ def run(args: argparse.Namespace) -> int:
     prepare(args)
     config = config_from(args)
     channel = channel_from(args, config)
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    interrupt_on_sigterm()
     persona = config.channels[channel]
 
     def show(passage: Passage) -> None:
