@@ -38,6 +38,11 @@ class Handover:
         finally:
             self._over.set()
 
+    def stop_waiting(self) -> None:
+        """Nothing is being told, so no story will end."""
+        if self._loaded:
+            self._due.set()
+
     async def story_ended(self) -> None:
         """Return when it is settled which model begins the next story."""
         if self._loaded and asyncio.get_running_loop().time() - self._began >= _WRITING_LEAD_S:

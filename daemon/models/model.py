@@ -125,7 +125,11 @@ class Model:
         unneeded_s = self._need.unneeded_s(on_air)
         if unload_after_s is None:
             self._need.renew()
-        elif unneeded_s >= unload_after_s and self._is_settled() and not self._unloading:
+        elif unneeded_s < unload_after_s or self._unloading:
+            return
+        elif self._handover:
+            self._handover.stop_waiting()
+        elif self._is_settled():
             log.info("%s model: no channel needs it now, so it is unloaded", self._kind)
             self._need.lapsed = self._unloading = True
             self._wakeup.ring()
@@ -161,10 +165,10 @@ class Model:
 
     async def hand_over(self, specs: Sequence[ModelSpec]) -> None:
         """Like `reconfigure`, but at the next `story_ended`. For a model with one replica."""
+        self._need.renew()
         self._handover = Handover()
         try:
-            with self._need.held():
-                await self._handover.run(self._leader().supervisor, specs)
+            await self._handover.run(self._leader().supervisor, specs)
             self._lead_until = asyncio.get_running_loop().time() + LEAD_KEPT_S
         finally:
             self._handover = None
