@@ -88,9 +88,9 @@ class Roster:
             try:
                 async with crew() as tasks:
                     if chooser:
-                        tasks.start("chooser", chooser.run(model))
+                        tasks.start("chooser", chooser.promotion.run(model))
                     elif kind == "speech":
-                        tasks.start("chooser", self._voices.run(model))
+                        tasks.start("chooser", self._voices.promotion.run(model))
                     await model.run()
             finally:
                 await launcher.close()

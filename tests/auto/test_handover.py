@@ -12,7 +12,7 @@ from daemon.channel.producer import Producer
 from daemon.channel.tellers import make_teller
 from daemon.healing.incidents import Incidents
 from daemon.models import roster
-from daemon.models.auto import chooser
+from daemon.models.auto import promotion
 from daemon.observe.metrics import Metrics
 from daemon.system.tasks import crew
 from rigs.simulation import PROCESS, TunableBackend, now, simulated
@@ -191,7 +191,7 @@ async def test_a_download_that_fails_costs_nothing_and_is_tried_again(
 
 @simulated
 async def test_one_that_is_too_slow_on_air_gives_way_and_gets_another_chance(monkeypatch):
-    monkeypatch.setattr(chooser, "_HOUR_S", PROBATION_S)
+    monkeypatch.setattr(promotion, "HOUR_S", PROBATION_S)
     studio = Studio(monkeypatch, prepared=True)
     async with studio.running(story_in_hand=True) as model:
         await asyncio.sleep(600)
@@ -228,7 +228,7 @@ async def test_a_long_repair_is_not_taken_for_slowness(monkeypatch):
 @pytest.mark.parametrize("damage", ["numeric", "dropped"])
 @simulated
 async def test_the_small_one_stands_in_and_the_large_one_never_airs_plain(monkeypatch, damage):
-    monkeypatch.setattr(chooser, "_HOUR_S", PROBATION_S)
+    monkeypatch.setattr(promotion, "HOUR_S", PROBATION_S)
     studio = Studio(monkeypatch, prepared=True)
     async with studio.running(story_in_hand=True) as model:
         await asyncio.sleep(300)

@@ -1,27 +1,21 @@
 """Where the config names no speech model, brings in Kokoro if the machine has room for it."""
 
 import asyncio
-import logging
 import os
 from dataclasses import dataclass
 
 from daemon.config.schema import Config
-from daemon.healing.healer import TOO_SLOW, Remedy
 from daemon.healing.incidents import Incidents
-from daemon.models.auto import strain
 from daemon.models.auto.choice import MOST_BUSY, gigabytes
 from daemon.models.auto.machine import cores_left, memory_left
+from daemon.models.auto.promotion import SETTLE_S, Promoted, Promotion, until
 from daemon.models.model import Model
-from daemon.system.tasks import crew, keep_running
 from daemon.workers.kinds import threads_for
 from stages.faults import Fault
-from stages.runtime.backoff import Backoff
 from stages.speech.kokoro_files import DEFAULT_MODEL, is_downloaded
 from stages.speech.kokoro_voices import NAME
 from stages.speech.protocol import SpeechSpec
 from stages.story.world import is_english
-
-log = logging.getLogger(__name__)
 
 VARIABLE = "STORYCAST_KOKORO"
 """Names another copy of the model, or is `off`."""
@@ -30,9 +24,6 @@ VARIABLE = "STORYCAST_KOKORO"
 _CORES_FOR_A_CHANNEL = 0.7
 _BYTES = 1_600_000_000
 _CORES_FOR_PICTURES = 1.0
-_HOUR_S = 3600.0
-_DAY_S = 24 * _HOUR_S
-_SETTLE_S = 45.0
 
 
 @dataclass(frozen=True)
@@ -75,22 +66,15 @@ def spec_of_voice(config: Config, voice: str) -> SpeechSpec:
     return preferred.model_copy(update={"voice": voice})
 
 
-def _say(model: Model, why: str, level: int = logging.INFO) -> None:
-    if why and why != model.choice:
-        log.log(level, "speech model: %s", why)
-    model.choice = why
-
-
 class VoiceChooser:
     """Left to itself, the healer would bring Kokoro back in the middle of a story."""
 
     def __init__(self, incidents: Incidents, on_air: bool = True) -> None:
-        self._incidents = incidents
+        self.promotion = Promotion("speech", "speech model", self, incidents, on_air)
         self._on_air = on_air
         self._choice: VoiceChoice | None = None
         self._configured: tuple[SpeechSpec, ...] = ()
         self._in_list = False
-        self._changed = asyncio.Event()
 
     def choose(self, config: Config) -> tuple[SpeechSpec, ...]:
         """At the start and at each reload: the list to run now."""
@@ -101,76 +85,30 @@ class VoiceChooser:
         elif choice.kokoro != old.kokoro:
             self._in_list = False
         if choice != old:
-            self._changed.set()
-        return self._specs
+            self.promotion.begin_again()
+        return self.specs
 
     @property
-    def _specs(self) -> tuple[SpeechSpec, ...]:
+    def specs(self) -> tuple[SpeechSpec, ...]:
         kokoro = self._choice.kokoro if self._choice and self._in_list else None
         return (kokoro, *self._configured) if kokoro else self._configured
 
-    async def run(self, model: Model) -> None:
-        def failed() -> None:
-            log.exception("speech model: choosing the voice failed, and begins again")
-
-        async with crew() as tasks:
-            while True:
-                await self._changed.wait()
-                await tasks.stop("voice")
-                self._changed.clear()
-                # Again, in case Kokoro took over just as a reload came.
-                model.reconfigure(self._specs)
-                work = keep_running(lambda: self._pursue(model), failed, Backoff(60, _DAY_S))
-                tasks.start("voice", work)
-
-    async def _pursue(self, model: Model) -> None:
+    async def bring_in(self, model: Model) -> Promoted | None:
         assert self._choice
         kokoro, why = self._choice.kokoro, self._choice.why
-        if not kokoro:
-            _say(model, why)
-            return
-        if not self._on_air:
-            waiting = "Piper speaks until `storycast fetch` has downloaded Kokoro"
-            _say(model, why if self._in_list else waiting)
-            return
-        clock, probation = asyncio.get_running_loop().time, Backoff(_HOUR_S, _DAY_S)
-        while True:
-            began = clock()
-            try:
-                if not self._in_list:
-                    _say(model, "Piper speaks until Kokoro is loaded and a story ends")
-                    await asyncio.sleep(_SETTLE_S)
-                    await model.hand_over((kokoro, *self._configured))
-                    self._in_list = True
-                _say(model, why)
-                await self._watch(model, kokoro)
-            except Fault as fault:
-                trouble = f"Piper speaks, because Kokoro cannot: {fault.detail}"
-            self._in_list = False
-            model.reconfigure(self._specs)
-            if clock() - began > _DAY_S:
-                probation.reset()
-            wait_s = probation.next_s()
-            _say(model, f"{trouble}. The next try is in {wait_s / _HOUR_S:.0f} h", logging.WARNING)
-            await asyncio.sleep(wait_s)
+        if kokoro and not (self._in_list or self._on_air):
+            why = "Piper speaks until `storycast fetch` has downloaded Kokoro"
+        elif kokoro and not self._in_list:
+            self.promotion.say(model, "Piper speaks until Kokoro is loaded and a story ends")
+            await asyncio.sleep(SETTLE_S)
+            await until(lambda: not model.asleep)
+            await model.hand_over((kokoro, *self._configured))
+            self._in_list = True
+        self.promotion.say(model, why)
+        if not (kokoro and self._on_air):
+            return None
+        return Promoted(kokoro, self._configured, failed="", worked="it spoke")
 
-    async def _watch(self, model: Model, kokoro: SpeechSpec) -> None:
-        """Raise `Fault` once Kokoro has to go."""
-        pace = strain.Strain()
-        while True:
-            await asyncio.sleep(strain.LOOK_S)
-            state = model.status().state
-            if state == "fallback":
-                raise Fault("failed", model.preferred_trouble)
-            if model.spec != kokoro or state != "healthy":
-                pace.excuse()
-            elif pace.too_slow(model.least_buffer_s):
-                fault = Fault(
-                    TOO_SLOW,
-                    f"it spoke for {strain.WINDOW_S} s without rest, "
-                    "and a channel's buffer still ran low",
-                )
-                case = self._incidents.open("speech", kokoro.backend, fault)
-                case.trying(Remedy.NEXT_BACKEND)
-                case.close()
-                raise fault
+    def give_way(self, fault: Fault) -> str:
+        self._in_list = False
+        return f"Piper speaks, because Kokoro cannot: {fault.detail}"
