@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from daemon.app.brands import read_brand
 from daemon.config.schema import ChannelSettings
 from daemon.system.errors import Failure, UsageError
 from daemon.system.files import write_whole
@@ -66,7 +67,7 @@ def episode(
     if not os.path.isdir(output.parent) or (os.path.exists(output) and not output.is_file()):
         raise UsageError(f"-o: {output} must name a file in a folder that exists")
     partial = output.with_name(f"{output.stem}.partial.{kind}")
-    movie = Movie(partial, settings.video, settings.music, kind, title)
+    movie = Movie(partial, settings.video, settings.music, kind, title, read_brand(settings))
     try:
         with movie:
             yield movie

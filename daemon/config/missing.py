@@ -31,12 +31,13 @@ def _artwork(config: Config) -> Iterator[tuple[str, str]]:
     for name, channel in config.channels.items():
         paths = {f"cast.{at}": one.picture for at, one in enumerate(channel.cast)}
         paths |= {f"backdrops.{at}": one.picture for at, one in enumerate(channel.backdrops)}
-        for key, path in paths.items():
+        keyed = {f"{key}.picture": path for key, path in paths.items()} | {"logo": channel.logo}
+        for key, path in keyed.items():
             try:
                 if path:
                     read_artwork(path)
             except ValueError as error:
-                yield f"channels.{name}.{key}.picture", str(error)
+                yield f"channels.{name}.{key}", str(error)
 
 
 def _backends(config: Config, folders: Sequence[str]) -> Iterator[tuple[str, str]]:

@@ -1,16 +1,22 @@
-"""The full-screen card, and the title, notice and pause mark that lie over a picture."""
+"""The full-screen card and the cover, and the title, notice and marks that lie over a picture."""
 
+import io
 from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
+from stages.graphics.brand import NO_BRAND, Brand, Logo
 from stages.graphics.planes import Frame, Sprite
 from stages.graphics.settings import VideoSettings
 from stages.graphics.stills import Still
 from stages.graphics.style import GOLD, MIST, NIGHT, PAPER, Colour, inked, ornament, plate, sized
+from stages.graphics.typeset import Type
 from stages.runtime.wording import wording
+
+COVER_SIDE = 1400
 
 
 @dataclass(frozen=True)
@@ -59,13 +65,43 @@ def _heading(text: str, size: int, video: VideoSettings) -> list[tuple[Image.Ima
     return [(face.block(lines, 1.25), PAPER), (ornament(face), GOLD)] if lines else []
 
 
-def draw_card(card: Card, video: VideoSettings) -> Still:
-    parts = _heading(card.title, 68, video)
+def draw_card(card: Card, video: VideoSettings, brand: Brand = NO_BRAND) -> Still:
+    """The logo and the channel's title stand above the card's own words."""
+    parts = _heading(card.title, 54 if brand else 68, video)
+    if brand.title and brand.title != card.title:
+        name = sized(30, video)
+        parts.insert(0, (name.block(name.wrap(brand.title, video.width * 0.74, 1)), GOLD))
     face = sized(26, video)
     if lines := face.wrap(card.detail, video.width * 0.66, 3):
         parts.append((face.block(lines, 1.45), MIST))
-    image = _stacked(_dusk(video.width, video.height), parts, video.height * 0.41, face.size * 0.7)
-    return Still(Frame.of(image))
+    image, middle, gap = _dusk(video.width, video.height), video.height * 0.41, face.size * 0.7
+    if brand.logo:
+        logo = brand.logo.fitted(face.size * 16, face.size * 5.4)
+        image, middle = _crowned(image, logo, sum(m.height + gap for m, _ in parts), middle, gap)
+    return Still(Frame.of(_stacked(image, parts, middle, gap)))
+
+
+def _crowned(
+    ground: Image.Image, logo: Image.Image, words_height: float, middle: float, gap: float
+) -> tuple[Image.Image, float]:
+    """The ground with the logo on it, and the middle of the room that is left for the words."""
+    image, top = ground.copy(), middle - (logo.height + words_height) / 2
+    image.alpha_composite(logo, ((image.width - logo.width) // 2, max(0, round(top))))
+    return image, middle + (logo.height + gap) / 2
+
+
+def draw_cover(title: str, logo: Logo | None, font: Path | None = None) -> bytes:
+    """A square JPEG, of the least size that podcast directories take."""
+    face = Type(COVER_SIDE * (0.085 if logo else 0.12) * (1 if len(title) <= 30 else 0.7), font)
+    lines = face.wrap(title, COVER_SIDE * 0.84, 3 if logo else 4)
+    parts = [(face.block(lines, 1.2), PAPER), (ornament(face), GOLD)] if lines else []
+    image, middle, gap = _dusk(COVER_SIDE, COVER_SIDE), COVER_SIDE * 0.43, face.size * 0.35
+    if logo:
+        fitted = logo.fitted(COVER_SIDE * 0.72, COVER_SIDE * 0.4)
+        image, middle = _crowned(image, fitted, sum(m.height + gap for m, _ in parts), middle, gap)
+    file = io.BytesIO()
+    _stacked(image, parts, middle, gap).convert("RGB").save(file, "JPEG", quality=88)
+    return file.getvalue()
 
 
 def draw_title(title: str, video: VideoSettings) -> Sprite:
@@ -87,7 +123,7 @@ def draw_notice(text: str, video: VideoSettings) -> Sprite:
     width = round(max(mask.width for mask, _ in parts) + face.size * 1.4)
     backing = plate((width, round(words.height + face.size * 1.7)), face.size * 0.6)
     image = _stacked(backing, parts, backing.height * 0.5 + face.size * 0.15, face.size * 0.2)
-    return Sprite.of(image, video.height * 0.04, video.height * 0.115)
+    return Sprite.of(image, video.height * 0.04, video.height * 0.125)
 
 
 def _draw_mark(sign: Image.Image, label: str, size: int, video: VideoSettings) -> Image.Image:

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterator
 from concurrent.futures import Executor
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from stages.graphics.artwork import Artwork
 from stages.graphics.ballot import draw_ballot
+from stages.graphics.brand import NO_BRAND, Brand, draw_brand_mark
 from stages.graphics.captions import Captions
 from stages.graphics.cards import (
     Card,
@@ -23,7 +24,7 @@ from stages.graphics.settings import VideoSettings
 from stages.graphics.stills import Still, prepare_still
 from stages.segment import VIDEO_RATE, Segment
 
-_BLANK = Card("")
+_BLANK = (Card(""), NO_BRAND)
 _CARD_FADE_S = 0.2
 """Between cards, which may count a download several times a second."""
 _UNWATCHED = 2 * VIDEO_RATE
@@ -52,7 +53,10 @@ class Compositor:
     def __init__(self, video: VideoSettings, executor: Executor | None = None) -> None:
         self._video = video
         self._pictures = Artwork("a picture", partial(prepare_still, video=video), executor, 4)
-        self._cards = Artwork("a card", partial(draw_card, video=video), executor, 3)
+        self._cards = Artwork("a card", self._draw_card, executor, 3)
+        self._brands = Artwork("the logo", partial(draw_brand_mark, video=video), executor, 1)
+        self._brand: Sprite | None = None
+        self._beside = lru_cache(maxsize=1)(Sprite.beside)
         self._captions = Artwork("a caption", partial(Captions, video=video), executor, 3)
         self._titles = Artwork("a title", partial(draw_title, video=video), executor, 2)
         self._notices = Artwork("a notice", partial(draw_notice, video=video), executor, 1)
@@ -78,6 +82,9 @@ class Compositor:
         self.changed = True
         """Whether the last frame drawn differs from the one before it. Most do not."""
 
+    def _draw_card(self, branded: tuple[Card, Brand]) -> Still:
+        return draw_card(branded[0], self._video, branded[1])
+
     def ready(self, moment: Moment) -> bool:
         """False for an instant when a first viewer comes, whose first frame should be right."""
         if not self._unwatched(moment):
@@ -85,7 +92,8 @@ class Compositor:
         if self._asked_pts is None:
             self._asked_pts = moment.pts
         self._backdrop(moment)
-        busy = self._pictures.busy or self._cards.busy
+        self._brand_mark(moment)
+        busy = self._pictures.busy or self._cards.busy or self._brands.busy
         return not busy or moment.pts - self._asked_pts >= _WARM_UP
 
     def _unwatched(self, moment: Moment) -> bool:
@@ -119,8 +127,13 @@ class Compositor:
         if self._picture and (moment.playing or not moment.card):
             return self._picture
         # A story's title takes the place of the card's words.
-        card = moment.card if moment.card and not moment.title else _BLANK
+        card = (moment.card, moment.brand) if moment.card and not moment.title else _BLANK
         return self._cards.get(card) or self._shown
+
+    def _brand_mark(self, moment: Moment) -> Sprite | None:
+        """The last one stays up while the next is drawn. A card has the brand in its middle."""
+        self._brand = (self._brands.get(moment.brand) or self._brand) if moment.brand else None
+        return None if self._shows_card and moment.card and not moment.title else self._brand
 
     def _change_to(self, still: Still, cut: bool) -> None:
         if still is self._shown:
@@ -177,8 +190,10 @@ class Compositor:
             yield self._ballot, 1.0
         if moment.paused and (mark := self._marks.get(self._language)):
             yield mark, 1.0
+        if brand := self._brand_mark(moment):
+            yield brand, 1.0
         if playing and playing.rerun and (mark := self._rerun_marks.get(self._language)):
-            yield mark, 0.85
+            yield self._beside(mark, brand) if brand else mark, 0.85
 
     def _is_captioned(self, segment: Segment) -> bool:
         return self._video.captions or segment.speech.unspoken

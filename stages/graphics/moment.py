@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from stages.graphics.ballot import Ballot
+from stages.graphics.brand import NO_BRAND, Brand
 from stages.graphics.cards import Card
 from stages.segment import Picture, Segment
 
@@ -34,3 +35,4 @@ class Moment:
     cuts: int = 0
     """When this rises, nothing of the frames before may be left on screen."""
     ballot: Ballot | None = None
+    brand: Brand = NO_BRAND

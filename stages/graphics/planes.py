@@ -88,6 +88,12 @@ class Sprite:
             plane[area] = source[area]
         return replace(self, colour=colour)
 
+    def beside(self, other: "Sprite") -> "Sprite":
+        """Moved to the right of the other, and level with its middle."""
+        (height, width), own = other.keep[0].shape, self.keep[0].shape[0]
+        left, top = other.left + width + own / 4, other.top + (height - own) / 2
+        return replace(self, left=even(left), top=max(0, even(top)))
+
     def draw(self, frame: Frame, opacity: float = 1.0) -> None:
         if opacity <= 0:
             return

@@ -2,10 +2,14 @@
 
 from contextlib import ExitStack, closing
 from pathlib import Path
+from typing import Any
 
 import av
+from av.stream import Disposition
 
 from stages.encoding.encoders import audio_frame, set_up_x264, video_frame
+from stages.graphics.brand import NO_BRAND, Brand
+from stages.graphics.cards import COVER_SIDE, draw_cover
 from stages.graphics.compositor import Compositor
 from stages.graphics.settings import VideoSettings
 from stages.playout.mixer import Mixer
@@ -24,6 +28,7 @@ SOUND_FORMATS = {
 }
 """The container and the codec for each kind of file that has no picture."""
 
+_WITH_COVER = ("mp3", "ipod", "flac")
 _OPTIONS = {
     "mp4": {"movflags": "+faststart"},
     "ipod": {"movflags": "+faststart"},
@@ -44,6 +49,7 @@ class Movie:
         music: MusicSettings | None,
         kind: str = "mp4",
         title: str = "",
+        brand: Brand = NO_BRAND,
     ) -> None:
         self._path = Path(path)
         self._video = video
@@ -51,6 +57,7 @@ class Movie:
         self._format, self._codec = SOUND_FORMATS.get(kind, ("mp4", "aac"))
         self._title = title
         self._programme = Programme(video.fps)
+        self._programme.brand = self._brand = brand
         self._compositor = None if kind in SOUND_FORMATS else Compositor(video)
         self._mixer = Mixer()
         self._samples = 0
@@ -71,18 +78,33 @@ class Movie:
             )
             if self._title:
                 self._file.metadata["title"] = self._title
+            if self._brand.title:
+                self._file.metadata.update(artist=self._brand.title, album=self._brand.title)
             if self._compositor:
                 self._pictures = self._file.add_stream("libx264", self._video.fps)
                 set_up_x264(self._pictures.codec_context, self._video, burst_s=2)
             sound = self._file.add_stream(self._codec, SAMPLE_RATE, layout="mono")
             assert isinstance(sound, av.AudioStream)
             self._sound, sound.bit_rate = sound, 96_000
+            if self._brand and self._format in _WITH_COVER:
+                self._add_cover()
             self._file.start_encoding()
             if self._music:
                 music = stack.enter_context(closing(play_folder(self._music.folder)))
                 self._mixer = Mixer(music, self._music.volume)
             self._resources = stack.pop_all()
         return self
+
+    def _add_cover(self) -> None:
+        """It is the last stream to be added, since this writes the file's header."""
+        stream = self._file.add_mux_stream("mjpeg", width=COVER_SIDE, height=COVER_SIDE)
+        stream.disposition = Disposition.attached_pic
+        stream.metadata["comment"] = "Cover (front)"
+        unit: av.Packet[Any] = av.Packet(
+            draw_cover(self._brand.title, self._brand.logo, self._video.font)
+        )
+        unit.stream, unit.pts, unit.dts = stream, 0, 0
+        self._file.mux(unit)
 
     def write(self, segment: Segment) -> None:
         self._programme.schedule.add(segment)
@@ -103,6 +125,6 @@ class Movie:
         with self._resources:
             if exception[0] is None:
                 self._step()
-            for stream in self._file.streams:
-                assert isinstance(stream, av.AudioStream | av.VideoStream)
-                self._file.mux(stream.encode(None))
+            if self._compositor:
+                self._file.mux(self._pictures.encode(None))
+            self._file.mux(self._sound.encode(None))

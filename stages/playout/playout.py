@@ -10,6 +10,7 @@ from time import monotonic
 
 from stages.encoding.packets import Packet, Track
 from stages.graphics.ballot import Ballot
+from stages.graphics.brand import Brand
 from stages.graphics.cards import Card
 from stages.graphics.settings import VideoSettings
 from stages.playout.feed import Feed
@@ -146,6 +147,10 @@ class Playout:
         """Shown while nothing plays or there is no picture yet. `None` holds the last picture."""
         with self._lock:
             self._programme.card = card
+
+    def show_brand(self, brand: Brand) -> None:
+        with self._lock:
+            self._programme.brand = brand
 
     def show_ballot(self, ballot: Ballot | None) -> None:
         with self._lock:

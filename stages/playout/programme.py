@@ -4,6 +4,7 @@ from collections import deque
 from dataclasses import dataclass
 
 from stages.graphics.ballot import Ballot
+from stages.graphics.brand import NO_BRAND
 from stages.graphics.cards import Card
 from stages.graphics.moment import NOTICE_S, TITLE_S, Cue, Moment
 from stages.playout.schedule import Schedule, Span
@@ -28,6 +29,7 @@ class Programme:
         self.schedule = Schedule(start_sample)
         self.card: Card | None = None
         self.ballot: Ballot | None = None
+        self.brand = NO_BRAND
         self._fps = fps
         self._title = ("", 0)
         self._notices: deque[tuple[str, int]] = deque()
@@ -85,4 +87,5 @@ class Programme:
             notice=notice,
             cuts=schedule.cuts,
             ballot=self.ballot,
+            brand=self.brand,
         )
