@@ -1,6 +1,7 @@
 """Sums up the models and channels, for the status and for the card on screen."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from daemon.api.status import ChannelStatus, Kind, ModelStatus
@@ -46,14 +47,19 @@ def card_for(
     needed = [model for kind, model in models.items() if kind != "image"]
     stranded = not playing and any(model.state == "down" for model in needed)
     if silent_s > _HOLD_PICTURE_S or stranded:
-        in_repair = any(model.state in ("down", "rebuilding") for model in needed)
-        return Card(words.shortly, words.repairing if in_repair else "", language)
+        return Card(words.shortly, language=language)
     if has_picture:
         return None
-    title = premise if len(premise) <= _MAX_TITLE_CHARS else words.about_to_begin
+    title = premise if 0 < len(premise) <= _MAX_TITLE_CHARS else words.about_to_begin
     if on_air:
         return Card(title, language=language)
     loading = [model.detail for model in needed if model.state == "loading"]
-    downloads = [detail for detail in loading if detail.startswith("downloading")]
-    doing = downloads[0] if downloads else words.waking if loading else words.writing
-    return Card(title, f"{doing[0].upper()}{doing[1:]} …", language)
+    doing = words.waking if loading else words.writing
+    return Card(title, f"{doing} …{_share_downloaded(loading)}", language)
+
+
+def _share_downloaded(details: Sequence[str]) -> str:
+    """Of the largest download under way. The audience is not told what it is of."""
+    found = (re.fullmatch(r"downloading .*: (\d+) of ([1-9]\d*) MB", each) for each in details)
+    total, arrived = max(((int(each[2]), int(each[1])) for each in found if each), default=(0, 0))
+    return f" {100 * arrived // total}%" if total else ""

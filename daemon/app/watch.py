@@ -51,7 +51,7 @@ class Watch:
     def _show_card(self, channel: Channel) -> None:
         last = channel.recent[-1] if channel.recent else None
         card = card_for(
-            channel.settings.premise,
+            "" if channel.settings.read else channel.settings.premise,
             {kind: model.status() for kind, model in self._models.items()},
             on_air=last is not None or channel.playout.paused,
             has_picture=channel.playout.has_picture,

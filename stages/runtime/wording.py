@@ -17,7 +17,6 @@ class Wording:
     paused: str = "Paused"
     rerun: str = "Rerun"
     shortly: str = "The story will go on shortly"
-    repairing: str = "The storyteller is being repaired."
     about_to_begin: str = "A story is about to begin"
     waking: str = "Waking the storyteller"
     writing: str = "Writing"
@@ -29,6 +28,8 @@ class Wording:
     told_on: str = "Told on {channel}"
     the_end: str = "The end"
     unfinished: str = "Unfinished"
+    off_air: str = "Off the air"
+    read_aloud: str = "A book, read aloud"
 
 
 ENGLISH = Wording()

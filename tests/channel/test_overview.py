@@ -8,11 +8,19 @@ def models(text="healthy", image="healthy", detail=""):
 
 
 def test_the_card_tells_of_loading_and_of_long_silence():
-    loading = card_for("A fox.", models("loading", detail="downloading a/b: 5 MB"), False, False, 0)
-    assert (loading.title, loading.detail) == ("A fox.", "Downloading a/b: 5 MB …")
+    loading = card_for("A fox.", models("loading", detail="downloading a/b: 5 of 20 MB"), *[0] * 3)
+    assert (loading.title, loading.detail) == ("A fox.", "Waking the storyteller … 25%")
     assert card_for("A fox.", models("rebuilding", "down"), True, True, 2) is None
     assert "go on shortly" in card_for("A fox.", models(), True, True, 11).title
     assert "go on shortly" in card_for("A fox.", models("down"), True, True, 0).title
+
+
+def test_a_card_tells_the_public_nothing_of_the_machinery():
+    for state in ("loading", "healthy", "rebuilding", "fallback", "down"):
+        for on_air, silent_s in ((False, 0), (True, 60)):
+            found = models(state, detail="downloading a/b: 5 MB")
+            card = card_for("A fox.", found, on_air, False, silent_s)
+            assert card.detail in ("", "Waking the storyteller …", "Writing …")
 
 
 def test_dead_air_is_degraded_even_with_healthy_models():
