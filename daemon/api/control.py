@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from daemon.api.commands import AnyCommand
+from daemon.api.directory import Directory
 from daemon.api.drills import Drills
 from daemon.api.status import (
     BufferedPassage,
@@ -20,6 +21,9 @@ from stages.playout.feed import Feed
 
 
 class Control(Protocol):
+    @property
+    def directory(self) -> Directory: ...
+
     def status(self) -> Status: ...
 
     def alive(self) -> bool:

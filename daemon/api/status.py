@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
+from zoneinfo import ZoneInfo
 
 from stages.outputs.protocol import OutputStatus
 
@@ -120,6 +121,10 @@ class ChannelStatus:
     """A card is on air as planned: the channel is off, or waits for its next show."""
     stories_to_play: int = 0
     """What is left of a `play` command, counting the story on air."""
+    channel_title: str = ""
+    """The channel's `title`, or else its name."""
+    logo_url: str | None = None
+    """Of its `logo`, as a PNG. It changes when the logo does."""
 
 
 @dataclass(frozen=True)
@@ -235,4 +240,10 @@ class StorySummary:
 
     @property
     def day(self) -> str:
+        """In UTC."""
         return self.aired_at[:10]
+
+    def day_in(self, timezone: str | None) -> str:
+        """`None` is the machine's zone."""
+        zone = ZoneInfo(timezone) if timezone else None
+        return f"{datetime.fromisoformat(self.aired_at).astimezone(zone):%Y-%m-%d}"

@@ -34,6 +34,7 @@ from daemon.app import archive, model_commands
 from daemon.app.addresses import is_local, page_url
 from daemon.app.channels import Channels
 from daemon.app.demand import follow_demand
+from daemon.app.directory import StationDirectory, read_brands
 from daemon.app.overview import overall_state
 from daemon.app.trend_keeper import TrendKeeper
 from daemon.app.watch import Watch
@@ -51,6 +52,7 @@ from daemon.store.store import Store
 from daemon.system.tasks import Crew
 from daemon.workers.system import trim_heap
 from stages.faults import Rejected
+from stages.graphics.brand import NO_BRAND
 from stages.outputs.protocol import Output
 from stages.outputs.webrtc.viewers import Viewers
 from stages.playout.feed import Feed
@@ -88,6 +90,7 @@ class Station:
         self._reporting = Reporting()
         self._page_url = page_url(config.http, "")
         self._store = store
+        self.directory = StationDirectory(config, store)
         self._viewers = viewers
         self._tasks = tasks
         self._metrics = Metrics()
@@ -103,7 +106,7 @@ class Station:
             lambda: self._reporting.base_url,
             lambda report: self._reporting.segment(report),
             config.webrtc,
-            lambda channel, story: self._reporting.dump(channel, story),
+            self._report_dump,
             lambda: self._page_url,
         )
         self._running = Channels(self, shared, store, viewers, tasks)
@@ -136,8 +139,10 @@ class Station:
     async def apply(self, config: Config) -> None:
         """Make the station match `config`. `UsageError` leaves it as it was."""
         blocklist = await asyncio.to_thread(blocklist_for, config)
+        brands = await read_brands(config)
         newcomers = await self._running.prepare(config)
         self.config = config
+        self.directory.apply(config, brands, blocklist)
         writing = (new for name, new in newcomers.items() if not config.channels[name].read)
         self._roster.start_wanted(config, story_in_hand=all(new.has_story for new in writing))
         specs, judged = config.moderation.classifier, "rating" in wanted_models(config)
@@ -145,7 +150,13 @@ class Station:
         self._gate.use(self._roster.models["moderation"] if specs else None, specs)
         self._gate.judge = self._roster.models["rating"] if judged else None
         await self._running.apply(config, newcomers)
+        for name, channel in self._channels.items():
+            channel.playout.show_brand(brands[name])
         await self._roster.stop_unwanted(config)
+
+    def _report_dump(self, channel: str, story: int) -> None:
+        self.directory.withdraw(channel, story)
+        self._reporting.dump(channel, story)
 
     def _record_incident(self, incident: Incident) -> None:
         self._store.post(lambda db: tables.put_incident(db, incident, KEPT_INCIDENTS))
@@ -154,10 +165,13 @@ class Station:
     def status(self) -> Status:
         models = {kind: model.status() for kind, model in self._roster.models.items()}
         channels = {
-            name: channel.status(self._viewers.count(name))
+            name: self.directory.branded(
+                name, channel.status(self._viewers.count(name)), self._reporting.base_url
+            )
             for name, channel in self._channels.items()
         }
         warnings = (*self._store.warnings, *self._reporting.warnings(), *self._running.warnings)
+        warnings += self.directory.warnings
         if is_local(self._page_url) and any(each.votes for each in channels.values()):
             warnings += (_NO_PHONES,)
         troubled = any(
@@ -206,7 +220,8 @@ class Station:
         return await archive.stories(self._store, channel, before, most)
 
     async def book(self, channel: str, story: int) -> str | None:
-        return await archive.book(self._store, channel, story)
+        brand = self.directory.brands.get(channel, NO_BRAND)
+        return await archive.book(self._store, channel, story, brand, self.config.timezone)
 
     def buffer(self, channel: str) -> list[BufferedPassage]:
         return self._channels[channel].buffer() if channel in self._channels else []

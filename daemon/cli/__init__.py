@@ -23,6 +23,7 @@ SUBCOMMANDS = {
     "segment": "cut a text file into segments",
     "inspect": "run the output checks on pictures and WAV files",
     "status": "show the state of a running daemon",
+    "links": "show the addresses for TV apps, podcast apps and speakers",
     "send": "send a command to a running daemon",
     "suggestions": "list the suggestions that wait for approval",
     "buffer": "show what is written and has not aired yet",

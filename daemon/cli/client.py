@@ -63,6 +63,12 @@ class Client:
             raise self._stranger()
         return incidents
 
+    def links(self) -> dict[str, Any]:
+        links = self._request("/api/links")
+        if not isinstance(links, dict) or not {"playlist", "guide", "channels"} <= links.keys():
+            raise self._stranger()
+        return links
+
     def listed(self, what: str) -> list[dict[str, Any]]:
         """One of the channel's lists, such as `suggestions`."""
         if not isinstance(found := self._request(self._in_channel(what)), list):

@@ -8,6 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 from daemon.api.status import StorySummary
+from daemon.app.brands import read_brand
 from daemon.app.episode import episode
 from daemon.app.replay import replay
 from daemon.cli.options import add_config_arguments, config_from
@@ -72,11 +73,24 @@ def _write(path: Path, page: str) -> None:
         raise Failure(f"cannot write {path}: {error.strerror}; give another with -o") from None
 
 
+def _settings(config: Config, channel: str) -> ChannelSettings:
+    """A channel that has left the config keeps its stories."""
+    return config.channels.get(channel.partition(INTERIM)[0]) or ChannelSettings()
+
+
+def _read(
+    db: sqlite3.Connection, kind: str, config: Config, channel: str, number: int
+) -> str | list[archive.Kept] | None:
+    if kind != "html":
+        return archive.story_media(db, channel, number)
+    brand = read_brand(_settings(config, channel))
+    return archive.story_book(db, channel, number, None, brand, config.timezone)
+
+
 def _write_media(
     path: Path, kind: str, config: Config, channel: str, title: str, story: list[archive.Kept]
 ) -> None:
-    # A channel that has left the config keeps its stories.
-    settings = config.channels.get(channel.partition(INTERIM)[0]) or ChannelSettings()
+    settings = _settings(config, channel)
     interrupt_on_sigterm()
     line = ProgressLine()
     with episode(path, kind, settings, title) as movie:
@@ -105,14 +119,13 @@ def run(args: argparse.Namespace) -> int:
                 known = ", ".join(config.channels)
                 raise Failure(f"nothing has aired on {channel!r}; the config's channels: {known}")
             story = None if args.list else _choose(stories, args.story)
-            read = archive.story_book if kind == "html" else archive.story_media
-            content = story and read(db, channel, story.number)
+            content = story and _read(db, kind, config, channel, story.number)
     except sqlite3.Error as error:
         raise Failure(f"{store} cannot be read: {error}. If it is damaged, use a backup") from None
     if not story or not content:
         for each in stories:
             state = "finished" if each.finished else "unfinished"
-            print(f"{each.number:>5}  {each.day}  {state:<10}  {each.title}")
+            print(f"{each.number:>5}  {each.day_in(config.timezone)}  {state:<10}  {each.title}")
         return 0
     path = args.output or Path(f"{slug(channel)}-{story.number}-{slug(story.title)}.{kind}")
     if not args.output and os.path.lexists(path):

@@ -65,7 +65,9 @@ def routes(control: Control, guards: Guards) -> list[web.RouteDef]:
 
     async def access(request: web.Request) -> web.Response:
         operate, settings = guards.is_operator(request), guards.settings
-        may = Access(operate or settings.public_watch, operate or settings.public_suggest, operate)
+        may = Access(
+            operate or guards.may_watch(request), operate or settings.public_suggest, operate
+        )
         return web.json_response(asdict(may))
 
     async def recent(request: web.Request) -> web.Response:

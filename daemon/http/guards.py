@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import ipaddress
+import re
 from contextlib import suppress
 from urllib.parse import urlsplit
 
@@ -42,11 +43,24 @@ def _digest(token: str) -> bytes:
     return hashlib.sha256(token.encode(errors="replace")).digest()
 
 
+def _watch_key(settings: HttpSettings) -> str | None:
+    """Only a private stream has one. The hash is slow, lest a key help to guess the token."""
+    if settings.public_watch or settings.token is None:
+        return None
+    if settings.watch_key:
+        return settings.watch_key.get_secret_value()
+    token = settings.token.get_secret_value().encode()
+    return hashlib.scrypt(token, salt=b"storycast watch key", n=2**14, r=8, p=1, dklen=16).hex()
+
+
 class Guards:
     def __init__(self, settings: HttpSettings) -> None:
         self.settings = settings
         self._public = urlsplit(settings.public_url or "")
         self._wrong_tokens = Rate("wrong tokens", burst=20, per_s=1)
+        # Counted apart, so that an app with an old key cannot lock out the operator.
+        self._wrong_keys = Rate("wrong keys", burst=20, per_s=1)
+        self._key = _watch_key(settings)
 
     def is_operator(self, request: web.Request) -> bool:
         if self.settings.token is None:
@@ -63,7 +77,31 @@ class Guards:
         return False
 
     def may_watch(self, request: web.Request) -> bool:
-        return self.settings.public_watch or self.is_operator(request)
+        return self.settings.public_watch or self._has_key(request) or self.is_operator(request)
+
+    def _has_key(self, request: web.Request) -> bool:
+        if self._key is None or "key" not in request.query:
+            return False
+        self._wrong_keys.check(sender(request))
+        if hmac.compare_digest(_digest(request.query["key"]), _digest(self._key)):
+            return True
+        self._wrong_keys.spend(sender(request))
+        return False
+
+    def with_key(self, url: str) -> str:
+        """Only for an answer to somebody who may watch."""
+        return f"{url}{'&' if '?' in url else '?'}key={self._key}" if self._key else url
+
+    def base_url(self, request: web.Request) -> str:
+        """Where the sender of this request reaches the server, with no final slash."""
+        host = request.headers.get("Host", "")
+        if self.settings.public_url or not re.fullmatch(r"[A-Za-z0-9._:\[\]-]{1,260}", host):
+            return self.settings.base_url
+        return f"http://{host}"
+
+    def link(self, request: web.Request, path: str) -> str:
+        """A whole URL that an app can open with no header."""
+        return self.with_key(self.base_url(request) + path)
 
     def require_operator(self, request: web.Request) -> None:
         if not self.is_operator(request):
@@ -73,8 +111,12 @@ class Guards:
         """Wrap a route that shows the stream or its state."""
 
         async def guarded(request: web.Request) -> web.StreamResponse:
-            if not self.settings.public_watch:
-                self.require_operator(request)
+            if not self.may_watch(request):
+                raise Refused(
+                    "this needs http.token, sent as `Authorization: Bearer TOKEN`, or the watch "
+                    "key as `?key=KEY`; `storycast links` shows addresses that have it",
+                    401,
+                )
             return await handler(request)
 
         return guarded

@@ -5,7 +5,7 @@ info:
   summary: Watch, steer and examine an endless illustrated, spoken story.
   description: |
     With no `http.token`, every route is open. With one, *operate* routes need it, and *watch*
-    routes too if `http.public_watch` is false.
+    routes need it or the watch key if `http.public_watch` is false.
 
     Every GET but `live.mp4` also answers HEAD. Any route may answer 403 for a foreign `Host` on
     loopback, and 429 past a rate limit. Later releases may add fields to any object.
@@ -21,7 +21,7 @@ paths:
       operationId: page
       summary: The player and the console
       tags: [watch]
-      security: [{}, {token: []}]
+      security: [{}, {token: []}, {key: []}]
       responses:
         "200": {description: The page, content: {text/html: {}}}
         "401": {description: "The same page, which asks for the token", content: {text/html: {}}}
@@ -87,7 +87,7 @@ paths:
       operationId: metrics
       summary: Prometheus metrics
       tags: [watch]
-      security: [{}, {token: []}]
+      security: [{}, {token: []}, {key: []}]
       responses:
         "200": {description: In the text format, content: {text/plain: {}}}
         default: {$ref: "#/components/responses/Refusal"}
@@ -100,7 +100,7 @@ paths:
         `detail` (but for a download's progress), `runtime`, `tuning`, `choice`, `outputs` and
         `warnings` are empty.
       tags: [watch]
-      security: [{}, {token: []}]
+      security: [{}, {token: []}, {key: []}]
       responses:
         "200":
           description: The status
@@ -279,7 +279,7 @@ paths:
       operationId: recent
       summary: The last segments that aired
       tags: [watch]
-      security: [{}, {token: []}]
+      security: [{}, {token: []}, {key: []}]
       responses:
         "200":
           description: Up to 50, oldest first
@@ -295,7 +295,7 @@ paths:
       operationId: picture
       summary: The picture on screen when a segment began
       tags: [watch]
-      security: [{}, {token: []}]
+      security: [{}, {token: []}, {key: []}]
       responses:
         "200": {description: The picture, content: {image/jpeg: {}}}
         default: {$ref: "#/components/responses/Refusal"}
@@ -307,7 +307,7 @@ paths:
       operationId: speech
       summary: A segment's speech
       tags: [watch]
-      security: [{}, {token: []}]
+      security: [{}, {token: []}, {key: []}]
       responses:
         "200": {description: Opus, content: {audio/ogg: {}}}
         default: {$ref: "#/components/responses/Refusal"}
@@ -325,7 +325,7 @@ paths:
       operationId: whepProbe
       summary: Whether this is a WHEP endpoint
       tags: [watch]
-      security: [{}, {token: []}]
+      security: [{}, {token: []}, {key: []}]
       responses:
         "200": {description: An empty body, content: {application/sdp: {}}}
         default: {$ref: "#/components/responses/Refusal"}
@@ -333,7 +333,7 @@ paths:
       operationId: whepJoin
       summary: Trade an SDP offer of up to 32 KiB for an answer; 503 if all places are taken
       tags: [watch]
-      security: [{}, {token: []}]
+      security: [{}, {token: []}, {key: []}]
       requestBody: {required: true, content: {application/sdp: {}}}
       responses:
         "201":
@@ -392,7 +392,7 @@ paths:
           description: If present, the stream ends when a dump cuts the story on air
           schema: {type: string}
       tags: [watch]
-      security: [{}, {token: []}]
+      security: [{}, {token: []}, {key: []}]
       responses:
         "200": {description: H.264 and Opus, content: {video/mp4: {}}}
         default: {$ref: "#/components/responses/Refusal"}
@@ -403,9 +403,107 @@ paths:
       operationId: liveMp3
       summary: The sound as endless MP3; it takes a viewer's place
       tags: [watch]
-      security: [{}, {token: []}]
+      security: [{}, {token: []}, {key: []}]
       responses:
         "200": {description: MP3, content: {audio/mpeg: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /{channel}/live.ts:
+    parameters:
+      - $ref: "#/components/parameters/channel"
+    get:
+      operationId: liveTs
+      summary: The stream as endless MPEG-TS; it takes a viewer's place
+      tags: [watch]
+      security: [{}, {token: []}, {key: []}]
+      responses:
+        "200": {description: H.264 and AAC, content: {video/mp2t: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/links:
+    get:
+      operationId: links
+      summary: The addresses to give to other apps
+      tags: [watch]
+      security: [{}, {token: []}, {key: []}]
+      responses:
+        "200":
+          description: With the watch key, if the stream is private
+          content: {application/json: {schema: {$ref: "#/components/schemas/Links"}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /playlist.m3u:
+    get:
+      operationId: playlist
+      summary: Every channel, for TV apps
+      tags: [watch]
+      security: [{}, {token: []}, {key: []}]
+      responses:
+        "200": {description: Extended M3U, content: {audio/x-mpegurl: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /guide.xml:
+    get:
+      operationId: guide
+      summary: What is on, today and for the next seven days
+      tags: [watch]
+      security: [{}, {token: []}, {key: []}]
+      responses:
+        "200": {description: XMLTV, content: {application/xml: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /{channel}/logo.png:
+    parameters:
+      - $ref: "#/components/parameters/channel"
+    get:
+      operationId: logo
+      summary: The channel's logo; 404 if it has none
+      tags: [watch]
+      security: [{}, {token: []}, {key: []}]
+      responses:
+        "200": {description: At most 1024 pixels a side, content: {image/png: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /{channel}/cover.jpg:
+    parameters:
+      - $ref: "#/components/parameters/channel"
+    get:
+      operationId: cover
+      summary: The channel's title and logo on a square
+      tags: [watch]
+      security: [{}, {token: []}, {key: []}]
+      responses:
+        "200": {description: 1400 pixels a side, content: {image/jpeg: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /{channel}/feed.xml:
+    parameters:
+      - $ref: "#/components/parameters/channel"
+    get:
+      operationId: podcast
+      summary: The finished stories whose speech is kept; 404 if `http.podcast` is false
+      tags: [watch]
+      security: [{}, {token: []}, {key: []}]
+      responses:
+        "200": {description: RSS 2.0, content: {application/rss+xml: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /{channel}/episodes/{number}.mp3:
+    parameters:
+      - $ref: "#/components/parameters/channel"
+      - $ref: "#/components/parameters/number"
+    get:
+      operationId: episode
+      summary: A story that the podcast lists
+      tags: [watch]
+      security: [{}, {token: []}, {key: []}]
+      responses:
+        "200": {description: All of it, content: {audio/mpeg: {}}}
+        "206": {description: The one `Range` that was asked for, content: {audio/mpeg: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /{channel}/episodes/{number}.jpg:
+    parameters:
+      - $ref: "#/components/parameters/channel"
+      - $ref: "#/components/parameters/number"
+    get:
+      operationId: episodePicture
+      summary: The first picture of a story that the podcast lists
+      tags: [watch]
+      security: [{}, {token: []}, {key: []}]
+      responses:
+        "200": {description: As it aired, content: {image/jpeg: {}}}
         default: {$ref: "#/components/responses/Refusal"}
   /{channel}/hls/index.m3u8:
     parameters:
@@ -414,7 +512,7 @@ paths:
       operationId: hlsPlaylist
       summary: The HLS playlist; 404 unless the channel has the output `hls://`
       tags: [watch]
-      security: [{}, {token: []}]
+      security: [{}, {token: []}, {key: []}]
       responses:
         "200": {description: A rolling window, content: {application/vnd.apple.mpegurl: {}}}
         default: {$ref: "#/components/responses/Refusal"}
@@ -426,13 +524,14 @@ paths:
       operationId: hlsSegment
       summary: An HLS segment that the playlist names
       tags: [watch]
-      security: [{}, {token: []}]
+      security: [{}, {token: []}, {key: []}]
       responses:
         "200": {description: MPEG-TS, content: {video/mp2t: {}}}
         default: {$ref: "#/components/responses/Refusal"}
 components:
   securitySchemes:
     token: {type: http, scheme: bearer, description: The config's `http.token`}
+    key: {type: apiKey, in: query, name: key, description: The watch key of a private stream}
   parameters:
     channel: {name: channel, in: path, required: true, schema: {type: string}, example: main}
     number: {name: number, in: path, required: true, schema: {type: integer, minimum: 0}}
@@ -486,6 +585,18 @@ components:
         has_picture: {type: boolean}
       required: [id, story, title, text, scene, duration_s, has_picture]
       title: BufferedPassage
+      type: object
+    ChannelLinks:
+      properties:
+        title: {type: string}
+        video: {type: string}
+        audio: {type: string}
+        podcast:
+          anyOf:
+          - {type: string}
+          - {type: 'null'}
+      required: [title, video, audio, podcast]
+      title: ChannelLinks
       type: object
     ChannelStatus:
       properties:
@@ -542,9 +653,16 @@ components:
             next show.', type: boolean}
         stories_to_play: {description: 'What is left of a `play` command, counting the story on
             air.', type: integer}
+        channel_title: {description: 'The channel''s `title`, or else its name.', type: string}
+        logo_url:
+          anyOf:
+          - {type: string}
+          - {type: 'null'}
+          description: Of its `logo`, as a PNG. It changes when the logo does.
       required: [buffer_s, segments_aired, dead_air_s, viewers, paused, title, text, outputs,
         economy, rerun, rerun_s, reserve_s, unspoken, segments_unspoken, approval, suggestions_held,
-        story, dumps, votes, poll, resting, show, show_title, shows, next_slot, quiet, stories_to_play]
+        story, dumps, votes, poll, resting, show, show_title, shows, next_slot, quiet, stories_to_play,
+        channel_title, logo_url]
       title: ChannelStatus
       type: object
     Drills:
@@ -623,6 +741,18 @@ components:
           type: string
       required: [at, model]
       title: IncidentMark
+      type: object
+    Links:
+      description: The addresses to give to other apps. On a private stream they carry the watch
+        key.
+      properties:
+        playlist: {type: string}
+        guide: {type: string}
+        channels:
+          additionalProperties: {$ref: '#/components/schemas/ChannelLinks'}
+          type: object
+      required: [playlist, guide, channels]
+      title: Links
       type: object
     ModelStatus:
       properties:

@@ -51,4 +51,6 @@ def _channel(channel: ChannelStatus) -> ChannelStatus:
         next_slot=channel.next_slot,
         quiet=channel.quiet,
         stories_to_play=channel.stories_to_play,
+        channel_title=channel.channel_title,
+        logo_url=channel.logo_url,
     )

@@ -37,8 +37,9 @@ async def errors_as_json(request: web.Request, handler: Handler) -> web.StreamRe
         return _error(refused.status, refused.error)
     except web.HTTPError as error:
         response = _error(error.status, f"{error.reason}: {request.method} {request.path[:100]}")
-        if "Allow" in error.headers:
-            response.headers["Allow"] = error.headers["Allow"]
+        for name in ("Allow", "Content-Range"):
+            if name in error.headers:
+                response.headers[name] = error.headers[name]
         return response
     except Exception as error:
         if request.writer.output_size:

@@ -16,7 +16,7 @@ from aiohttp.typedefs import Handler
 from daemon.api.commands import Refused
 from daemon.api.control import Control
 from daemon.config.sections.http import HttpSettings
-from daemon.http import api, console, live, page, streams, whep
+from daemon.http import api, apps, console, live, page, streams, whep
 from daemon.http.connections import IDLE_S, ConnectionLimit
 from daemon.http.guards import Guards, sender
 from daemon.http.limits import Rate
@@ -30,7 +30,7 @@ REQUEST_BURST = 10_000
 REQUESTS_PER_S = 400
 _BACKLOG = 1024
 _PROBES = ("/healthz", "/readyz")
-_MEDIA = re.compile(r"/[^/]+/(hls/|media/|live\.mp4|audio\.mp3)")
+_MEDIA = re.compile(r"/[^/]+/(hls/|media/|episodes/|live\.mp4|live\.ts|audio\.mp3)")
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
@@ -52,6 +52,7 @@ def _routes(control: Control, guards: Guards, viewers: Viewers) -> list[web.Rout
         *whep.routes(control, guards, viewers),
         *live.routes(control, guards, viewers),
         *streams.routes(control, guards, viewers),
+        *apps.routes(control, guards),
     ]
 
 

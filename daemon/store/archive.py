@@ -9,6 +9,7 @@ from daemon.store.book import Leaf, book
 from daemon.store.journal import decode_speech
 from daemon.store.records import INTERIM, Audio, Entry
 from daemon.store.tables import Db
+from stages.graphics.brand import NO_BRAND, Brand
 from stages.runtime.wording import wording
 from stages.segment import Passage, Picture, Speech
 
@@ -26,7 +27,7 @@ class Kept:
         return decode_speech(self.audio) if self.audio else None
 
 
-def _story(last: Entry) -> StorySummary:
+def summary_of(last: Entry) -> StorySummary:
     passage = last.passage
     printable = "".join(" " if c < " " or "\x7f" <= c <= "\x9f" else c for c in passage.title)
     untitled = wording(passage.language).story.format(number=passage.story)
@@ -37,7 +38,7 @@ def _story(last: Entry) -> StorySummary:
 def stories(db: Db, channel: str, before: int | None = None, most: int = -1) -> list[StorySummary]:
     """Oldest first: the last `most` of those numbered below `before`."""
     return [
-        replace(_story(last), last_seq=airings.first_aired_as(db, channel, last.seq))
+        replace(summary_of(last), last_seq=airings.first_aired_as(db, channel, last.seq))
         for last in tables.stories(db, channel, before, most)
     ]
 
@@ -58,7 +59,14 @@ def story_media(db: Db, channel: str, number: int) -> list[Kept]:
     ]
 
 
-def story_book(db: Db, channel: str, number: int, picture_bytes: int | None = None) -> str | None:
+def story_book(
+    db: Db,
+    channel: str,
+    number: int,
+    picture_bytes: int | None = None,
+    brand: Brand = NO_BRAND,
+    timezone: str | None = None,
+) -> str | None:
     """With `picture_bytes`, the pictures of a long story are thinned evenly to about that size."""
     if not (entries := tables.story(db, channel, number)):
         return None
@@ -67,7 +75,8 @@ def story_book(db: Db, channel: str, number: int, picture_bytes: int | None = No
     pictures = {seq: tables.picture(db, channel, seq) for seq in [*sizes][:: max(every, 1)]}
     jpegs = {seq: picture.jpeg for seq, picture in pictures.items() if picture}
     leaves = [Leaf(entry.passage.text, jpegs.get(entry.seq)) for entry in entries]
-    story = _story(entries[-1])
+    story = summary_of(entries[-1])
     language = entries[-1].passage.language
-    told_on = wording(language).told_on.format(channel=channel.partition(INTERIM)[0])
-    return book(story.title, f"{told_on} · {story.day}", leaves, story.finished, language)
+    told_on = wording(language).told_on.format(channel=brand.title or channel.partition(INTERIM)[0])
+    byline = f"{told_on} · {story.day_in(timezone)}"
+    return book(story.title, byline, leaves, story.finished, language, brand.logo)

@@ -2,12 +2,16 @@
 
 import base64
 import hashlib
+import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from html import escape
 
+from stages.graphics.brand import Logo
 from stages.runtime.wording import wording
 
+_EMBLEM_PIXELS = (640, 220)
 _STYLE = """
 :root { color: #2b2520; background: #e9e2d4; }
 body {
@@ -26,6 +30,7 @@ header::after, footer::before { content: ""; display: block; width: 4rem; margin
 section { margin-bottom: 2.6rem; }
 img { display: block; min-width: 40%; max-width: 100%; max-height: 34rem; margin: 0 auto 1.4rem;
   border-radius: 4px; }
+header img { min-width: 0; max-width: min(100%, 16rem); max-height: 5.5rem; border-radius: 0; }
 section p { margin: 0 0 .8em; orphans: 2; widows: 2; white-space: pre-line; }
 section:first-child p:first-of-type::first-letter { initial-letter: 2; margin-inline-end: .4rem;
   color: #8a5433; }
@@ -66,11 +71,24 @@ def _sections(leaves: Sequence[Leaf]) -> Iterator[str]:
         yield f'<p dir="auto">{escape(leaf.text)}</p>'
 
 
+@lru_cache(maxsize=8)
+def _emblem(logo: Logo) -> str:
+    file = io.BytesIO()
+    logo.fitted(*_EMBLEM_PIXELS, on_dark=False).save(file, "PNG", compress_level=3)
+    return f'<img alt="" src="data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}">'
+
+
 def book(
-    title: str, byline: str, leaves: Sequence[Leaf], finished: bool, language: str = ""
+    title: str,
+    byline: str,
+    leaves: Sequence[Leaf],
+    finished: bool,
+    language: str = "",
+    logo: Logo | None = None,
 ) -> str:
     words = wording(language)
     attribute = f' lang="{escape(language)}"' if language else ""
+    emblem = _emblem(logo) if logo else ""
     sections = "\n".join(_sections(leaves))
     return f"""<!doctype html>
 <html{attribute}>
@@ -82,7 +100,7 @@ def book(
 <style>{_STYLE}</style>
 </head>
 <body>
-<header><h1 dir="auto">{escape(title)}</h1><p>{escape(byline)}</p></header>
+<header>{emblem}<h1 dir="auto">{escape(title)}</h1><p>{escape(byline)}</p></header>
 <main><section>
 {sections}
 </section></main>

@@ -1,32 +1,25 @@
-"""A channel's sound as endless MP3, encoded once and only while somebody listens."""
+"""A channel's sound as endless MP3, with the titles that internet radios show."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from fractions import Fraction
-
-import av
+from collections.abc import Callable
 
 from stages.encoding.encoders import audio_frame
+from stages.encoding.mp3 import mp3_encoder
 from stages.encoding.packets import Track
+from stages.outputs.broadcast import Broadcasts, Write
 from stages.playout.feed import Feed
 from stages.segment import SAMPLE_RATE
 
 BITRATE_KBPS = 96
+TITLE_EVERY_BYTES = 16_000
 _PIECE_BYTES = 2 * SAMPLE_RATE // 5
-_MAX_PIECES = 50
-"""10 s."""
-_WAIT_S = 10.0
+_TITLE_CHARACTERS = 250
 
 
 class _Mp3Encoder:
     def __init__(self) -> None:
-        self._codec = av.CodecContext.create("libmp3lame", "w")
-        assert isinstance(self._codec, av.AudioCodecContext)
-        self._codec.sample_rate, self._codec.layout = SAMPLE_RATE, "mono"
-        self._codec.format, self._codec.time_base = "s16p", Fraction(1, SAMPLE_RATE)
-        self._codec.bit_rate = BITRATE_KBPS * 1000
         # With no bit reservoir each frame stands alone, so a listener can join at any.
-        self._codec.options = {"reservoir": "0"}
+        self._codec = mp3_encoder(BITRATE_KBPS, reservoir="0")
         self._samples = 0
 
     def encode(self, pcm: bytes) -> bytes:
@@ -37,35 +30,42 @@ class _Mp3Encoder:
 
 class AudioStreams:
     def __init__(self) -> None:
-        self._running: dict[Feed, tuple[asyncio.Task[None], set[asyncio.Queue[bytes]]]] = {}
+        self._broadcasts = Broadcasts()
 
-    async def listen(self, feed: Feed, write: Callable[[bytes], Awaitable[None]]) -> None:
+    async def listen(self, feed: Feed, write: Write) -> None:
         """Write until the listener falls behind. `TimeoutError` if it or the feed stalls."""
-        if feed not in self._running:
-            listeners: set[asyncio.Queue[bytes]] = set()
-            self._running[feed] = asyncio.create_task(_encode(feed, listeners)), listeners
-        encoding, listeners = self._running[feed]
-        pieces: asyncio.Queue[bytes] = asyncio.Queue(_MAX_PIECES)
-        listeners.add(pieces)
-        try:
-            while not pieces.full():
-                async with asyncio.timeout(_WAIT_S):
-                    await write(await pieces.get())
-        finally:
-            listeners.remove(pieces)
-            if not listeners:
-                del self._running[feed]
-                encoding.cancel()
-                await asyncio.wait([encoding])
+        await self._broadcasts.take(feed, _encode, write)
 
 
-async def _encode(feed: Feed, listeners: set[asyncio.Queue[bytes]]) -> None:
+async def _encode(feed: Feed, share: Callable[[bytes], None]) -> None:
     with feed.subscribe(Track.PCM) as packets:
         encoder, pcm = _Mp3Encoder(), b""
         async for packet in packets:
             pcm += packet.data
             if len(pcm) >= _PIECE_BYTES:
                 piece, pcm = await asyncio.to_thread(encoder.encode, pcm), b""
-                for listener in listeners:
-                    if not listener.full():
-                        listener.put_nowait(piece)
+                share(piece)
+
+
+def _title_block(title: str) -> bytes:
+    """A count of 16-byte rows, and the rows. The format has no escape for its quote."""
+    title = "".join(each if each.isprintable() else " " for each in title[:_TITLE_CHARACTERS])
+    text = "StreamTitle='{}';".format(title.replace("'", "’")).encode()
+    rows = -(-len(text) // 16)
+    return bytes([rows]) + text.ljust(rows * 16, b"\0")
+
+
+def with_titles(write: Write, title: Callable[[], str]) -> Write:
+    """For a listener who has sent `Icy-MetaData: 1`, and was told `icy-metaint`."""
+    room, told = TITLE_EVERY_BYTES, None
+
+    async def interleave(data: bytes) -> None:
+        nonlocal room, told
+        while len(data) >= room:
+            now = title()
+            await write(data[:room] + (b"\0" if now == told else _title_block(now)))
+            data, room, told = data[room:], TITLE_EVERY_BYTES, now
+        room -= len(data)
+        await write(data)
+
+    return interleave

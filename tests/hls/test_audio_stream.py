@@ -7,7 +7,7 @@ import pytest
 
 from rigs.waiting import until
 from stages.encoding.packets import Packet, Track
-from stages.outputs import audio_stream
+from stages.outputs import broadcast
 from tests.http.station import serving
 from tests.playout.media import pitch, tone
 
@@ -44,7 +44,7 @@ async def test_listeners_share_one_encode_that_stops_with_the_last():
 
 
 async def test_a_listener_who_stops_reading_is_dropped_and_the_other_is_not(monkeypatch):
-    monkeypatch.setattr(audio_stream, "_WAIT_S", 3)
+    monkeypatch.setattr(broadcast, "_WAIT_S", 3)
     async with serving() as station:
         with socket.socket() as slow:
             slow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)

@@ -22,6 +22,7 @@ from daemon.api.status import (
 )
 from daemon.api.trend import Trend
 from daemon.http.api import Access
+from daemon.http.apps import Links
 from rigs.network import ROOT
 
 FILE = ROOT / "daemon/http/openapi.yaml"
@@ -32,6 +33,7 @@ SENT = tuple[
     Drills,
     DumpReport,
     Incident,
+    Links,
     SegmentReport,
     Status,
     StorySummary,

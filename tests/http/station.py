@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import cache
 
 import aiohttp
 
@@ -19,6 +20,10 @@ from daemon.api.status import (
     StorySummary,
     timestamp,
 )
+from daemon.app.brands import read_brand
+from daemon.app.directory import StationDirectory
+from daemon.channel.gate import blocklist_for
+from daemon.config.schema import Config
 from daemon.config.sections.http import HttpSettings
 from daemon.http.server import serve
 from daemon.observe.trends import Trends
@@ -30,6 +35,11 @@ from tests.playout.media import SMALL, running_playout, tone_segment
 
 TOKEN = "open-sesame-0451"
 BEARER = {"Authorization": f"Bearer {TOKEN}"}
+
+
+@cache
+def _blocklist():
+    return blocklist_for(Config())
 
 
 class Station:
@@ -60,6 +70,14 @@ class Station:
         self.pictures = {}
         self.commands = []
         self.refusal = None
+        self.directory = StationDirectory(Config(), None)
+        self.configure(channels={name: {"video": SMALL} for name in channels})
+
+    def configure(self, **keys):
+        config = Config(**keys)
+        brands = {name: read_brand(each) for name, each in config.channels.items()}
+        blocklist = blocklist_for(config) if "moderation" in keys else _blocklist()
+        self.directory.apply(config, brands, blocklist)
 
     def air(self, text, jpeg=None, channel="main", title="The Fox at the Door", story=0):
         seq = len(self.reports[channel])

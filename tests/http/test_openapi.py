@@ -1,5 +1,6 @@
 import json
 import re
+from contextlib import AsyncExitStack
 
 import yaml
 from jsonschema import Draft202012Validator
@@ -13,6 +14,7 @@ from daemon.http.server import application
 from rigs.player import an_offer
 from stages.faults import Rejected
 from stages.outputs.protocol import OutputStatus
+from tests.apps.rig import save_logo, with_store
 from tests.http import schemas
 from tests.http.schemas import DOCUMENT, check_reply, operations
 from tests.http.station import BEARER, TOKEN, Station, serving
@@ -36,11 +38,14 @@ async def test_every_operation_answers_and_is_guarded_as_it_says(tmp_path):
     async with (
         serving(token=TOKEN, public_watch=False) as station,
         on_air("hls://", tmp_path) as rig,
+        AsyncExitStack() as stack,
     ):
         await rig.play(3.5)
         station.running_outputs = lambda channel: [rig.output]
         segment = int(re.search(r"(\d+)\.ts", rig.output.playlist())[1])
         station.air("The fox came.", b"jpeg", story=segment)
+        branded = {"main": {"logo": save_logo(tmp_path / "logo.png")}}
+        stack.enter_context(with_store(station, tmp_path, channels=branded)).tell(segment)
         station.outputs = (OutputStatus("hls", "live"),)
         station.incident_log = [Incident("1", "", "text", "x", "repeat", "", "Once", "clone")]
         station.refused_outputs["1"] = Rejected("text/plain", b"aaaa")

@@ -52,10 +52,14 @@ class HttpSettings(Settings):
     """When set, commands, incidents and the archive need `Authorization: Bearer TOKEN`."""
     public_watch: bool = True
     """Whether the page, the stream, a short status and recent media are open without the token."""
+    watch_key: SecretStr | None = None
+    """As `?key=` in a URL, it lets apps watch a private stream. By default made from the token."""
+    podcast: bool = True
+    """Whether whoever may watch may also have the finished stories, as a podcast."""
     public_suggest: bool = False
     """Whether `suggest` is open without the token."""
     public_url: Annotated[str, AfterValidator(_check_url)] | None = None
-    """Where others reach this server. URLs in MQTT messages start with it."""
+    """Where others reach this server. URLs in MQTT messages and for apps start with it."""
     allow_origins: tuple[Annotated[str, AfterValidator(_check_origin)], ...] = Field(
         default=(), max_length=32
     )
@@ -81,6 +85,16 @@ class HttpSettings(Settings):
             )
         return token
 
+    @field_validator("watch_key")
+    @classmethod
+    def _check_watch_key(cls, key: SecretStr | None) -> SecretStr | None:
+        if key is not None and not re.fullmatch(r"[A-Za-z0-9_-]{8,128}", key.get_secret_value()):
+            raise ValueError(
+                "the key goes into URLs, so it must be 8 to 128 of a-z, A-Z, 0-9, - and _; "
+                "make one with `openssl rand -hex 16`"
+            )
+        return key
+
     @model_validator(mode="after")
     def _check_exposure(self) -> Self:
         if self.token is None and not is_loopback(self.host):
@@ -90,6 +104,8 @@ class HttpSettings(Settings):
             )
         if self.token is None and not self.public_watch:
             raise ValueError("public_watch: false needs a token to watch with; set http.token")
+        if self.token is not None and self.watch_key == self.token:
+            raise ValueError("apps show and log the watch_key, so it must differ from the token")
         return self
 
     @property
