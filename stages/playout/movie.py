@@ -28,7 +28,7 @@ SOUND_FORMATS = {
 }
 """The container and the codec for each kind of file that has no picture."""
 
-_WITH_COVER = ("mp3", "ipod", "flac")
+_WITH_COVER = ("mp3", "flac")
 _OPTIONS = {
     "mp4": {"movflags": "+faststart"},
     "ipod": {"movflags": "+faststart"},
