@@ -204,9 +204,10 @@ class Channel:
             await asyncio.sleep(1)
             governor = self._flow.governor
             voice = (model for kind, model in self._shared.models.items() if kind != "image")
-            if self.playout.paused or self.playout.resting or not self.segments_aired:
+            if self.playout.paused or not self.segments_aired:
                 continue
-            if self._polls.status() or any(model.held_up_elsewhere for model in voice):
+            held_up = any(model.held_up_elsewhere for model in voice)
+            if held_up or self._polls.status() or self.playout.resting:
                 governor.excuse()
             before = governor.economy
             now = asyncio.get_running_loop().time()
