@@ -125,6 +125,8 @@ class ChannelStatus:
     """The channel's `title`, or else its name."""
     logo_url: str | None = None
     """Of its `logo`, as a PNG. It changes when the logo does."""
+    idle: bool = False
+    """No segment is under way, not even a paused one."""
 
 
 @dataclass(frozen=True)

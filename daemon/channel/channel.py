@@ -303,6 +303,7 @@ class Channel:
             suggestions_held=len(self._suggestions.held),
             story=last.story if last else None,
             dumps=self._dumps,
+            idle=playing is None,
             votes=self._polls.enabled,
             poll=self._poll(),
             resting=self.playout.resting,

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pydantic import SecretStr
 
@@ -39,9 +39,15 @@ class OutputRunner:
         return [each.output for each in self._outputs.values() if each.output]
 
     def statuses(self) -> tuple[OutputStatus, ...]:
-        return tuple(
+        """Names hold no secret, so two may be alike. Those get their place in `outputs`."""
+        found = [
             each.output.status if each.output else each.status_before_start
             for each in self._outputs.values()
+        ]
+        names = [each.name for each in found]
+        return tuple(
+            replace(each, name=f"{each.name} (no. {place})") if names.count(each.name) > 1 else each
+            for place, each in enumerate(found, 1)
         )
 
     @property
@@ -68,6 +74,7 @@ class OutputRunner:
                 scheme = url.get_secret_value().partition(":")[0]
                 outlet = self._outputs[url] = _Running(OutputStatus(scheme, "connecting"))
                 outlet.task = asyncio.create_task(self._keep_running(url, outlet))
+        self._outputs = {url: self._outputs[url] for url in urls}
 
     async def _keep_running(self, url: SecretStr, outlet: _Running) -> None:
         name = outlet.status_before_start.name

@@ -659,10 +659,11 @@ components:
           - {type: string}
           - {type: 'null'}
           description: Of its `logo`, as a PNG. It changes when the logo does.
+        idle: {description: 'No segment is under way, not even a paused one.', type: boolean}
       required: [buffer_s, segments_aired, dead_air_s, viewers, paused, title, text, outputs,
         economy, rerun, rerun_s, reserve_s, unspoken, segments_unspoken, approval, suggestions_held,
         story, dumps, votes, poll, resting, show, show_title, shows, next_slot, quiet, stories_to_play,
-        channel_title, logo_url]
+        channel_title, logo_url, idle]
       title: ChannelStatus
       type: object
     Drills:

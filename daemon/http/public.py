@@ -42,6 +42,7 @@ def _channel(channel: ChannelStatus) -> ChannelStatus:
         approval=channel.approval,
         story=channel.story,
         dumps=channel.dumps,
+        idle=channel.idle,
         votes=channel.votes,
         poll=channel.poll,
         resting=channel.resting,
