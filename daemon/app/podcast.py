@@ -162,14 +162,13 @@ class Podcast:
         # Not from the time on air, which a restart may change; and a new store counts from 1 again.
         guid = uuid.uuid5(uuid.NAMESPACE_OID, ascii((self._channel, number, texts)))
         made_of = (guid, tag, spoken.samples, av.library_versions)
-        opening = " ".join(texts[:20])[: 2 * _SUMMARY_CHARACTERS]
+        text = " ".join(texts)[: 2 * _SUMMARY_CHARACTERS]
+        opening = textwrap.fill(text, _SUMMARY_CHARACTERS, max_lines=1, placeholder=" …")
         episode = Episode(
             number=number,
             guid=str(guid),
             title=story.title,
-            summary=textwrap.wrap(
-                opening or "…", _SUMMARY_CHARACTERS, max_lines=1, placeholder=" …"
-            )[0],
+            summary=opening,
             aired_at=datetime.fromisoformat(story.aired_at),
             duration_s=sum(pieces.values()) / mp3.FRAME_BYTES * mp3.FRAME_SAMPLES / SAMPLE_RATE,
             size=len(tag) + sum(pieces.values()),

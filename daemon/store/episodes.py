@@ -20,9 +20,10 @@ def candidates(db: Db, channel: str, most: int) -> dict[int, tuple[int, int]]:
         """SELECT story, min(seq), max(seq)
            FROM segments LEFT JOIN audio USING (channel, seq)
            WHERE channel = ?1 AND aired_at IS NOT NULL AND story IN (
-               SELECT DISTINCT story FROM audio CROSS JOIN segments USING (channel, seq)
-               WHERE channel = ?1 ORDER BY seq DESC LIMIT 2 * ?2)
-           GROUP BY story HAVING count(samples) = count(*) ORDER BY max(seq) DESC LIMIT ?2""",
+               SELECT story FROM audio CROSS JOIN segments USING (channel, seq) WHERE channel = ?1
+               GROUP BY story ORDER BY max(aired_at) DESC, story DESC LIMIT 2 * ?2)
+           GROUP BY story HAVING count(samples) = count(*)
+           ORDER BY max(aired_at) DESC, story DESC LIMIT ?2""",
         (channel, most),
     )
     return {story: (first, last) for story, first, last in rows}
