@@ -7,6 +7,7 @@ import pytest
 from daemon.cli import SUBCOMMANDS, main
 from daemon.cli.options import config_from
 from rigs.network import ROOT
+from tests.apps.rig import save_logo
 from tests.needs import require_libsrt
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
@@ -51,6 +52,7 @@ def readers_folder(tmp_path, monkeypatch):
         (tmp_path / name).write_text("Once upon a time.\n")
     for name in ("custom_backend.py", "now_playing.py"):
         (tmp_path / name).touch()
+    save_logo(tmp_path / "logo.png")
     card = {"spec": "chara_card_v2", "data": {"name": "Vex", "description": "Vex is a pilot."}}
     (tmp_path / "vex.json").write_text(json.dumps(card))
     for name in re.findall(r"\$\{(\w+)\}", "".join(page.read_text() for page in PAGES)):

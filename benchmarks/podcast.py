@@ -1,0 +1,99 @@
+"""What downloads and a TV app cost, and do to the air: python -m benchmarks.podcast"""
+
+import argparse
+import asyncio
+import tempfile
+import time
+from itertools import cycle
+from pathlib import Path
+from xml.etree import ElementTree
+
+import aiohttp
+
+from rigs.network import leave_the_network
+from rigs.running import Daemon
+from stages.encoding.mp3 import FILE_KBPS
+
+_CHAPTERS, _PARAGRAPHS = 40, 6
+_DOWNLOADS = 8
+# More speech than the daemon keeps encoded, so that every download costs its full price.
+_EPISODES = 12
+
+
+def write_book(path: Path) -> None:
+    def chapter(number: int) -> str:
+        text = (
+            "The fox crossed bridge number {} at dusk, with a letter in his mouth. The river "
+            "was loud below him, and the lamp of the lighthouse had just been lit."
+        )
+        paragraphs = (text.format(number * 10 + n) for n in range(_PARAGRAPHS))
+        return "\n\n".join([f"Chapter {number}", *paragraphs])
+
+    path.write_text("\n\n".join(map(chapter, range(1, _CHAPTERS + 1))))
+
+
+def enclosures(daemon: Daemon) -> list[str]:
+    feed = ElementTree.fromstring(daemon.get("/main/feed.xml")[1])
+    return [each.get("url") for each in feed.iter("enclosure")]
+
+
+async def phase(daemon: Daemon, name: str, stream: str, downloads: int, seconds: float) -> None:
+    urls, longest_s, fetched = cycle(enclosures(daemon)), 0.0, 0
+
+    async def watch() -> None:
+        nonlocal longest_s
+        async with http.get(f"{daemon.url}/main/{stream}") as reply:
+            await reply.content.readany()
+            while (last := time.monotonic()) and await reply.content.readany():
+                longest_s = max(longest_s, time.monotonic() - last)
+
+    async def download() -> None:
+        nonlocal fetched
+        for url in urls:
+            async with http.get(url, raise_for_status=True) as reply:
+                async for data in reply.content.iter_any():
+                    fetched += len(data)
+
+    process = daemon.family()[0]
+    async with aiohttp.ClientSession() as http:
+        tasks = [asyncio.create_task(each()) for each in (watch, *[download] * downloads)]
+        before = sum(process.cpu_times()[:2])
+        ended, _ = await asyncio.wait(tasks, timeout=seconds, return_when="FIRST_COMPLETED")
+        cores = (sum(process.cpu_times()[:2]) - before) / seconds
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+    if ended:
+        raise SystemExit(f"{name}: a request ended early: {ended.pop().exception()!r}")
+    speed = fetched / (FILE_KBPS * 125) / seconds
+    print(f"{name}: {cores:.2f} cores, longest wait {longest_s:.2f} s, downloads {speed:.0f}x")
+
+
+async def measure(daemon: Daemon, seconds: float) -> None:
+    await daemon.aired(1)
+    while len(enclosures(daemon)) < _EPISODES:
+        await daemon.wait(lambda now: now["channels"]["main"]["buffer_s"] > 20, "a buffer")
+        daemon.command("skip")
+        await asyncio.sleep(0.3)
+    await daemon.ready_for_trouble()
+    dead_air_s = daemon.channel()["dead_air_s"]
+    await phase(daemon, "live.mp4", "live.mp4", 0, seconds)
+    await phase(daemon, "live.ts", "live.ts", 0, seconds)
+    await phase(daemon, f"live.ts and {_DOWNLOADS} downloads", "live.ts", _DOWNLOADS, seconds)
+    print(f"dead air: {daemon.channel()['dead_air_s'] - dead_air_s:.2f} s")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=float, default=30, help="for each of three phases")
+    seconds = parser.parse_args().seconds
+    leave_the_network()
+    with tempfile.TemporaryDirectory() as folder:
+        write_book(book := Path(folder, "book.txt"))
+        channel = f"channels.main={{read: {book}, title: Harbour Tales, picture_every_s: 30}}"
+        with Daemon(Path(folder), "models.image=[{backend: sketch}]", channel) as daemon:
+            asyncio.run(measure(daemon, seconds))
+
+
+if __name__ == "__main__":
+    main()
