@@ -3,6 +3,7 @@ something on this machine is skipped with the cure named, and with CI=true it fa
 
 import os
 import sys
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import settings
@@ -20,6 +21,8 @@ os.environ[auto.VARIABLE] = auto.SMALL
 os.environ[voice.VARIABLE] = "off"
 # The tests of the judge turn it on. The others would only wait for it.
 os.environ[JUDGE] = "off"
+# Commands read the edits in the default state folder, and those of the developer must stay out.
+os.environ["XDG_STATE_HOME"] = (_state := TemporaryDirectory(prefix="storycast-tests-")).name
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

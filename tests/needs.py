@@ -23,6 +23,7 @@ QUICK = (
     "channel/test_metrics.py",
     "channel/test_overview.py",
     "channel/test_polls.py",
+    "editing/test_layers.py",
     "http/test_drills.py",
     "http/test_trends.py",
     "image/test_checked.py",

@@ -4,13 +4,19 @@ import asyncio
 import logging
 from collections.abc import Callable
 
+from daemon.app.editor import Editor
 from daemon.app.station import Station
+from daemon.config.load import Loaded
 from daemon.config.schema import Config
 from daemon.mqtt.service import MqttService
 from daemon.system.errors import UsageError
 from daemon.system.notify import Notifier
 
 log = logging.getLogger(__name__)
+
+
+def as_loaded(config: Config | Loaded) -> Loaded:
+    return config if isinstance(config, Loaded) else Loaded(config)
 
 
 def _needs_restart(running: Config, wanted: Config) -> list[str]:
@@ -28,16 +34,30 @@ def _needs_restart(running: Config, wanted: Config) -> list[str]:
 
 class Reloader:
     def __init__(
-        self, station: Station, mqtt: MqttService, reread: Callable[[], Config], notifier: Notifier
+        self,
+        station: Station,
+        mqtt: MqttService,
+        reread: Callable[[], Config | Loaded],
+        notifier: Notifier,
+        editor: Editor | None = None,
     ) -> None:
-        self.warning: str | None = None
         self.started = False
         """Until then, systemd would take the READY that ends a reload for the end of start-up."""
         self._station = station
         self._mqtt = mqtt
         self._reread = reread
         self._notifier = notifier
+        self._editor = editor
         self._as_started = station.config
+        self._refused = False
+        self._waiting: list[str] = []
+
+    @property
+    def warning(self) -> str | None:
+        if self._refused:
+            return "the last reload was refused, and the old config stays; see the log"
+        waiting = ", ".join(self._waiting)
+        return f"changes to {waiting} wait for a restart" if waiting else None
 
     async def run(self, hangup: asyncio.Event) -> None:
         while True:
@@ -51,17 +71,21 @@ class Reloader:
 
     async def _reload(self) -> None:
         try:
-            config = await asyncio.to_thread(self._reread)
-            await self._station.apply(config)
+            loaded = as_loaded(await asyncio.to_thread(self._reread))
+            await (self._editor.take_up(loaded) if self._editor else self.apply(loaded.config))
         except UsageError as error:
             log.error("the reload was refused, and the old config stays: %s", error)
-            self.warning = "the last reload was refused, and the old config stays; see the log"
+            self._refused = True
             return
+        self._refused = False
+        log.info("the config was reloaded%s", f"; {self.warning}" if self.warning else "")
+
+    async def apply(self, config: Config) -> None:
+        """`UsageError` leaves everything as it was."""
+        await self._station.apply(config)
         self._mqtt.reconfigure(config)
-        waiting = _needs_restart(self._as_started, config)
+        self._waiting = _needs_restart(self._as_started, config)
         channels = {
             name: self._as_started.channels.get(name, new) for name, new in config.channels.items()
         }
         self._as_started = self._as_started.model_copy(update={"channels": channels})
-        self.warning = f"changes to {', '.join(waiting)} wait for a restart" if waiting else None
-        log.info("the config was reloaded%s", f"; {self.warning}" if waiting else "")

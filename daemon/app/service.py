@@ -9,8 +9,10 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack, closing
 
 from daemon.api.status import Status
-from daemon.app.reload import Reloader
+from daemon.app.editor import Editor
+from daemon.app.reload import Reloader, as_loaded
 from daemon.app.station import Reporting, Station
+from daemon.config.load import Loaded
 from daemon.config.schema import Config
 from daemon.config.state_folder import state_dir
 from daemon.http.server import serve
@@ -29,7 +31,12 @@ _START_EXTENSION_S = 660.0
 _STOP_S = 8.0
 
 
-async def run_service(config: Config, reread: Callable[[], Config], notifier: Notifier) -> None:
+async def run_service(
+    config: Config | Loaded, reread: Callable[[], Config | Loaded], notifier: Notifier
+) -> None:
+    """Both give the config without its edits."""
+    loaded = as_loaded(config)
+    config = loaded.config
     stop, hangup = asyncio.Event(), asyncio.Event()
     loop = asyncio.get_running_loop()
     loop.add_signal_handler(signal.SIGTERM, stop.set)
@@ -45,17 +52,24 @@ async def run_service(config: Config, reread: Callable[[], Config], notifier: No
         stack.push_async_callback(viewers.close)
         tasks = await stack.enter_async_context(crew())
         station = Station(config, folder, store, viewers, tasks)
-        await station.start()
-        url = await stack.enter_async_context(serve(station, viewers, config.http))
+
+        async def start(edited: Config) -> None:
+            station.config = edited
+            await station.start()
+
+        editor = Editor(loaded, folder, station.shared, start)
+        await editor.take_up(loaded)
+        url = await stack.enter_async_context(serve(station, viewers, config.http, editor))
 
         base_url = config.http.public_url or url.rstrip("/")
-        mqtt = MqttService(station, config, base_url)
-        reloader = Reloader(station, mqtt, reread, notifier)
+        mqtt = MqttService(station, station.config, base_url)
+        reloader = Reloader(station, mqtt, reread, notifier, editor)
+        editor.apply = reloader.apply
         reporting = Reporting(
             base_url,
             mqtt.publish_segment,
             mqtt.publish_incident,
-            lambda: [each for each in (mqtt.warning, reloader.warning) if each],
+            lambda: [each for each in (mqtt.warning, reloader.warning, *editor.warnings) if each],
             mqtt.publish_dump,
         )
         station.open(reporting)

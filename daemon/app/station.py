@@ -99,7 +99,7 @@ class Station:
         self._incidents = Incidents(self._metrics, self._record_incident, self._rejected.keep)
         self._roster = Roster(tasks, self._incidents)
         self._gate = Gate(blocklist_for(config), None, self._metrics)
-        shared = Shared(
+        self.shared = shared = Shared(
             self._roster.models,
             self._gate,
             state_dir,

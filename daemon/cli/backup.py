@@ -1,4 +1,4 @@
-"""`storycast backup`: writes the store and the rejected outputs to one file."""
+"""`storycast backup`: writes the store, the rejected outputs and the edits to one file."""
 
 import argparse
 import os
@@ -6,7 +6,7 @@ import sys
 from datetime import UTC, datetime
 from pathlib import Path
 
-from daemon.cli.options import add_config_arguments, config_from
+from daemon.cli.options import add_config_arguments, loaded_from
 from daemon.config.state_folder import state_dir
 from daemon.store.backup import back_up
 from daemon.store.database import is_of_the_store
@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    folder = state_dir(config_from(args))
+    folder = state_dir(loaded_from(args).config)
     path = args.output or Path(f"storycast-{datetime.now(UTC):%Y%m%d-%H%M%S}.zip")
     if not args.output and os.path.lexists(path):
         raise Failure(f"{path} exists already; to replace it, name it with -o")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 from urllib.parse import quote, urlsplit
 
-from daemon.cli.options import add_config_arguments, config_from
+from daemon.cli.options import add_config_arguments, loaded_from
 from daemon.system.errors import Failure, UsageError
 
 _TIMEOUT_S = 15
@@ -48,7 +48,7 @@ class Client:
 
     @classmethod
     def from_arguments(cls, args: argparse.Namespace) -> Self:
-        settings = config_from(args).http
+        settings = loaded_from(args).config.http
         token = settings.token.get_secret_value() if settings.token else None
         return cls(_checked_url(args.url or settings.local_url()), token, args.channel)
 

@@ -1,9 +1,11 @@
 """The options of every subcommand that reads the config."""
 
 import argparse
+import sys
 from pathlib import Path
 
-from daemon.config.load import load_config
+from daemon.config.edits.layers import with_edits
+from daemon.config.load import Loaded, load
 from daemon.config.schema import Config
 from daemon.system.errors import UsageError
 
@@ -28,8 +30,17 @@ def add_config_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def loaded_from(args: argparse.Namespace) -> Loaded:
+    """Without the edits, which change only channels and the time zone."""
+    return load(args.config, args.overrides)
+
+
 def config_from(args: argparse.Namespace) -> Config:
-    return load_config(args.config, args.overrides)
+    """With the edits in its state folder, as the daemon has it."""
+    result = with_edits(loaded_from(args))
+    for warning in result.warnings():
+        print(f"storycast: {warning}", file=sys.stderr)
+    return result.config
 
 
 def add_channel_choice(parser: argparse.ArgumentParser) -> None:

@@ -2,7 +2,7 @@
 
 import argparse
 
-from daemon.cli.options import add_config_arguments, config_from
+from daemon.cli.options import add_config_arguments, loaded_from
 from daemon.cli.startup import prepare
 from daemon.config.reread import Rereader
 from daemon.observe.log_relay import start_json_logging
@@ -17,12 +17,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     notifier = Notifier.from_environment()
     prepare(args)
-    config = config_from(args)
-    if config.log_format == "json":
+    loaded = loaded_from(args)
+    if loaded.config.log_format == "json":
         start_json_logging()
 
     from daemon.app.service import run_service  # Slow to import, and a bad config needs none of it.
 
-    reread = Rereader(args.config, lambda: config_from(args))
-    run_to_the_end(run_service(config, reread, notifier))
+    reread = Rereader(args.config, lambda: loaded_from(args))
+    run_to_the_end(run_service(loaded, reread, notifier))
     return 0

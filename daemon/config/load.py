@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pydantic import ValidationError
 
-from daemon.config.overrides import apply_override
+from daemon.config.overrides import apply_override, key_of
 from daemon.config.profiles import find_config
 from daemon.config.registered import check_section
 from daemon.config.schema import Config
@@ -28,10 +29,26 @@ MAX_FILE_BYTES = 1_000_000
 _MAX_PROBLEMS = 50
 
 
+@dataclass(frozen=True)
+class Loaded:
+    """A config, and what edits need to know of where it came from."""
+
+    config: Config
+    pinned: frozenset[str] = frozenset()
+    """The dotted keys that overrides give, no deeper than `channels.NAME.KEY`."""
+    with_variables: Mapping[Key, str] = field(default_factory=dict)
+
+
 def load_config(
     path: Path | None, overrides: Sequence[str] = (), environment: Mapping[str, str] = os.environ
 ) -> Config:
     """`path` is a file, the name of a shipped profile, or `None` for the defaults."""
+    return load(path, overrides, environment).config
+
+
+def load(
+    path: Path | None, overrides: Sequence[str] = (), environment: Mapping[str, str] = os.environ
+) -> Loaded:
     problems: list[Problem] = []
     try:
         tree = _read(path, problems)
@@ -62,7 +79,10 @@ def load_config(
             problems.append(_locate(reader, key, message))
     if problems:
         raise _report(problems)
-    return config
+    given = {key_of(override)[:3] for override in overrides}
+    pinned = (key[:3] for key in reader.origins if any(key[: len(each)] == each for each in given))
+    dotted = frozenset(".".join(map(str, key)) for key in pinned)
+    return Loaded(config, dotted, reader.with_variables)
 
 
 def module_folders(path: Path | None) -> list[str]:

@@ -22,10 +22,15 @@ from daemon.config.tree import (
 from daemon.config.values import Shape, shape_for
 
 
+def key_of(override: str) -> tuple[str, ...]:
+    dotted = override.partition("=")[0].strip()
+    return tuple(re.sub(r"\[(\d+)\]", r".\1", dotted).split("."))
+
+
 def apply_override(tree: Node, override: str, problems: list[Problem]) -> Node:
     origin = Origin("--set", current_folder())
-    dotted, equals, text = override.partition("=")
-    key = tuple(re.sub(r"\[(\d+)\]", r".\1", dotted.strip()).split("."))
+    _, equals, text = override.partition("=")
+    key = key_of(override)
     if not equals or not all(key) or len(key) > MAX_DEPTH:
         raise Unreadable(origin, "write KEY=VALUE, such as channels.main.temperature=0.7")
     return _replace(tree, Config, key, 0, parse(text, origin, problems, key))

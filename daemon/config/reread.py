@@ -7,15 +7,16 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from daemon.config.load import MAX_FILE_BYTES
 from daemon.config.profiles import find_config
-from daemon.config.schema import Config
 from daemon.system.errors import UsageError
 from stages.runtime.textfile import TextFileError, read_text
 
 _STILL_S = 0.3
 _LOOKS = 10
+T = TypeVar("T")
 
 
 def _has_settings(text: str) -> bool:
@@ -42,15 +43,15 @@ def _is_being_written(path: Path) -> bool:
     return False
 
 
-class Rereader:
+class Rereader(Generic[T]):
     """Call it off the event loop. `load` reads the file with its overrides."""
 
-    def __init__(self, path: Path | None, load: Callable[[], Config]) -> None:
+    def __init__(self, path: Path | None, load: Callable[[], T]) -> None:
         self._path = find_config(path) if path and os.path.isfile(find_config(path)) else None
         self._load = load
         self._text = _read(self._path) if self._path else ""
 
-    def __call__(self) -> Config:
+    def __call__(self) -> T:
         if self._path is None:
             return self._load()
         for _ in range(_LOOKS):

@@ -138,6 +138,8 @@ class Reader:
         self.origins: dict[Key, Origin] = {}
         self.secrets: dict[Key, str] = {}
         """Values that no message may show: secret keys, and whatever the environment gave."""
+        self.with_variables: dict[Key, str] = {}
+        """Values that took something from the environment, as they were written."""
         self.failed: set[Key] = set()
         self.sections: list[tuple[Key, type[BaseModel], dict[str, object]]] = []
         self._root = root
@@ -216,6 +218,8 @@ class Reader:
         kinds = [k for k in _choices(annotation) if k is not NoneType and Shape(k).form is Scalar]
         if SecretStr in kinds or text != node.text:
             self.secrets[key] = text
+        if text != node.text:
+            self.with_variables[key] = node.text
         if not kinds:
             return _guess(text) if node.bare and text == node.text else text
         if key and key[-1] in NAME_OR_PATH and text.startswith(("./", "../")):

@@ -40,19 +40,22 @@ class Rate:
             self._buckets.popitem(last=False)
 
 
-async def read_body(request: web.Request, what: str, limit: int) -> bytes:
+async def read_body(
+    request: web.Request, what: str, limit: int, wait_s: float | None = None
+) -> bytes:
+    wait_s = wait_s or BODY_WAIT_S
     too_large = Refused(f"{what} may have at most {limit} bytes", 413)
     if (request.content_length or 0) > limit:
         raise too_large
-    body = b""
+    body = bytearray()
     try:
-        async with asyncio.timeout(BODY_WAIT_S):
+        async with asyncio.timeout(wait_s):
             while piece := await request.content.read(limit + 1):
                 body += piece
                 if len(body) > limit:
                     raise too_large
     except TimeoutError:
-        raise Refused(f"the body did not arrive within {BODY_WAIT_S:g} s", 408) from None
+        raise Refused(f"the body did not arrive within {wait_s:g} s", 408) from None
     except (ConnectionError, web.RequestPayloadError):
         raise Refused("the body was cut off") from None
-    return body
+    return bytes(body)

@@ -147,6 +147,118 @@ paths:
           description: The span in 120 steps
           content: {application/json: {schema: {$ref: "#/components/schemas/Trend"}}}
         default: {$ref: "#/components/responses/Refusal"}
+  /api/edits:
+    get:
+      operationId: edits
+      summary: The editable settings of every channel, and which are edited
+      tags: [operate]
+      security: [{token: []}]
+      responses:
+        "200": {$ref: "#/components/responses/EditorState"}
+        default: {$ref: "#/components/responses/Refusal"}
+    patch:
+      operationId: edit
+      summary: Add, change or remove channels; 409 if `revision` is not the newest
+      tags: [operate]
+      security: [{token: []}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Change"}}}
+      responses:
+        "200": {$ref: "#/components/responses/EditorState"}
+        "422": {$ref: "#/components/responses/Misfit"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/edits/undo:
+    post:
+      operationId: undo
+      summary: Take back the last change
+      tags: [operate]
+      security: [{token: []}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Revision"}}}
+      responses:
+        "200": {$ref: "#/components/responses/EditorState"}
+        "422": {$ref: "#/components/responses/Misfit"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/edits/redo:
+    post:
+      operationId: redo
+      summary: Make the change again that was last undone
+      tags: [operate]
+      security: [{token: []}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Revision"}}}
+      responses:
+        "200": {$ref: "#/components/responses/EditorState"}
+        "422": {$ref: "#/components/responses/Misfit"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/edits/preview:
+    post:
+      operationId: preview
+      summary: Text, picture and voice from settings that are not saved; 429 during another
+      tags: [operate]
+      security: [{token: []}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Trial"}}}
+      responses:
+        "200":
+          description: As much as was done within 240 s
+          content: {application/json: {schema: {$ref: "#/components/schemas/Sample"}}}
+        "422": {$ref: "#/components/responses/Misfit"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/edits/uploads:
+    post:
+      operationId: upload
+      summary: Check and keep a picture, a character card or a book
+      tags: [operate]
+      security: [{token: []}]
+      parameters:
+        - {name: kind, in: query, required: true, schema: {enum: [picture, card, book]}}
+        - name: label
+          in: query
+          description: The file's own name, which tells a book's format
+          schema: {type: string}
+      requestBody: {required: true, content: {application/octet-stream: {}}}
+      responses:
+        "200":
+          description: It is kept
+          content: {application/json: {schema: {$ref: "#/components/schemas/Upload"}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/edits/uploads/{name}:
+    get:
+      operationId: uploadedPicture
+      summary: A small copy of an uploaded picture
+      tags: [operate]
+      security: [{token: []}]
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      responses:
+        "200": {description: At most 192 pixels wide and high, content: {image/png: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/edits/config-picture:
+    get:
+      operationId: configPicture
+      summary: A small copy of a logo, or of a character's picture, that the config file names
+      tags: [operate]
+      security: [{token: []}]
+      parameters:
+        - {name: channel, in: query, required: true, schema: {type: string}}
+        - {name: character, in: query, schema: {type: string}}
+      responses:
+        "200": {description: At most 192 pixels wide and high, content: {image/png: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/edits/config.yaml:
+    get:
+      operationId: exportConfig
+      summary: The whole config with its edits, and with variables in place of secrets
+      tags: [operate]
+      security: [{token: []}]
+      responses:
+        "200": {description: A config file, content: {application/yaml: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
   /api/drills:
     get:
       operationId: drills
@@ -552,6 +664,20 @@ components:
       content:
         application/json:
           schema: {type: object, required: [ok], properties: {ok: {const: true}}}
+    EditorState:
+      description: The state of the channels and their edits
+      content: {application/json: {schema: {$ref: "#/components/schemas/EditorState"}}}
+    Misfit:
+      description: Nothing was changed. Each problem names its key.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [ok, error, problems]
+            properties:
+              ok: {const: false}
+              error: {type: string}
+              problems: {type: array, items: {$ref: "#/components/schemas/KeyProblem"}}
     Refusal:
       description: A 4xx or 5xx status. 429 and 503 come with `Retry-After`.
       content:
@@ -707,6 +833,69 @@ components:
       required: [story, text, scene, aired_at]
       title: DumpedPassage
       type: object
+    EditedChannel:
+      properties:
+        settings: {additionalProperties: true, description: 'Every key of a `ChannelForm`, as
+            it is in force.', type: object}
+        file:
+          anyOf:
+          - {additionalProperties: true, type: object}
+          - {type: 'null'}
+          description: The same without edits. Null for a channel that the config file lacks.
+      required: [settings, file]
+      title: EditedChannel
+      type: object
+    EditorState:
+      properties:
+        revision: {type: string}
+        rule: {description: 'For people: which wins.', type: string}
+        timezone:
+          anyOf:
+          - {type: string}
+          - {type: 'null'}
+        machine_time: {description: The zone and the offset that hold with no `timezone`., type: string}
+        channels:
+          additionalProperties: {$ref: '#/components/schemas/EditedChannel'}
+          type: object
+        defaults: {additionalProperties: true, description: The settings of a new channel., type: object}
+        edited:
+          description: The keys of the edits in force. `channels.NAME` is one that was added or
+            removed.
+          items: {type: string}
+          type: array
+        pinned:
+          description: The keys that `--set` decides.
+          items: {type: string}
+          type: array
+        clashes:
+          description: The edits that are kept but not in force, each with the reason.
+          items: {$ref: '#/components/schemas/KeyProblem'}
+          type: array
+        trouble: {description: Why the stored edits cannot be read., type: string}
+        voices:
+          items: {type: string}
+          type: array
+        labels:
+          additionalProperties: {type: string}
+          description: What the uploads in use were called.
+          type: object
+        upload_bytes:
+          additionalProperties: {type: integer}
+          description: The limit for each kind.
+          type: object
+        undo:
+          anyOf:
+          - {type: string}
+          - {type: 'null'}
+          description: 'For people: what undo would take back.'
+        redo:
+          anyOf:
+          - {type: string}
+          - {type: 'null'}
+      required: [revision, rule, timezone, machine_time, channels, defaults, edited, pinned, clashes,
+        trouble, voices, labels, upload_bytes, undo, redo]
+      title: EditorState
+      type: object
     Incident:
       properties:
         id: {type: string}
@@ -742,6 +931,13 @@ components:
           type: string
       required: [at, model]
       title: IncidentMark
+      type: object
+    KeyProblem:
+      properties:
+        key: {description: 'Dotted, such as `channels.main.cast.0.name`.', type: string}
+        message: {type: string}
+      required: [key, message]
+      title: KeyProblem
       type: object
     Links:
       description: The addresses to give to other apps. On a private stream they carry the watch
@@ -830,6 +1026,27 @@ components:
       required: [id, question, options, left_s, winner, url]
       title: PollStatus
       type: object
+    Sample:
+      properties:
+        title: {type: string}
+        text: {type: string}
+        picture:
+          anyOf:
+          - {type: string}
+          - {type: 'null'}
+          description: A JPEG file, in base64.
+        sound:
+          anyOf:
+          - {type: string}
+          - {type: 'null'}
+          description: A WAV file, in base64.
+        notes:
+          description: 'For people: why a part is missing.'
+          items: {type: string}
+          type: array
+      title: Sample
+      type: object
+      required: [title, text, picture, sound, notes]
     SegmentReport:
       description: A segment that has aired.
       properties:
@@ -955,6 +1172,222 @@ components:
       required: [at, step_s, buffer_s, stage_s, dead_air_s, rerun_s, outage_s, week_dead_air_s,
         incidents]
       title: Trend
+      type: object
+    Upload:
+      properties:
+        name: {description: 'What to give as a `logo`, `picture`, `card` or `read`.', type: string}
+        label: {description: What the file was called., type: string}
+        character: {description: A card's name., type: string}
+        who: {description: What a card says of them., type: string}
+      required: [name, label, character, who]
+      title: Upload
+      type: object
+    Change:
+      additionalProperties: false
+      description: It is applied whole or not at all.
+      properties:
+        revision: {description: 'The one that this request is based on. If there is a newer one,
+            it is refused with 409.', type: string}
+        timezone:
+          anyOf:
+          - {type: string}
+          - {type: 'null'}
+        channels:
+          additionalProperties:
+            anyOf:
+            - {$ref: '#/components/schemas/ChannelForm'}
+            - {type: 'null'}
+          description: A new name adds a channel, and `null` removes one.
+          maxProperties: 256
+          type: object
+        forget:
+          description: The edits of these keys, and of all keys below them, are dropped first.
+          items: {type: string}
+          maxItems: 256
+          type: array
+      required: [revision]
+      title: Change
+      type: object
+    ChannelForm:
+      additionalProperties: false
+      description: A key that is left out stays as it is.
+      properties:
+        title:
+          anyOf:
+          - {type: string}
+          - {type: 'null'}
+        premise: {type: string}
+        read:
+          anyOf:
+          - {type: string}
+          - {type: 'null'}
+        language: {type: string}
+        rating:
+          enum: [children, general, mature]
+          type: string
+        gentle: {type: boolean}
+        style: {type: string}
+        cast:
+          items: {$ref: '#/components/schemas/CharacterForm'}
+          type: array
+        voice:
+          anyOf:
+          - {type: string}
+          - {type: 'null'}
+        character_voices: {type: boolean}
+        speed: {type: number}
+        pronounce:
+          additionalProperties: {type: string}
+          type: object
+        logo:
+          anyOf:
+          - {type: string}
+          - {type: 'null'}
+        on_demand: {type: boolean}
+        shows:
+          additionalProperties:
+            anyOf:
+            - {$ref: '#/components/schemas/ShowForm'}
+            - {type: 'null'}
+          description: A show that is left out stays as it is, and `null` removes one.
+          type: object
+        schedule:
+          items: {$ref: '#/components/schemas/EntryForm'}
+          type: array
+      title: ChannelForm
+      type: object
+    CharacterForm:
+      additionalProperties: false
+      properties:
+        name: {default: '', type: string}
+        who: {default: '', type: string}
+        look: {default: '', type: string}
+        voice:
+          anyOf:
+          - {type: string}
+          - {type: 'null'}
+          default: null
+        picture:
+          anyOf:
+          - {type: string}
+          - {type: 'null'}
+          default: null
+        card:
+          anyOf:
+          - {type: string}
+          - {type: 'null'}
+          default: null
+        origin:
+          anyOf:
+          - {type: string}
+          - {type: 'null'}
+          default: null
+          description: The config file's character that this one continues, whose lore and files
+            it can keep.
+      title: CharacterForm
+      type: object
+    EntryForm:
+      additionalProperties: false
+      properties:
+        at: {type: string}
+        days:
+          default: []
+          items:
+            enum: [mon, tue, wed, thu, fri, sat, sun]
+            type: string
+          type: array
+        show:
+          anyOf:
+          - {type: string}
+          - {type: 'null'}
+          default: null
+      required: [at]
+      title: EntryForm
+      type: object
+    Revision:
+      additionalProperties: false
+      properties:
+        revision: {description: 'The one that this request is based on. If there is a newer one,
+            it is refused with 409.', type: string}
+      required: [revision]
+      title: Revision
+      type: object
+    ShowForm:
+      additionalProperties: false
+      description: A whole show. For a key that is left out, the channel's own holds.
+      properties:
+        title:
+          anyOf:
+          - {type: string}
+          - {type: 'null'}
+        premise: {type: string}
+        read:
+          anyOf:
+          - {type: string}
+          - {type: 'null'}
+        language: {type: string}
+        rating:
+          enum: [children, general, mature]
+          type: string
+        gentle: {type: boolean}
+        style: {type: string}
+        cast:
+          items: {$ref: '#/components/schemas/CharacterForm'}
+          type: array
+        voice:
+          anyOf:
+          - {type: string}
+          - {type: 'null'}
+        character_voices: {type: boolean}
+        speed: {type: number}
+        pronounce:
+          additionalProperties: {type: string}
+          type: object
+      title: ShowForm
+      type: object
+    Trial:
+      additionalProperties: false
+      description: What to preview. Nothing is saved.
+      properties:
+        channel: {type: string}
+        settings:
+          $ref: '#/components/schemas/ChannelForm'
+          default:
+            title: null
+            premise: ''
+            read: null
+            language: ''
+            rating: general
+            gentle: false
+            style: ''
+            cast: []
+            voice: null
+            character_voices: true
+            speed: 1.0
+            pronounce: {}
+            logo: null
+            on_demand: false
+            shows: {}
+            schedule: []
+        show:
+          anyOf:
+          - {type: string}
+          - {type: 'null'}
+          default: null
+        say:
+          anyOf:
+          - {maxLength: 300, minLength: 1, type: string}
+          - {type: 'null'}
+          default: null
+          description: Only speak this, with no story and no picture.
+        speaker:
+          anyOf:
+          - {type: string}
+          - {type: 'null'}
+          default: null
+          description: The character who says it. By default the narrator does.
+      required: [channel]
+      title: Trial
       type: object
     Decision:
       additionalProperties: false

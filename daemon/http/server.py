@@ -15,8 +15,9 @@ from aiohttp.typedefs import Handler
 
 from daemon.api.commands import Refused
 from daemon.api.control import Control
+from daemon.api.editing import Editing
 from daemon.config.sections.http import HttpSettings
-from daemon.http import api, apps, console, live, page, streams, whep
+from daemon.http import api, apps, console, edits, live, page, streams, whep
 from daemon.http.connections import IDLE_S, ConnectionLimit
 from daemon.http.guards import Guards, sender
 from daemon.http.limits import Rate
@@ -43,12 +44,15 @@ _log.addFilter(_is_our_fault)
 _log.setLevel(logging.WARNING)
 
 
-def _routes(control: Control, guards: Guards, viewers: Viewers) -> list[web.RouteDef]:
+def _routes(
+    control: Control, guards: Guards, viewers: Viewers, editing: Editing | None
+) -> list[web.RouteDef]:
     """One line a module. A module wraps its routes in `guards.watch` or `guards.operate`."""
     return [
         *page.routes(guards),
         *api.routes(control, guards),
         *console.routes(control, guards),
+        *edits.routes(editing, guards),
         *whep.routes(control, guards, viewers),
         *live.routes(control, guards, viewers),
         *streams.routes(control, guards, viewers),
@@ -63,7 +67,11 @@ def _is_audience(request: web.Request, guards: Guards) -> bool:
 
 
 def application(
-    control: Control, viewers: Viewers, guards: Guards, door: ConnectionLimit
+    control: Control,
+    viewers: Viewers,
+    guards: Guards,
+    door: ConnectionLimit,
+    editing: Editing | None = None,
 ) -> web.Application:
     requests = Rate("requests", REQUEST_BURST, REQUESTS_PER_S)
 
@@ -85,7 +93,7 @@ def application(
 
     app = web.Application(middlewares=[web.middleware(errors_as_json), admit])
     app.on_response_prepare.append(prepare)
-    app.add_routes(_routes(control, guards, viewers))
+    app.add_routes(_routes(control, guards, viewers, editing))
     return app
 
 
@@ -113,11 +121,13 @@ def _listen_failure(settings: HttpSettings, error: OSError) -> Failure:
 
 
 @asynccontextmanager
-async def serve(control: Control, viewers: Viewers, settings: HttpSettings) -> AsyncIterator[str]:
+async def serve(
+    control: Control, viewers: Viewers, settings: HttpSettings, editing: Editing | None = None
+) -> AsyncIterator[str]:
     """Yield the page's URL on this machine, with no final slash. The caller closes `viewers`."""
     door = ConnectionLimit()
     runner = web.AppRunner(
-        application(control, viewers, Guards(settings), door),
+        application(control, viewers, Guards(settings), door, editing),
         access_log=None,
         logger=_log,
         auto_decompress=False,

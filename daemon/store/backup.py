@@ -1,4 +1,4 @@
-"""Writes a backup: a ZIP file with one moment of the store, and the rejected outputs."""
+"""Writes a backup: a ZIP file with one moment of the store, the rejected outputs and edits."""
 
 import os
 import sqlite3
@@ -8,6 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from daemon.config.edits.history import FOLDER as EDITS
+from daemon.config.edits.history import history_file
+from daemon.config.edits.uploads import kept_uploads
 from daemon.store import rejected, tables
 from daemon.store.database import FILE_NAME, open_for_reading
 from daemon.store.errors import is_damage
@@ -63,7 +66,19 @@ def sync(path: Path) -> None:
         os.close(descriptor)
 
 
-def _pack(store: Path, outputs: Path, target: Path) -> None:
+def _pack_edits(archive: zipfile.ZipFile, state_dir: Path, room: Path) -> None:
+    """The edits come first, since an upload is there before any edit names it."""
+    file = history_file(state_dir)
+    with suppress(FileNotFoundError):
+        archive.writestr(str(file.relative_to(state_dir)), file.read_bytes())
+    for path in kept_uploads(state_dir):
+        with suppress(FileNotFoundError):  # No edit used it.
+            require_room(room, path.stat().st_size)
+            archive.write(path, path.relative_to(state_dir))
+
+
+def _pack(store: Path, state_dir: Path, target: Path) -> None:
+    outputs = state_dir / rejected.FOLDER
     require_room(target.parent, store.stat().st_size)
     # Nearly all of it is JPEG and Opus, so compression would only take CPU from the stream.
     with zipfile.ZipFile(target, "w", strict_timestamps=False) as archive:
@@ -72,6 +87,7 @@ def _pack(store: Path, outputs: Path, target: Path) -> None:
             if rejected.NAME.fullmatch(path.name) and not path.is_symlink() and path.is_file():
                 with suppress(FileNotFoundError):  # The daemon has just made room.
                     archive.write(path, f"{rejected.FOLDER}/{path.name}")
+        _pack_edits(archive, state_dir, target.parent)
         archive.comment = MARK + b"%d" % len(archive.infolist())
 
 
@@ -87,7 +103,7 @@ def back_up(state_dir: Path, target: Path) -> Contents:
             copy_whole(db, moment)
             with closing(sqlite3.connect(moment)) as copy:
                 contents = examine(copy, store)
-            _pack(moment, state_dir / rejected.FOLDER, draft)
+            _pack(moment, state_dir, draft)
             draft.chmod(0o600)
             sync(draft)
             draft.replace(target)
@@ -97,7 +113,8 @@ def back_up(state_dir: Path, target: Path) -> Contents:
         what = "is damaged" if is_damage(error) else f"cannot be copied to {folder}"
         raise Failure(f"{store} {what}: {error}") from None
     except OSError as error:
-        if error.filename and Path(error.filename).is_relative_to(state_dir / rejected.FOLDER):
+        packed = (state_dir / rejected.FOLDER, state_dir / EDITS)
+        if error.filename and any(map(Path(error.filename).is_relative_to, packed)):
             raise Failure(
                 f"{error.filename} cannot be read: {error.strerror}. Run as its owner, or as root"
             ) from None

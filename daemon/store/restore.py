@@ -9,6 +9,9 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from daemon.config.edits import history
+from daemon.config.edits.forms import UPLOAD
+from daemon.config.edits.uploads import uploads_folder
 from daemon.store import rejected
 from daemon.store.backup import MARK, Contents, examine, sync
 from daemon.store.database import FILE_NAME, move_store, name_aside, store_exists
@@ -16,6 +19,7 @@ from daemon.store.errors import may_pass
 from daemon.store.lock import Claimed, claim, is_claimed
 from daemon.store.migrations import require_room
 from daemon.system.errors import Failure
+from daemon.system.files import keep_old
 
 _DRAFTS = ".restoring"
 _SQLITE, _ZIP = b"SQLite format 3\0", b"PK\3\4"
@@ -26,6 +30,8 @@ class Restored:
     contents: Contents
     replaced: Path | None
     """Where the store that was there is now."""
+    edits: bool = False
+    """The backup had edits, and they are in force."""
 
 
 def restore(source: Path, state_dir: Path) -> Restored:
@@ -40,7 +46,8 @@ def restore(source: Path, state_dir: Path) -> Restored:
                 require_room(drafts, source.stat().st_size)
                 (_unpack if is_archive else _copy)(source, drafts)
                 contents = _settle(drafts / FILE_NAME, source)
-                return Restored(contents, _move_in(drafts, state_dir))
+                edits = _join_edits(drafts / history.FILE_NAME, state_dir, source)
+                return Restored(contents, _move_in(drafts, state_dir), edits)
             finally:
                 shutil.rmtree(drafts, ignore_errors=True)
     except Claimed:
@@ -91,9 +98,12 @@ def _unpack(source: Path, drafts: Path) -> None:
                     raise zipfile.BadZipFile("its list of files is wrong")
                 folder, _, name = member.filename.rpartition("/")
                 is_output = folder == rejected.FOLDER and rejected.NAME.fullmatch(name)
+                is_edit = member.filename == str(history.history_file(Path())) or (
+                    folder == str(uploads_folder(Path())) and UPLOAD.fullmatch(name)
+                )
                 # Opening checks the name. A newer release may add files; its format is refused.
                 with archive.open(member) as content:
-                    if is_output or member.filename == FILE_NAME:
+                    if is_output or is_edit or member.filename == FILE_NAME:
                         with (drafts / name).open("wb") as file:
                             shutil.copyfileobj(content, file)
     except (zipfile.BadZipFile, EOFError, RuntimeError, ValueError) as error:
@@ -111,6 +121,35 @@ def _settle(store: Path, source: Path) -> Contents:
             raise
         raise Failure(f"{source} is damaged or cut short ({error}); use another backup") from None
     return contents
+
+
+def _join_edits(draft: Path, state_dir: Path, source: Path) -> bool:
+    """The backup's edits follow those that are here, so that undo leads back to them."""
+    if not draft.exists():
+        return False
+    try:
+        theirs = history.read_history(draft)
+    except history.UnreadableEdits as error:
+        if not error.damaged:
+            raise Failure(
+                str(error).replace(str(draft), f"the list of edits in {source}")
+            ) from None
+        draft.unlink()  # They were not in force when the backup was made, either.
+        return False
+    with suppress(history.UnreadableEdits):
+        if (ours := history.read_history(history.history_file(state_dir))).revision:
+            joined = ours.followed_by(theirs.edits, "Restored a backup", theirs.labels)
+            history.write_draft(joined, draft).replace(draft)
+    return True
+
+
+def _put_edits(draft: Path, state_dir: Path) -> None:
+    file = history.history_file(state_dir)
+    try:
+        history.read_history(file)
+    except history.UnreadableEdits:
+        keep_old(file)
+    draft.replace(file)
 
 
 def _owner(state_dir: Path) -> tuple[int, int]:
@@ -133,6 +172,7 @@ def _move_in(drafts: Path, state_dir: Path) -> Path | None:
         if user not in (0, path.lstat().st_uid):
             os.chown(path, user, group, follow_symlinks=False)
 
+    uploads, edits = uploads_folder(state_dir), drafts / history.FILE_NAME
     for path in [*drafts.iterdir()]:
         path.chmod(mode)
         sync(path)
@@ -142,6 +182,12 @@ def _move_in(drafts: Path, state_dir: Path) -> Path | None:
             outputs.mkdir(mode=0o700, exist_ok=True)
             hand_over(outputs)
             shutil.move(path, outputs / path.name)
+        elif path == edits or UPLOAD.fullmatch(path.name):
+            for folder in (uploads.parent, uploads):
+                folder.mkdir(exist_ok=True)
+                hand_over(folder)
+            if path != edits:
+                shutil.move(path, uploads / path.name)
     try:
         if aside:
             move_store(store, aside)
@@ -150,6 +196,11 @@ def _move_in(drafts: Path, state_dir: Path) -> Path | None:
         if aside and (drafts / FILE_NAME).exists():
             move_store(aside, store)
         raise
+    try:
+        if edits.exists():
+            _put_edits(edits, state_dir)
+    except OSError as error:
+        raise Failure(f"the store was restored, but not the edits: {error.strerror}") from None
     with suppress(OSError):
         sync(state_dir)
     return aside

@@ -12,6 +12,7 @@ from pydantic.json_schema import GenerateJsonSchema
 
 from daemon.api.commands import Command
 from daemon.api.drills import Drills
+from daemon.api.editing import EditorState, Sample
 from daemon.api.status import (
     BufferedPassage,
     DumpReport,
@@ -21,6 +22,8 @@ from daemon.api.status import (
     StorySummary,
 )
 from daemon.api.trend import Trend
+from daemon.config.edits.forms import Change, Revision, Trial
+from daemon.config.edits.uploads import Upload
 from daemon.http.api import Access
 from daemon.http.apps import Links
 from rigs.network import ROOT
@@ -32,12 +35,15 @@ SENT = tuple[
     BufferedPassage,
     Drills,
     DumpReport,
+    EditorState,
     Incident,
     Links,
+    Sample,
     SegmentReport,
     Status,
     StorySummary,
     Trend,
+    Upload,
 ]
 DOCUMENT = yaml.safe_load(FILE.read_text())
 
@@ -83,7 +89,11 @@ def schemas():
     commands = TypeAdapter(Command).json_schema(**options)
     for schema in commands["$defs"].values():
         schema["required"] = sorted({"action", *schema.get("required", ())})
-    return {**found, **commands["$defs"], "Command": {"oneOf": commands["anyOf"]}}
+    forms = TypeAdapter(tuple[Change, Revision, Trial]).json_schema(**options)["$defs"]
+    for name in ("Change", "ChannelForm", "ShowForm"):
+        for field in forms[name]["properties"].values():
+            field.pop("default", None)  # A key that is left out is not set.
+    return {**found, **forms, **commands["$defs"], "Command": {"oneOf": commands["anyOf"]}}
 
 
 def rewritten():
