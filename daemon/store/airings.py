@@ -1,7 +1,7 @@
 """What went out under each `seq`, so that the links of a segment message find its media."""
 
 from daemon.store import tables
-from daemon.store.records import Airing
+from daemon.store.records import SPAN, Airing, span_of
 from daemon.store.tables import Db
 
 _PRUNE_EVERY = 50
@@ -15,9 +15,9 @@ def put(db: Db, channel: str, airing: Airing, keep: int) -> None:
     if airing.seq % _PRUNE_EVERY == 0:
         # Live ones are counted apart, so that a day of reruns takes no story's picture away.
         db.execute(
-            """DELETE FROM airings WHERE channel = ?1
+            """DELETE FROM airings WHERE channel = ?1 AND seq - inserted BETWEEN ?5 AND ?6
                AND CASE kind WHEN 'live' THEN source <= ?2 - ?3 - ?4 ELSE seq <= ?2 - ?4 END""",
-            (channel, airing.seq, airing.inserted, keep),
+            (channel, airing.seq, airing.inserted, keep, *span_of(airing.seq - airing.inserted)),
         )
 
 
@@ -26,12 +26,14 @@ def put_sound(db: Db, channel: str, seq: int, ogg: bytes) -> None:
     db.execute("UPDATE airings SET ogg = ? WHERE channel = ? AND seq = ?", (ogg, channel, seq))
 
 
-def last(db: Db, channel: str) -> Airing | None:
+def last(db: Db, channel: str, base: int | None = None) -> Airing | None:
+    """With `base`, that of the show whose range starts there."""
     if tables.version(db) < 2:
         return None
     row = db.execute(
-        "SELECT seq, source, kind, inserted FROM airings WHERE channel = ? ORDER BY seq DESC",
-        (channel,),
+        """SELECT seq, source, kind, inserted FROM airings WHERE channel = ?1
+           AND (?2 IS NULL OR seq - inserted BETWEEN ?2 AND ?2 + ?3 - 1) ORDER BY seq DESC""",
+        (channel, base, SPAN),
     ).fetchone()
     return Airing(*row) if row else None
 
@@ -51,9 +53,9 @@ def first_aired_as(db: Db, channel: str, source: int) -> int:
     if tables.version(db) < 2:
         return source
     row = db.execute(
-        """SELECT seq FROM airings WHERE channel = ?1 AND seq >= ?2 AND source = ?2
+        """SELECT seq FROM airings WHERE channel = ?1 AND seq >= ?3 AND source = ?2
            AND kind = 'live' LIMIT 1""",
-        (channel, source),
+        (channel, source, source % SPAN),
     ).fetchone()
     return int(row[0]) if row else source
 

@@ -7,13 +7,13 @@ from pydantic import TypeAdapter, ValidationError
 
 from daemon.api.status import DumpedPassage, DumpReport
 from daemon.store import tables
-from daemon.store.records import Entry
+from daemon.store.records import Entry, span_of
 from daemon.store.tables import Db
 
 KEPT_DUMPS = 100
 KEPT_CHARACTERS = 50_000
 _REPORT = TypeAdapter(DumpReport)
-_GONE = "channel = :channel AND (story = :story OR seq >= :from_seq)"
+_GONE = "channel = :channel AND (story = :story OR seq BETWEEN :from_seq AND :to_seq)"
 _ANY_SEQ = 2**62
 
 
@@ -21,14 +21,14 @@ _ANY_SEQ = 2**62
 class Order:
     story: int
     from_seq: int | None
-    """The stored segments from this one on have not aired, and go too."""
+    """The show's stored segments from this one on have not aired, and go too."""
     at: str
     sender: str
 
 
-def has_story(db: Db, channel: str, story: int) -> bool:
-    query = "SELECT 1 FROM segments WHERE channel = ? AND story = ? LIMIT 1"
-    return db.execute(query, (channel, story)).fetchone() is not None
+def highest_story(db: Db, channel: str) -> int:
+    query = "SELECT max(story) FROM dumps WHERE channel = ?"
+    return (tables.version(db) >= 3 and db.execute(query, (channel,)).fetchone()[0]) or 0
 
 
 def _report(order: Order, entries: list[Entry]) -> DumpReport:
@@ -48,7 +48,9 @@ def _report(order: Order, entries: list[Entry]) -> DumpReport:
 
 def remove(db: Db, channel: str, order: Order, moved: frozenset[int] = frozenset()) -> None:
     """`moved` has the stories whose unaired segments are only stored again under new numbers."""
-    which = {"channel": channel, "story": order.story, "from_seq": order.from_seq or _ANY_SEQ}
+    from_seq = order.from_seq or _ANY_SEQ
+    to_seq = span_of(from_seq)[1]
+    which = {"channel": channel, "story": order.story, "from_seq": from_seq, "to_seq": to_seq}
     seqs = f"SELECT seq FROM segments WHERE {_GONE}"
     first, last = db.execute(f"SELECT min(seq), max(seq) FROM ({seqs})", which).fetchone()
     gone = {seq for (seq,) in db.execute(seqs, which)}

@@ -1,4 +1,4 @@
-"""One channel's part of the store."""
+"""One channel's part of the store, or that of one of its shows."""
 
 import asyncio
 import io
@@ -17,7 +17,7 @@ from daemon.api.status import SegmentReport
 from daemon.config.sections.history import HistorySettings
 from daemon.store import airings, dumps, reserve, tables, transcript
 from daemon.store.errors import Unavailable
-from daemon.store.records import INTERIM, Airing, Audio, Entry, Item
+from daemon.store.records import INTERIM, OF_SHOW, SPAN, Airing, Audio, Entry, Item
 from daemon.store.reserve import ReservedStory
 from daemon.store.store import Store
 from daemon.store.tables import Db
@@ -39,6 +39,9 @@ class Resumed:
     notes: Mapping[str, str] = field(default_factory=dict)
     last_airing: Airing | None = None
     transcript: tuple[SegmentReport, ...] = ()
+    last_seq: int = 0
+    """This and the next are the highest of the whole channel, with all its shows."""
+    last_story: int = 0
 
     @property
     def policy(self) -> str | None:
@@ -84,12 +87,32 @@ class Journal:
     def __init__(self, store: Store, channel: str, history: HistorySettings) -> None:
         self.history = history
         self._store = store
-        self._channel = channel
+        self._name = channel
+        self._whole = self
+        self._show = ""
+        self.base = 0
+        """Where its range of stored segments starts."""
         self._reserve: reserve.Rules | None = None
         self._reserve_notes: dict[str, str] = {}
         # Reads pass writes that wait for the disk, and would still find these stories.
         self._dumped: deque[int] = deque(maxlen=dumps.KEPT_DUMPS)
         self._dumping: Future[None] | None = None
+
+    def of_show(self, show: str, number: int) -> "Journal":
+        """With its own teller, notes, segments and reserve. `number` is the show's for good."""
+        journal = Journal(self._store, self._name, self.history)
+        journal._whole, journal._dumped = self, self._dumped
+        journal._show, journal.base = OF_SHOW + show, number * SPAN
+        return journal
+
+    @property
+    def _channel(self) -> str:
+        return self._whole._name
+
+    @property
+    def _teller(self) -> str:
+        """The name that the teller and the notes are kept under."""
+        return self._channel + self._show
 
     @property
     def is_interim(self) -> bool:
@@ -109,15 +132,15 @@ class Journal:
 
     def become_own(self) -> None:
         """The channel turned out to have no past. Writes that still wait take the new name."""
-        interim, self._channel = self._channel, self._channel.partition(INTERIM)[0]
+        interim, self._name = self._channel, self._channel.partition(INTERIM)[0]
         self._write(lambda db: tables.rename_channel(db, interim, self._channel), Worth.TEXT)
 
     def keep(self, teller: str, notes: Mapping[str, str]) -> None:
         """The teller's state and all of the channel's notes, together."""
 
         def write(db: Db) -> None:
-            tables.put_teller(db, self._channel, teller)
-            tables.put_notes(db, self._channel, {**notes, **self._reserve_notes})
+            tables.put_teller(db, self._teller, teller)
+            tables.put_notes(db, self._teller, {**notes, **self._reserve_notes})
 
         self._write(write, Worth.DRAFT, len(teller) + sum(map(len, notes.values())))
 
@@ -125,36 +148,52 @@ class Journal:
         """Raises `StoreError` unless the channel's true place is known."""
 
         def read(db: Db) -> Resumed:
-            if self._store.holds_writes_of(self._channel):
+            if self._store.holds_writes_of(self._teller):
                 raise Unavailable("the channel's last writes are still waiting")
             items: list[Item] = []
-            notes, last = tables.notes(db, self._channel), airings.last(db, self._channel)
+            notes, last = tables.notes(db, self._teller), airings.last(db, self._channel, self.base)
             last_live = last.seq - last.inserted if last else 0
-            for entry in tables.unplayed(db, self._channel):
+            for entry in tables.unplayed(db, self._channel, self.base):
                 if entry.aired_at and entry.seq < last_live:
                     continue  # What aired after it was dumped.
                 audio = tables.audio(db, self._channel, entry.seq)
                 picture = tables.picture(db, self._channel, entry.seq, held=bool(entry.aired_at))
                 speech = decode_speech(audio) if audio else None
                 items.append(Item(entry.seq, entry.passage, speech, picture, picture is None))
-            seq, story = tables.last_numbers(db, self._channel)
-            teller = _usable(tables.teller(db, self._channel), story)
+            seq, story = tables.last_numbers(db, self._channel, self.base)
+            teller = _usable(tables.teller(db, self._teller), story)
             reports = transcript.reports(db, self._channel)
-            return Resumed(teller, tuple(items), max(seq, last_live) + 1, notes, last, reports)
+            latest = airings.last(db, self._channel)
+            return Resumed(
+                teller,
+                tuple(items),
+                max(seq, last_live) + 1,
+                notes,
+                last,
+                reports,
+                latest.seq if latest else 0,
+                max(story, dumps.highest_story(db, self._channel)),
+            )
 
         return await self._store.read(read, _RESUME_S)
 
     async def wrote(self, teller: str, items: Sequence[Item]) -> None:
         """The story's state and its new passages are saved together or not at all."""
+        self.rewrite(teller, items)
+        await asyncio.sleep(0)  # A teller that needs no model must not hold the loop.
+
+    def rewrite(self, teller: str, items: Sequence[Item], from_seq: int | None = None) -> None:
+        """For passages that have not aired. Those stored from `from_seq` on are removed first."""
         entries = [Entry(item.seq, item.passage, None) for item in items]
 
         def write(db: Db) -> None:
-            tables.put_teller(db, self._channel, teller)
+            if from_seq:
+                tables.remove_from(db, self._channel, from_seq)
+            tables.put_teller(db, self._teller, teller)
             for entry in entries:
                 tables.put_entry(db, self._channel, entry)
 
         self._write(write, Worth.DRAFT, len(teller) + sum(map(_size, entries)))
-        await asyncio.sleep(0)  # A teller that needs no model must not hold the loop.
 
     def voiced(self, segment: Segment) -> None:
         entry, speech = Entry(segment.seq, segment.passage, None), segment.speech
@@ -182,18 +221,18 @@ class Journal:
         on_air = airing or Airing(segment.seq, segment.seq)
 
         def write(db: Db) -> None:
-            channel = self._channel
-            airings.put(db, channel, on_air, keep=max(self.history.pictures, self.history.audio))
+            channel, history = self._channel, self._whole.history
+            airings.put(db, channel, on_air, keep=max(history.pictures, history.audio))
             if on_air.kind == "rerun":
                 reserve.note_heard(db, channel, on_air.source, on_air.seq)
             elif on_air.kind == "live":
                 tables.put_entry(db, channel, entry)
-                kept = reserve.update(db, channel, rules, on_air.inserted)
+                kept = reserve.update(db, channel, rules, on_air.inserted, self.base)
                 spared = [(each.first, each.last) for each in kept]
-                tables.prune(db, channel, entry.seq, self.history, spared)
+                tables.prune(db, channel, entry.seq, history, spared)
 
         if on_air.kind == "live":
-            self._store.write(Write(write, Worth.TEXT, _size(entry), self._channel, segments=1))
+            self._store.write(Write(write, Worth.TEXT, _size(entry), self._teller, segments=1))
         else:
             self._write(write, Worth.DRAFT, _size(entry))
         if on_air.kind == "recap" or segment.speech.unspoken:
@@ -216,23 +255,37 @@ class Journal:
 
         def write(db: Db) -> None:
             dumps.remove(db, self._channel, order, frozenset(e.passage.story for e in entries))
-            tables.put_teller(db, self._channel, teller)
+            tables.put_teller(db, self._teller, teller)
             for entry in entries:
                 tables.put_entry(db, self._channel, entry)
 
         self._dumped.append(order.story)
-        self._dumping = self._store.write(Write(write, Worth.ERASURE, len(teller), self._channel))
+        erasure = Write(write, Worth.ERASURE, len(teller), self._teller)
+        self._whole._dumping = self._store.write(erasure)
 
     @property
     def is_dumping(self) -> bool:
-        return self._dumping is not None and not self._dumping.done()
+        return (dumping := self._whole._dumping) is not None and not dumping.done()
 
-    async def has_story(self, story: int) -> bool:
-        """This and the next raise `StoreError`."""
+    async def base_of(self, story: int) -> int | None:
+        """The `base` of the show that has this story. This and the next two raise `StoreError`."""
         found = await self._store.read(
-            lambda db: dumps.has_story(db, self._channel, story), _RESUME_S
+            lambda db: tables.stored_as(db, self._channel, story), _RESUME_S
         )
-        return found and story not in self._dumped
+        return None if found is None or story in self._dumped else found - found % SPAN
+
+    async def told(self, story: int, last: int) -> range:
+        """A story from its start to the segment `last`. Empty unless all of it has its speech."""
+
+        def read(db: Db) -> range:
+            entries = tables.story(db, self._channel, story)
+            if not (entries and entries[0].passage.opens_story):
+                return range(0)
+            seqs = range(entries[0].seq, last + 1)
+            spoken = {entry.seq for entry, _ in tables.spoken(db, self._channel, seqs.start - 1)}
+            return seqs if spoken.issuperset(seqs) else range(0)
+
+        return await self._store.read(read)
 
     async def still_recorded(self) -> list[tuple[int, str]]:
         return await self._store.read(lambda db: dumps.still_recorded(db, self._channel))
@@ -247,8 +300,8 @@ class Journal:
         self._reserve_notes = notes = {_VETTED: vetted}
 
         def write(db: Db) -> None:
-            tables.put_notes(db, self._channel, tables.notes(db, self._channel) | notes)
-            reserve.update(db, self._channel, rules, 0)
+            tables.put_notes(db, self._teller, tables.notes(db, self._teller) | notes)
+            reserve.update(db, self._channel, rules, 0, self.base)
 
         self._write(write, Worth.DRAFT)
 
@@ -257,7 +310,7 @@ class Journal:
 
     async def reserve(self) -> list[ReservedStory]:
         """This and the next two raise `StoreError`."""
-        found = await self._store.read(lambda db: reserve.stories(db, self._channel))
+        found = await self._store.read(lambda db: reserve.stories(db, self._channel, self.base))
         return [each for each in found if each.story not in self._dumped]
 
     async def passages(self, story: ReservedStory) -> list[Passage]:
@@ -297,8 +350,8 @@ class Journal:
             return lambda db: put(db, audio), len(audio.ogg)
 
         self._store.write(
-            Write(lambda db: pack()[0](db), Worth.MEDIA, len(speech.pcm), self._channel, pack=pack)
+            Write(lambda db: pack()[0](db), Worth.MEDIA, len(speech.pcm), self._teller, pack=pack)
         )
 
     def _write(self, work: Work, worth: Worth, size: int = 0) -> None:
-        self._store.write(Write(work, worth, size, self._channel))
+        self._store.write(Write(work, worth, size, self._teller))

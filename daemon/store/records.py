@@ -9,6 +9,16 @@ from stages.segment import Passage, Picture, Speech, Word
 
 INTERIM = ".interim-"
 """Follows a channel's name in that of its stand-in, for a time when its place cannot be read."""
+OF_SHOW = "/"
+"""Parts a channel's name from a show's, for the teller and the notes of that show."""
+SPAN = 10**12
+"""Each show of a channel stores its segments in a range of numbers that is this long."""
+
+
+def span_of(seq: int) -> tuple[int, int]:
+    """The range that a stored segment is in. The channel's own stories have the one from 0."""
+    start = seq - seq % SPAN
+    return start, start + SPAN - 1
 
 
 @dataclass
@@ -56,4 +66,5 @@ class Airing:
     """The stored segment; for a recap, the one that it recalls."""
     kind: Literal["live", "rerun", "recap"] = "live"
     inserted: int = 0
-    """The count of the channel's reruns and recaps up to here."""
+    """`seq` less the stored number of the show's last live segment. On a channel with no shows,
+    that is the count of its reruns and recaps up to here."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
 
 from daemon.store import tables
+from daemon.store.records import span_of
 from daemon.store.tables import Db
 from stages.segment import SAMPLE_RATE, Passage
 
@@ -12,6 +13,7 @@ _LONGEST_S = 3600.0
 _AS_GOOD_AS_WHOLE_S = 600.0
 # A book may open with a dedication of one line, which is a whole story.
 _ENOUGH_S = 60.0
+_OF_A_SHOW = "reserve WHERE channel = ? AND first BETWEEN ? AND ?"
 
 
 @dataclass(frozen=True)
@@ -80,20 +82,20 @@ def within(stories: Sequence[ReservedStory], limits: Limits) -> list[ReservedSto
     return kept[::-1]
 
 
-def stories(db: Db, channel: str) -> list[ReservedStory]:
-    """Oldest first."""
-    rows = db.execute("SELECT * FROM reserve WHERE channel = ? ORDER BY first", (channel,))
+def stories(db: Db, channel: str, base: int = 0) -> list[ReservedStory]:
+    """Of the show whose range starts at `base`, oldest first."""
+    rows = db.execute(f"SELECT * FROM {_OF_A_SHOW} ORDER BY first", (channel, *span_of(base)))
     return [ReservedStory(*row[1:]) for row in rows]
 
 
-def update(db: Db, channel: str, rules: Rules | None, inserted: int) -> list[ReservedStory]:
+def update(db: Db, channel: str, rules: Rules | None, inserted: int, base: int = 0) -> list[ReservedStory]:
     """Take in what has aired since the last call, and let go of what is past the limits."""
     if rules is None:
-        db.execute("DELETE FROM reserve WHERE channel = ?", (channel,))
+        db.execute(f"DELETE FROM {_OF_A_SHOW}", (channel, *span_of(base)))
         return []
-    before, limits = stories(db, channel), rules.limits
+    before, limits = stories(db, channel, base), rules.limits
     found = [*before]
-    for entry, samples in tables.spoken(db, channel, after=found[-1].last if found else 0):
+    for entry, samples in tables.spoken(db, channel, after=found[-1].last if found else base):
         seq, passage = entry.seq, entry.passage
         vetted = rules.vetted_from is not None and seq >= rules.vetted_from
         passed = rules.policy if vetted else ""

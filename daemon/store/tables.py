@@ -12,7 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from daemon.api.status import Incident
 from daemon.config.sections.history import HistorySettings
-from daemon.store.records import Audio, Entry
+from daemon.store.records import OF_SHOW, Audio, Entry, span_of
 from stages.segment import Passage, Picture, Word
 
 log = logging.getLogger(__name__)
@@ -77,27 +77,46 @@ def _entries(rows: Iterable[tuple[int, str, str | None]]) -> list[Entry]:
     ]
 
 
-def last_numbers(db: Db, channel: str) -> tuple[int, int]:
-    """The highest `seq` and story in use, by readable rows or others."""
+def last_numbers(db: Db, channel: str, base: int = 0) -> tuple[int, int]:
+    """The highest `seq` of the show whose range starts at `base`, and the channel's highest story.
+
+    Rows count whether they are readable or not.
+    """
     seq, story = db.execute(
-        """SELECT (SELECT max(seq) FROM segments WHERE channel = ?1),
+        """SELECT (SELECT max(seq) FROM segments WHERE channel = ?1 AND seq BETWEEN ?2 AND ?3),
                   (SELECT max(story) FROM segments WHERE channel = ?1)""",
-        (channel,),
+        (channel, *span_of(base)),
     ).fetchone()
-    return seq or 0, story or 0
+    return seq or base, story or 0
 
 
-def unplayed(db: Db, channel: str) -> list[Entry]:
+def unplayed(db: Db, channel: str, base: int = 0) -> list[Entry]:
     """From the segment that aired last, which may have been cut short."""
     return _entries(
         db.execute(
-            """SELECT seq, passage, aired_at FROM segments WHERE channel = ?1 AND seq >= coalesce(
-                   (SELECT seq FROM segments WHERE channel = ?1 AND aired_at IS NOT NULL
-                    ORDER BY seq DESC LIMIT 1), 0)
+            """SELECT seq, passage, aired_at FROM segments WHERE channel = ?1 AND seq BETWEEN
+                   coalesce((SELECT seq FROM segments WHERE channel = ?1 AND seq BETWEEN ?2 AND ?3
+                             AND aired_at IS NOT NULL ORDER BY seq DESC LIMIT 1), ?2) AND ?3
                ORDER BY seq""",
-            (channel,),
+            (channel, *span_of(base)),
         )
     )
+
+
+def remove_from(db: Db, channel: str, seq: int) -> None:
+    """A show's segments from this one on, with their media."""
+    for table in ("segments", "audio", "pictures"):
+        db.execute(
+            f"DELETE FROM {table} WHERE channel = ? AND seq BETWEEN ? AND ?",
+            (channel, seq, span_of(seq)[1]),
+        )
+
+
+def stored_as(db: Db, channel: str, story: int) -> int | None:
+    """The number of one of a story's segments."""
+    query = "SELECT seq FROM segments WHERE channel = ? AND story = ? LIMIT 1"
+    row = db.execute(query, (channel, story)).fetchone()
+    return int(row[0]) if row else None
 
 
 def story(db: Db, channel: str, number: int) -> list[Entry]:
@@ -149,11 +168,11 @@ def put_picture(db: Db, channel: str, seq: int, picture: Picture) -> None:
 
 
 def picture(db: Db, channel: str, seq: int, held: bool = False) -> Picture | None:
-    """A segment's own picture; with `held`, else the last one before it."""
+    """A segment's own picture; with `held`, else its show's last one before it."""
     row = db.execute(
         """SELECT jpeg, backend FROM pictures WHERE channel = ? AND seq BETWEEN ? AND ?
            ORDER BY seq DESC LIMIT 1""",
-        (channel, 0 if held else seq, seq),
+        (channel, span_of(seq)[0] if held else seq, seq),
     ).fetchone()
     return Picture(*row) if row else None
 
@@ -178,12 +197,12 @@ def entries(db: Db, channel: str, first: int, last: int) -> list[Entry]:
 
 
 def spoken(db: Db, channel: str, after: int) -> list[tuple[Entry, int]]:
-    """The segments that have aired and whose speech is stored, with its length in samples."""
+    """A show's segments that have aired and whose speech is stored, with its length in samples."""
     rows = db.execute(
         """SELECT seq, passage, aired_at, samples
            FROM audio CROSS JOIN segments USING (channel, seq)
-           WHERE channel = ? AND seq > ? AND aired_at IS NOT NULL ORDER BY seq""",
-        (channel, after),
+           WHERE channel = ? AND seq > ? AND seq <= ? AND aired_at IS NOT NULL ORDER BY seq""",
+        (channel, after, span_of(after)[1]),
     ).fetchall()
     return [(entry, row[3]) for row in rows for entry in _entries([row[:3]])]
 
@@ -204,7 +223,7 @@ def prune(
     spared: Sequence[tuple[int, int]] = (),
 ) -> None:
     """`spared` has the first and last `seq` of the ranges to leave alone, in order."""
-    starts = [0, *(last + 1 for _, last in spared)]
+    starts = [span_of(aired_seq)[0], *(last + 1 for _, last in spared)]
     ends = [*(first - 1 for first, _ in spared), aired_seq]
     gaps = [(start, end) for start, end in zip(starts, ends, strict=True) if start <= end]
     kept = {"segments": history.text, "pictures": history.pictures, "audio": history.audio}
@@ -215,12 +234,20 @@ def prune(
         )
 
 
+def _shows(db: Db, channel: str) -> list[str]:
+    """What follows the channel's name in that of each of its shows."""
+    rows = db.execute("SELECT name FROM channels WHERE instr(name, ?) = 1", (channel + OF_SHOW,))
+    return [name.removeprefix(channel) for (name,) in rows]
+
+
 def prune_channels(db: Db, prefix: str, keep: int) -> None:
     """Of the channels whose names begin with `prefix`, keep those that were written to last."""
     old = db.execute(
-        "SELECT name FROM channels WHERE instr(name, ?) = 1 ORDER BY rowid DESC LIMIT -1 OFFSET ?",
-        (prefix, keep),
+        """SELECT name FROM channels WHERE instr(name, ?) = 1 AND NOT instr(name, ?)
+           ORDER BY rowid DESC LIMIT -1 OFFSET ?""",
+        (prefix, OF_SHOW, keep),
     ).fetchall()
+    old += [(name + show,) for (name,) in old for show in _shows(db, name)]
     db.executemany("DELETE FROM channels WHERE name = ?", old)
     for table in _OF_A_CHANNEL:
         db.executemany(f"DELETE FROM {table} WHERE channel = ?", old)
@@ -228,6 +255,8 @@ def prune_channels(db: Db, prefix: str, keep: int) -> None:
 
 def rename_channel(db: Db, old: str, new: str) -> None:
     """A row that is there under the new name already is the later one, and stays."""
+    for show in _shows(db, old):
+        rename_channel(db, old + show, new + show)
     for table, column in {"channels": "name", **dict.fromkeys(_OF_A_CHANNEL, "channel")}.items():
         db.execute(f"UPDATE OR IGNORE {table} SET {column} = ? WHERE {column} = ?", (new, old))
         db.execute(f"DELETE FROM {table} WHERE {column} = ?", (old,))

@@ -129,6 +129,9 @@ class Reader:
         if story == self._story:
             self.new_story()
 
+    def renumber(self, story: int, by: int) -> None:
+        self._story += by
+
     def save(self) -> str:
         return self._bookmark().model_dump_json()
 

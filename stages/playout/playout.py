@@ -81,6 +81,14 @@ class Playout:
         return self._schedule.paused
 
     @property
+    def complete(self) -> bool:
+        return self._schedule.complete
+
+    @complete.setter
+    def complete(self, complete: bool) -> None:
+        self._schedule.complete = complete
+
+    @property
     def resting(self) -> bool:
         return self._schedule.resting
 
@@ -139,9 +147,14 @@ class Playout:
         with self._lock:
             self._schedule.skip()
 
-    def drop_waiting(self) -> None:
+    def drop_waiting(self) -> list[Segment]:
         with self._lock:
-            self._schedule.drop_waiting()
+            return self._schedule.drop_waiting()
+
+    def clear_screen(self) -> None:
+        with self._lock:
+            self._programme.clear_overlays()
+            self._schedule.clear_screen()
 
     def show_card(self, card: Card | None) -> None:
         """Shown while nothing plays or there is no picture yet. `None` holds the last picture."""

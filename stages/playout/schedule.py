@@ -34,6 +34,8 @@ class Schedule:
         self.paused = False
         self.resting = False
         """The playing segment is finished and no other starts, which is not dead air."""
+        self.complete = False
+        """No more is meant to be added for now, so the silence after the buffer is no dead air."""
         self.playing: Segment | None = None
         self.position = 0
         """Samples of `playing` that have been heard."""
@@ -99,7 +101,7 @@ class Schedule:
             self._early[seq] = picture
             if len(self._early) > _EARLY_PICTURES:
                 del self._early[next(iter(self._early))]
-        elif seq == self._started_seq:
+        elif seq == self._started_seq and self.story is not None:
             self.picture, self._picture_story = picture, self.story
 
     def pause(self) -> None:
@@ -117,10 +119,19 @@ class Schedule:
             self._count(self.playing, self.position - self.playing.speech.samples)
             self.playing, self.position = None, 0
 
-    def drop_waiting(self) -> None:
-        while self._waiting:
-            segment = self._waiting.pop()
+    def drop_waiting(self) -> list[Segment]:
+        dropped = [*self._waiting]
+        self._waiting.clear()
+        self._early.clear()
+        for segment in dropped:
             self._count(segment, -segment.speech.samples)
+        return dropped
+
+    def clear_screen(self) -> None:
+        """End the playing segment, and let the story and its picture give way to a card."""
+        self._note_seen()
+        self.skip()
+        self.picture = self._picture_story = self.story = None
 
     def seen_until(self, story: int) -> int | None:
         """When its words or its picture were last on screen, if that was lately."""
@@ -158,7 +169,7 @@ class Schedule:
                 if self.resting:
                     break
                 if not self._waiting:
-                    if self._started_seq is not None:
+                    if self._started_seq is not None and not self.complete:
                         self._dead_air += end - self.now
                     break
                 aired.append(self._start(self._waiting.popleft()))
@@ -177,13 +188,16 @@ class Schedule:
         self.now = end
         return aired, spans
 
-    def _start(self, segment: Segment) -> Aired:
+    def _note_seen(self) -> None:
         for story in (self.story, self._picture_story):
             if story is not None:
                 self._seen_until.pop(story, None)
                 self._seen_until[story] = self.now
         while len(self._seen_until) > _STORIES_SEEN:
             del self._seen_until[next(iter(self._seen_until))]
+
+    def _start(self, segment: Segment) -> Aired:
+        self._note_seen()
         self.playing, self._started_seq, self.story = segment, segment.seq, segment.passage.story
         if segment.picture:
             self.picture, self._picture_story = segment.picture, self.story

@@ -120,6 +120,7 @@ def plan_story(persona: Persona, world: World, state: State, rng: random.Random)
     """Notes its choices in `state.used`."""
     built_in, used = stock(), state.used
     beats = _with_detours(plot := _plot(persona, world, state, rng), persona, world, used, rng)
+    detours = [beat for beat in beats if beat not in plot.beats]
     visitor, guest = _strangers(persona, world, state, rng)
     full_name = world.cast[0].name
     hero = short_name(full_name)
@@ -148,7 +149,7 @@ def plan_story(persona: Persona, world: World, state: State, rng: random.Random)
 
     def step(beat: Beat, **other: str) -> Step:
         what, opening = (fill(text, slots | other, rng) for text in (beat.what, beat.opening))
-        return Step(what=what, opening=opening)
+        return Step(what=what, opening=opening, detour=beat in detours)
 
     time = rng.choice(world.times)
     skies = [sky for sky in world.weather if sky != "sunny" or time not in ("evening", "night")]

@@ -71,6 +71,26 @@ class Forgetting(Protocol):
         """Keep nothing of that story. `with_later` also drops all that was written after it."""
 
 
+@runtime_checkable
+class Timed(Protocol):
+    """A teller that can bring its story to an end in time. Seconds are as in `speech_seconds`."""
+
+    @property
+    def shortest_s(self) -> float:
+        """The least that a story needs, to be worth beginning."""
+
+    def end_within(self, seconds: float) -> None:
+        """Comes before each turn, with the time for all that is yet to be written of the story."""
+
+
+@runtime_checkable
+class Renumbering(Protocol):
+    """A teller that can share the numbers of stories with the channel's other shows."""
+
+    def renumber(self, story: int, by: int) -> None:
+        """Add to the number of that story, and to those of all after it."""
+
+
 @dataclass(frozen=True)
 class Fork:
     """A turn of the story, with the ways that it could take from there, in words for viewers."""

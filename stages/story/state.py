@@ -14,6 +14,7 @@ class Step(BaseModel):
 
     what: str
     opening: str = ""
+    detour: bool = False
 
 
 class View(BaseModel):

@@ -1,6 +1,7 @@
 """Invents stories. The teller holds their shape, and the model writes one scene at a time."""
 
 import hashlib
+import math
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ from stages.story.protocol import Draft
 from stages.story.roles import give_roles, people_of
 from stages.story.scenes import describe, follow, in_view
 from stages.story.state import LiveFact, State, Step, Story, restore
+from stages.story.timing import scene_seconds, scenes_that_fit
 from stages.story.voices import cast_lines
 from stages.story.words import capital
 from stages.story.world import build_world, is_english, short_name
@@ -38,6 +40,9 @@ _HISTORY_BYTES = 5600
 _SUMMARY_SENTENCES = 5
 _LORE_CHARACTERS = 400
 _CASTING = 2
+_LEAST_SCENES = 7
+# The scene that settles the plot, and the ending.
+_LAST_STEPS = 2
 
 # Target, least and most tokens.
 _FIRST_LENGTH = (16, 8, 64)
@@ -76,6 +81,7 @@ class Storyteller:
         self._world = build_world(persona)
         self._guided = persona.openings and is_english(persona)
         self._turn: _Turn | None = None
+        self._within_s = math.inf
         self._state = state = restore(saved)
         premise = hashlib.sha256(ascii((persona.premise, persona.language)).encode()).hexdigest()
         cast = [character.name for character in self._world.cast]
@@ -94,6 +100,32 @@ class Storyteller:
         self._state = state
         self._memory = Memory(state.told, state.lore)
         self.forks = TemplateForks(persona, self._world, state, f"{seed} {channel}", blocks)
+
+    @property
+    def shortest_s(self) -> float:
+        return _LEAST_SCENES * self._scene_s
+
+    def end_within(self, seconds: float) -> None:
+        self._within_s = seconds
+
+    def renumber(self, story: int, by: int) -> None:
+        self._state.story += by
+
+    @property
+    def _scene_s(self) -> float:
+        story = self._state.current
+        length = _GUIDED_LENGTH if self._guided else _FREE_LENGTH
+        return scene_seconds(story.history if story else (), length[0])
+
+    def _shorten(self, story: Story) -> bool:
+        """Leave out detours, then the middle. True if there is no time for an aside either."""
+        fit = scenes_that_fit(self._within_s, self._scene_s, [*story.pending, story.last_words])
+        while len(ahead := range(story.step + (not story.opened), len(story.steps))) > fit:
+            detours = [at for at in ahead if story.steps[at].detour]
+            at = (detours or ahead[:-_LAST_STEPS] or ahead[:1])[-1]
+            del story.steps[at]
+            story.begun &= at != story.step
+        return len(ahead) >= fit
 
     def next_job(self) -> TextJob | None:
         self._turn = self._plan_turn()
@@ -207,6 +239,8 @@ class Storyteller:
         if not (self._guided or story.title_asked or story.opened):
             plot = " ".join(step.what for step in story.steps[1:4] if not self._blocks(step.what))
             return _Turn("title", self._job(f"{plot}\n{prompts.TITLE_REQUEST}", "", (12, 1, 24)))
+        if self._shorten(story):
+            return self._scene("step", story, story.steps[story.step])
         if state.suggestions and story.step:
             text = state.suggestions[0]
             step = suggestion_step(text, story, self._rng("aside"), state.cast)

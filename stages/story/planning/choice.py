@@ -1,6 +1,7 @@
 """Gives each story to the teller that suits the text model in use when the story begins."""
 
 import logging
+import math
 from collections.abc import Callable, Sequence
 from typing import Literal
 
@@ -8,7 +9,7 @@ from stages.backend import ModelSpec
 from stages.segment import Passage
 from stages.story import state as templates
 from stages.story.persona import Persona
-from stages.story.planning import stored
+from stages.story.planning import record, stored
 from stages.story.planning.forgetting import without_story
 from stages.story.planning.layout import with_cast
 from stages.story.planning.state import State
@@ -60,6 +61,7 @@ class ChosenTeller:
         self._writer = writer
         self._put_by: State | None = None
         self._time_s = HURRIED_UNDER_S
+        self._within_s = math.inf
         self._open(saved, stored.is_planners(saved) if saved else plans(persona, writer()))
 
     def _open(self, saved: str | None, planning: bool) -> None:
@@ -93,7 +95,20 @@ class ChosenTeller:
             self._open(self.save(), planning=True)
         if isinstance(self._teller, Reviser):
             self._teller.has_time(self._time_s)
+        self._teller.end_within(self._within_s)
         return self._teller.next_job()
+
+    @property
+    def shortest_s(self) -> float:
+        return self._teller.shortest_s
+
+    def end_within(self, seconds: float) -> None:
+        self._within_s = seconds
+
+    def renumber(self, story: int, by: int) -> None:
+        self._teller.renumber(story, by)
+        if self._put_by:
+            record.renumber(self._put_by.record, story, by)
 
     def has_time(self, seconds: float) -> None:
         self._time_s = seconds

@@ -69,6 +69,11 @@ def entry_for(episode: Episode, story: int) -> Entry | None:
     )
 
 
+def renumber(record: Record, story: int, by: int) -> None:
+    for entry in record.episodes:
+        entry.story += by * (entry.story >= story)
+
+
 def enter(record: Record, episode: Episode, story: int) -> None:
     """Takes in a finished episode."""
     record.thread = thread_after(record.thread, episode)

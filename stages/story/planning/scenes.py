@@ -100,6 +100,10 @@ def _request(desk: Desk, episode: Episode, beat: Beat) -> str:
     return prompts.in_language("\n".join(lines), desk.persona)
 
 
+def usual_tokens(desk: Desk) -> int:
+    return (_LED_LENGTH if _is_led(desk) else _LONG_LENGTH if desk.large else _FREE_LENGTH)[0]
+
+
 def scene_job(desk: Desk, episode: Episode, tries: int, hurried: bool = False) -> TextJob:
     beat = episode.beats[episode.at]
     if not _is_led(desk):

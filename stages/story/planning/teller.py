@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -21,6 +22,7 @@ from stages.story.planning.outlining import beat_question, place_question, title
 from stages.story.planning.passages import passages
 from stages.story.planning.questions import BadAnswer, Desk, Question
 from stages.story.planning.scenes import prose, remember, scene_job
+from stages.story.planning.shortening import shorten, shortest_s
 from stages.story.planning.state import Beat, Episode, State
 from stages.story.planning.stored import premise_digest, restore
 from stages.story.protocol import Draft
@@ -74,10 +76,22 @@ class Planner:
         state.premise, state.casting = premise, casting
         self._memory = Memory(state.told)
         self._time_s = HURRIED_UNDER_S
+        self._within_s = math.inf
         self.forks = PlannerForks(self._desk)
 
     def has_time(self, seconds: float) -> None:
         self._time_s = seconds
+
+    @property
+    def shortest_s(self) -> float:
+        return shortest_s(self._desk)
+
+    def end_within(self, seconds: float) -> None:
+        self._within_s = seconds
+
+    def renumber(self, story: int, by: int) -> None:
+        self._state.story += by
+        record.renumber(self._state.record, story, by)
 
     def next_job(self) -> TextJob | None:
         self._turn = turn = self._next_step()
@@ -142,7 +156,8 @@ class Planner:
         if question := casting_question(desk):
             return question
         episode = state.current = state.current or lay_out(desk)
-        question = event_question(desk, episode) or self.forks.question(episode)
+        if not shorten(desk, episode, self._within_s):
+            question = event_question(desk, episode) or self.forks.question(episode)
         question = question or self._plan(episode, episode.at + 1)
         hurried = self._time_s < HURRIED_UNDER_S
         if not question and state.spare and not hurried:
