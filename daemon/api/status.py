@@ -180,6 +180,15 @@ class SegmentReport:
 
 
 @dataclass(frozen=True)
+class StoryEvent:
+    event: Literal["started", "ended"]
+    story: int
+    title: str
+    show: str | None
+    """Null for the channel's own stories."""
+
+
+@dataclass(frozen=True)
 class HeldSuggestion:
     """A stranger's words, which only an operator may see."""
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from daemon.api.control import Control
 from daemon.channel.channel import Channel, Shared
-from daemon.channel.places import Places, source_of
+from daemon.channel.show import teller_for, teller_name
 from daemon.channel.tellers import make_teller
 from daemon.config.schema import ChannelSettings, Config
 from daemon.store.errors import StoreError
@@ -72,13 +72,16 @@ class Channels:
         """Do all that can fail or take long, and change nothing. Raises `UsageError`."""
         newcomers, gate = {}, self._shared.gate
         for name, settings in config.channels.items():
+            for show in settings.shows:
+                await asyncio.to_thread(
+                    make_teller, teller_name(name, show), settings.of_show(show), gate
+                )
             if name in self.by_name:
                 await asyncio.to_thread(make_teller, name, settings, gate)
                 continue
             journal, past = await _first_read(name, Journal(self._store, name, config.history))
-            saved = Places(past.notes, past.teller).state_for(source_of(settings), past.teller)
             models = self._shared.models
-            teller = await asyncio.to_thread(make_teller, name, settings, gate, saved, models)
+            teller = await asyncio.to_thread(teller_for, name, settings, gate, models, past)
             newcomers[name] = Newcomer(journal, past, teller)
         return newcomers
 

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from typing import Literal
 
-from daemon.api.status import ChannelStatus, Kind, ModelStatus
+from daemon.api.status import ChannelStatus, Kind, ModelStatus, NextSlot
 from stages.graphics.cards import Card
 from stages.runtime.wording import wording
 
 _MAX_TITLE_CHARS = 120
 _HOLD_PICTURE_S = 10.0
+_DAY_S = 86_400
 
 
 def overall_state(
@@ -17,16 +19,20 @@ def overall_state(
 ) -> Literal["starting", "on_air", "degraded"]:
     states = {model.state for model in models.values()}
     begun = any(
-        each.segments_aired or each.paused or (each.resting and each.buffer_s)
+        each.segments_aired or each.paused or each.quiet or (each.resting and each.buffer_s)
         for each in channels.values()
     )
     if "down" not in states and not begun:
         return "starting"
     silent = any(
-        each.segments_aired and not (each.buffer_s or each.paused or each.resting)
+        each.segments_aired and not (each.buffer_s or each.paused or each.resting or each.quiet)
         for each in channels.values()
     )
-    making_do = any(each.rerun or each.unspoken for each in channels.values())
+    # A `play` takes the story on air back to its beginning, and so to what has aired before.
+    making_do = any(
+        each.unspoken or (each.rerun and not (each.stories_to_play and each.buffer_s))
+        for each in channels.values()
+    )
     well = (
         store_is_well and not (silent or making_do) and states <= {"healthy", "loading", "resting"}
     )
@@ -56,6 +62,19 @@ def card_for(
     loading = [model.detail for model in needed if model.state == "loading"]
     doing = words.waking if loading else words.writing
     return Card(title, f"{doing} …{_share_downloaded(loading)}", language)
+
+
+def quiet_card(off: bool, back: NextSlot | None, now: float, language: str = "") -> Card:
+    """For a planned silence. `back` is the next slot that is not off."""
+    words = wording(language)
+    if back is None:
+        return Card(words.off_air, language=language)
+    at = datetime.fromisoformat(back.at)
+    when = f"{at:%H:%M}" if at.timestamp() - now < _DAY_S else f"{at:%Y-%m-%d, %H:%M}"
+    if off:
+        detail = words.back_at.format(time=when)
+        return Card(words.off_air, f"{detail} · {back.title}" if back.title else detail, language)
+    return Card(back.title or words.about_to_begin, words.starts_at.format(time=when), language)
 
 
 def _share_downloaded(details: Sequence[str]) -> str:

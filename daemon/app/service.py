@@ -71,6 +71,7 @@ async def run_service(
             mqtt.publish_incident,
             lambda: [each for each in (mqtt.warning, reloader.warning, *editor.warnings) if each],
             mqtt.publish_dump,
+            mqtt.publish_story,
         )
         station.open(reporting)
         tasks.start("mqtt", mqtt.run())

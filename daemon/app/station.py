@@ -13,6 +13,8 @@ from daemon.api.commands import (
     Decision,
     Drill,
     Dump,
+    EndPlay,
+    Play,
     Rebuild,
     Refused,
     Suggest,
@@ -27,6 +29,7 @@ from daemon.api.status import (
     Incident,
     SegmentReport,
     Status,
+    StoryEvent,
     StorySummary,
 )
 from daemon.api.trend import Span, Trend
@@ -80,6 +83,7 @@ class Reporting:
     incident: Callable[[Incident], None] = lambda incident: None
     warnings: Callable[[], list[str]] = list
     dump: Callable[[str, int], None] = lambda channel, story: None
+    story: Callable[[str, StoryEvent], None] = lambda channel, event: None
 
 
 class Station:
@@ -108,6 +112,8 @@ class Station:
             config.webrtc,
             self._report_dump,
             lambda: self._page_url,
+            lambda channel, event: self._reporting.story(channel, event),
+            lambda: self.config.timezone,
         )
         self._running = Channels(self, shared, store, viewers, tasks)
         self._channels = self._running.by_name
@@ -252,6 +258,10 @@ class Station:
                 self._channels[channel].decide(command)
             case Transport():
                 self._channels[channel].transport(command)
+            case Play():
+                self._channels[channel].programming.play(command)
+            case EndPlay():
+                self._channels[channel].programming.end_play()
             case Dump():
                 await self._channels[channel].dump(command.story, sender)
             case Vote():

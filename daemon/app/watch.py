@@ -1,10 +1,11 @@
 """Looks at every channel four times a second: its card, its trend, and whether its clock moves."""
 
 import asyncio
+import time
 from collections.abc import Mapping
 
 from daemon.api.status import Kind
-from daemon.app.overview import card_for
+from daemon.app.overview import card_for, quiet_card
 from daemon.channel.channel import Channel
 from daemon.models.model import Model
 from daemon.observe.metrics import Metrics
@@ -49,14 +50,19 @@ class Watch:
                 self._clocks[name] = (channel.playout.now, asyncio.get_running_loop().time())
 
     def _show_card(self, channel: Channel) -> None:
+        settings = channel.show_settings
+        if channel.programming.quiet:
+            off, back = channel.programming.silence()
+            channel.playout.show_card(quiet_card(off, back, time.time(), settings.language_tag))
+            return
         last = channel.recent[-1] if channel.recent else None
         card = card_for(
-            "" if channel.settings.read else channel.settings.premise,
+            "" if settings.read else settings.premise,
             {kind: model.status() for kind, model in self._models.items()},
             on_air=last is not None or channel.playout.paused,
             has_picture=channel.playout.has_picture,
             silent_s=channel.silent_s,
             playing=channel.playout.playing is not None,
-            language=channel.settings.language_tag,
+            language=settings.language_tag,
         )
         channel.playout.show_card(card)

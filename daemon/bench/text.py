@@ -94,7 +94,7 @@ def _load(spec: TextSpec, context: Context, quick: bool) -> tuple[Any, Verdict |
 
 
 def measure(config: Config, quick: bool) -> list[Row]:
-    personas = [channel for channel in config.channels.values() if channel.read is None]
+    personas = [channel for channel in config.personas().values() if channel.read is None]
     if not (personas and config.models.text):
         return [Row("text.core_s_per_aired_s", "Text", "cores", 0.0, note="no channel needs it")]
     spec = config.models.text[0]

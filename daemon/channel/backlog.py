@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from daemon.store.records import Item
 from stages.segment import Passage
@@ -29,6 +30,14 @@ class Backlog:
         self._items = deque(item for item in self._items if item.passage.story < story)
         self.next_seq = max(last_seq, self._items[-1].seq if self._items else 0) + 1
         return dropped
+
+    def start_after(self, seq: int, items: Sequence[Item]) -> None:
+        """These take the place of all, under new numbers, with what has been made for them."""
+        renumbered = (
+            replace(each, seq=at, released=False) for at, each in enumerate(items, seq + 1)
+        )
+        self._items = deque(renumbered)
+        self.next_seq = seq + 1 + len(items)
 
     def extend(self, passages: Sequence[Passage]) -> list[Item]:
         items = [Item(self.next_seq + index, each) for index, each in enumerate(passages)]

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -15,19 +16,25 @@ from daemon.api.status import (
     Kind,
     PollStatus,
     SegmentReport,
+    ShowStatus,
+    StoryEvent,
+    timestamp,
 )
 from daemon.channel.aired import RecentlyAired
 from daemon.channel.audience import Audience
 from daemon.channel.eraser import Eraser
+from daemon.channel.flow import Flow
 from daemon.channel.gate import ChannelGate, Gate
-from daemon.channel.governor import economy_note
+from daemon.channel.governor import Governor, economy_note
 from daemon.channel.outputs import OutputRunner
 from daemon.channel.pipeline import Pipeline
-from daemon.channel.places import Places, source_of
-from daemon.channel.rest import Rest
-from daemon.channel.tellers import make_teller
+from daemon.channel.programming import Programming
+from daemon.channel.rest import Rest, lead_for
+from daemon.channel.show import Common, Show, teller_for
+from daemon.channel.story_news import StoryNews
 from daemon.config.schema import ChannelSettings
 from daemon.models.model import Model
+from daemon.store.dumps import Order
 from daemon.store.errors import StoreError
 from daemon.store.journal import Journal, Resumed
 from daemon.system.errors import UsageError
@@ -64,6 +71,9 @@ class Shared:
     report_dump: Callable[[str, int], None] = lambda channel, story: None
     page_url: Callable[[], str] = str
     """Where viewers reach the page."""
+    report_story: Callable[[str, StoryEvent], None] = lambda channel, event: None
+    timezone: Callable[[], str | None] = lambda: None
+    clock: Callable[[], float] = time.time
 
 
 class Channel:
@@ -79,6 +89,8 @@ class Channel:
         """`teller` is the one for `past`, if it was made ahead and off the event loop."""
         self.name = name
         self.settings = settings
+        self.show_settings = settings
+        """Those of the show on air."""
         self.feed = Feed()
         self.playout = Playout(self.feed, settings.video, settings.music, self._on_aired)
         self.segments_aired = 0
@@ -86,7 +98,7 @@ class Channel:
         self._dead_air_before_s = 0.0
         self._failed_at: int | None = None
         self._shared = shared
-        self._gate = ChannelGate(shared.gate, lambda: self.settings)
+        self._gate = ChannelGate(shared.gate, lambda: self.show_settings)
         self._aired = RecentlyAired(
             each for each in past.transcript if not self._gate.blocks(f"{each.title}\n{each.text}")
         )
@@ -101,55 +113,90 @@ class Channel:
             lambda: shelves((url.get_secret_value() for url in self.settings.outputs), context),
         )
         self._rest = Rest(name, self.playout, self.feed, settings.on_demand)
+        self._governor = Governor()
+        self._news = StoryNews(lambda event: shared.report_story(name, event))
         self._facts: dict[str, str] = {}
+        self._facts_to_tell: set[str] = set()
         self._dumps, self._cut_at = 0, float("-inf")
         self._take_up(journal, past, teller or self._teller_for(past))
 
     def _teller_for(self, past: Resumed) -> Teller:
-        saved = Places(past.notes, past.teller).state_for(source_of(self.settings), past.teller)
-        return make_teller(self.name, self.settings, self._shared.gate, saved, self._shared.models)
+        return teller_for(self.name, self.settings, self._shared.gate, self._shared.models, past)
 
     def _take_up(self, journal: Journal, past: Resumed, teller: Teller) -> None:
         shared = self._shared
         self.journal = journal
-        self._pipeline = Pipeline(
-            self.name,
-            self.settings,
-            shared.models,
-            self._gate,
-            journal,
-            past,
-            teller,
-            self.playout,
-        )
-        self._flow = self._pipeline.flow
-        self._flow.teller_changed = self._turn_from
-        self._polls = self._pipeline.polls
-        self._polls.changed = self._show_poll
-        self._show_poll()
-        self._places = Places(past.notes, past.teller)
         if _PAUSED in past.notes:
             self.playout.pause()
         self._suggestions.restore(past.notes)
-        self._turn_from(past.teller)
-        if self._suggestions.any_withdrawn:
-            self._renew_teller()
-
-    def _turn_from(self, saved: str | None) -> None:
-        self._places.turn_to(source_of(self.settings), saved)
+        common = Common(
+            self.name,
+            shared.models,
+            shared.gate,
+            self.playout,
+            self._governor,
+            self._notes,
+            self._suggestions.without_withdrawn,
+            self._show_poll,
+        )
+        self.programming = Programming(
+            self.settings,
+            shared.timezone(),
+            shared.clock,
+            common,
+            self._news,
+            journal,
+            past,
+            teller,
+        )
+        self.programming.changed = self._show_changed
+        self.programming.taken_up = self._purge_withdrawn
+        self._purge_withdrawn()
+        self.programming.look()
+        self._show_poll()
         self._keep()
 
+    @property
+    def _pipeline(self) -> Pipeline:
+        return self.programming.present.pipeline
+
+    @property
+    def _flow(self) -> Flow:
+        return self._pipeline.flow
+
+    @property
+    def _is_off(self) -> bool:
+        return self.programming.on_air is None
+
+    def _show_changed(self) -> None:
+        self.show_settings = self.programming.present.settings
+        self._facts_to_tell = {*self._facts}
+        self._show_poll()
+        self._keep()
+
+    def _notes(self) -> dict[str, str]:
+        programming = self.programming
+        if programming.is_complete:
+            self._suggestions.forget_used(show.flow.teller for show in programming.shows.values())
+        paused = {_PAUSED: ""} if self.playout.paused else {}
+        return {**self._suggestions.notes, **programming.notes, **paused}
+
     def _keep(self) -> None:
-        saved = self._flow.teller.save()
-        self._suggestions.forget_used(saved)
-        notes = self._places.notes | self._suggestions.notes
-        self.journal.keep(saved, notes | ({_PAUSED: ""} if self.playout.paused else {}))
+        programming = self.programming
+        for show in {programming.present, programming.own}:
+            show.keep()
+
+    def _purge_withdrawn(self) -> None:
+        """The tellers are made anew without the suggestions that have been withdrawn."""
+        for show in self.programming.shows.values():
+            if self._suggestions.any_withdrawn and not show.settings.read:
+                show.renew_teller()
 
     async def run(self) -> None:
         try:
             await self._outputs.set(self.settings.outputs)
             async with crew() as tasks:
-                self._start_pipeline(tasks)
+                self._start_shows(tasks)
                 tasks.start(f"governor {self.name}", self._govern())
                 tasks.start(f"audience {self.name}", self._keep_handing_over())
                 tasks.start(f"eraser {self.name}", self._eraser.run())
@@ -159,11 +206,12 @@ class Channel:
         finally:
             await self._outputs.set(())
 
-    def _start_pipeline(self, tasks: Crew) -> None:
+    def _start_shows(self, tasks: Crew) -> None:
         def failed() -> None:
             log.exception("channel %s failed, and restarts", self.name)
 
-        tasks.start(f"flow {self.name}", keep_running(self._pipeline.run, failed, Backoff(0.1, 10)))
+        shows = keep_running(self.programming.run, failed, Backoff(0.1, 10))
+        tasks.start(f"shows {self.name}", shows)
 
     def _playout_failed(self) -> None:
         log.exception("channel %s: its playout failed, and restarts", self.name)
@@ -189,25 +237,30 @@ class Channel:
                     return
                 settings, teller = self.settings, await asyncio.to_thread(self._teller_for, past)
                 break
-        await tasks.stop(f"flow {self.name}")
+        await tasks.stop(f"shows {self.name}")
         self.playout.drop_waiting()
         await asyncio.sleep(0.1)  # A segment that has just started is still the old pipeline's.
         own.history = self.journal.history
         self._take_up(own, past, teller)
         if settings is not self.settings:
             await self.reconfigure(self.settings)
-        self._start_pipeline(tasks)
+        self._start_shows(tasks)
         log.info("channel %s is back at its stored place", self.name)
 
     async def _govern(self) -> None:
         while True:
             await asyncio.sleep(1)
-            governor = self._flow.governor
+            governor = self._governor
             voice = (model for kind, model in self._shared.models.items() if kind != "image")
             if self.playout.paused or not self.segments_aired:
                 continue
             held_up = any(model.held_up_elsewhere for model in voice)
-            if held_up or self._polls.status() or self.playout.resting:
+            if (
+                held_up
+                or self._pipeline.polls.status()
+                or self.playout.resting
+                or self.playout.complete
+            ):
                 governor.excuse()
             before = governor.economy
             now = asyncio.get_running_loop().time()
@@ -219,40 +272,21 @@ class Channel:
     def follow_audience(self, viewers: int) -> None:
         now, models = asyncio.get_running_loop().time(), self._shared.models
         wanted = not self.settings.on_demand or viewers > 0 or self._outputs.watched
+        wanted |= self.programming.stories_to_play > 0
         if self._rest.follow(now, wanted) and not self.playout.paused:
             self._pipeline.top_up()
         load_s = max((each.load_s for kind, each in models.items() if kind != "image"), default=0)
-        self._flow.lead_s = self._rest.lead_s(now, load_s)
+        self.programming.lead(self._rest.lead_s(now, load_s), lead_for(load_s))
 
     def needs(self, kind: Kind) -> bool:
         """Whether that model must stay loaded, even while it has no job."""
-        return self._rest.wanted and not (kind == "text" and self.settings.read)
-
-    def _renew_teller(self) -> None:
-        """Between two turns, under the present settings, and without what has been withdrawn."""
-        settings = self.settings
-
-        def next_teller(saved: str) -> Teller:
-            saved = self._suggestions.without_withdrawn(saved)
-            state = self._places.state_for(source_of(settings), saved)
-            try:
-                return make_teller(
-                    self.name, settings, self._shared.gate, state, self._shared.models
-                )
-            except UsageError as error:
-                log.error("%s; the story goes on as before", error)
-                return self._flow.teller
-
-        self._flow.next_teller = next_teller
+        return self._rest.wanted and self.programming.needs(kind)
 
     async def reconfigure(self, settings: ChannelSettings) -> None:
-        if settings.read != self.settings.read:
-            self._flow.drop_turn()
         self.settings = settings
-        # Also under the same settings: the blocklist or a file that is read may have changed.
-        self._renew_teller()
         self._audience.reconfigure(settings.audience)
-        self._pipeline.reconfigure(settings)
+        self.programming.reconfigure(settings, self._shared.timezone())
+        self.show_settings = self.programming.present.settings
         await self._outputs.set(settings.outputs)
 
     @property
@@ -267,7 +301,7 @@ class Channel:
 
     @property
     def warnings(self) -> list[str]:
-        playing, economy = self.playout.playing, self._flow.governor.economy
+        playing, economy = self.playout.playing, self._governor.economy
         troubles = {
             "its playout has failed, and is being restarted; see the log": self.restarting,
             "its stored place cannot be read; it tells other stories until then": (
@@ -276,13 +310,14 @@ class Channel:
             "it has no voice, so the story goes on in captions": playing
             and playing.speech.unspoken,
             self._eraser.trouble: self._eraser.trouble,
+            **dict.fromkeys(self.programming.troubles.values(), True),
             "a dump is not on the disk yet, and a restart would undo it": self.journal.is_dumping,
         }
         found = [f"channel {self.name}: {what}" for what, holds in troubles.items() if holds]
         return found + [economy_note(self.name, economy)] * (economy != "full")
 
     def status(self, viewers: int) -> ChannelStatus:
-        story, playing = self.playout.story, self.playout.playing
+        story, playing, programming = self.playout.story, self.playout.playing, self.programming
         last = self.recent[-1] if self.recent and story is not None else None
         return ChannelStatus(
             buffer_s=round(self.buffer_s, 1),
@@ -293,7 +328,7 @@ class Channel:
             title=last.title if last else "",
             text=last.text if last else "",
             outputs=self._outputs.statuses(),
-            economy=self._flow.governor.economy,
+            economy=self._governor.economy,
             rerun=playing is not None and playing.rerun,
             rerun_s=round(self.playout.rerun_s, 2),
             reserve_s=round(self._pipeline.reruns.reserve_s, 1),
@@ -304,9 +339,17 @@ class Channel:
             story=last.story if last else None,
             dumps=self._dumps,
             idle=playing is None,
-            votes=self._polls.enabled,
+            votes=self._pipeline.polls.enabled,
             poll=self._poll(),
             resting=self.playout.resting,
+            show=programming.wanted,
+            show_title=programming.title_of(programming.wanted),
+            shows=tuple(
+                ShowStatus(name, programming.title_of(name)) for name in self.settings.shows
+            ),
+            next_slot=programming.next_slot(),
+            quiet=programming.quiet,
+            stories_to_play=programming.stories_to_play,
         )
 
     def outputs(self) -> list[Output]:
@@ -317,7 +360,7 @@ class Channel:
         self.segments_aired += 1
         self._segments_unspoken += report.unspoken
         self._dead_air_before_s = self.playout.dead_air_s
-        self._pipeline.started(aired.segment, report.aired_at)
+        self.programming.aired(aired.segment, report.aired_at)
         self.journal.reported(report)
         self._shared.report(report)
 
@@ -336,16 +379,22 @@ class Channel:
             case "pause":
                 self.playout.pause()
             case "resume":
+                self.programming.resumed()
                 self._pipeline.top_up()
                 self.playout.resume()
             case "skip":
                 self._pipeline.top_up(skipping=True)
                 self.playout.skip()
-                self._flow.governor.excuse()
+                self._governor.excuse()
             case "new_story":
-                self._flow.teller.new_story()
+                self._refuse_if_off()
+                self._pipeline.new_story()
                 self.playout.announce("A new story is on its way")
         self._keep()
+
+    def _refuse_if_off(self) -> None:
+        if self._is_off:
+            raise Refused("the channel is off the air", 409)
 
     def buffer(self) -> list[BufferedPassage]:
         return [
@@ -372,34 +421,45 @@ class Channel:
             same_s = _SAME_DUMP_IN_CHAT_S if sender.startswith(CHAT) else _SAME_DUMP_S
             if now - self._cut_at < same_s:
                 return
-        elif not await self._has_story(story):
-            raise Refused(f"there is no story {story}; it may have been dumped already", 404)
+        show = self.programming.on_air if story is None else await self._show_with(story)
         with self.playout.held():
             if story is None and (story := self.playout.story) is None:
                 raise Refused("no story is on air; name one by its number", 409)
             if story == self.playout.story:
                 self._cut_at = now
             self._outputs.withdraw(self._withdrawal(story))
-            dropped = self._pipeline.withdraw(story)
+            dropped = show.pipeline.withdraw(story) if show else None
         self._aired.withdraw(story)
-        self._pipeline.forget(story, dropped, sender)
-        self._places.forget(story)
+        if show:
+            show.forget(story, dropped, sender)
+        else:
+            order = Order(story, None, timestamp(), sender)
+            self.journal.dump(order, self.programming.own.flow.teller.save(), ())
         if dropped is not None:
             self._suggestions.withdraw_accepted()
         self._keep()
-        if self._suggestions.any_withdrawn:
-            self._renew_teller()
+        self._purge_withdrawn()
         self._eraser.wake()
         self._dumps += 1
         self._shared.report_dump(self.name, story)
+        self._news.end(story, with_title=False)
         log.warning("channel %s: story %d was dumped by %r", self.name, story, sender)
 
-    async def _has_story(self, story: int) -> bool:
-        unaired = (item.passage.story for item in self._pipeline.unaired)
+    async def _show_with(self, story: int) -> Show | None:
+        """`None` for a show that has left the config. Raises `Refused`."""
+        if story == self.playout.story:
+            return self.programming.on_air
+        for show in self.programming.shows.values():
+            if any(item.passage.story == story for item in show.pipeline.unaired):
+                return show
         try:
-            return story in (self.playout.story, *unaired) or await self.journal.has_story(story)
+            base = await self.journal.base_of(story)
         except StoreError:
             raise Refused("the store cannot be read now; try again", 503) from None
+        if base is None:
+            raise Refused(f"there is no story {story}; it may have been dumped already", 404)
+        shows = self.programming.shows.values()
+        return next((show for show in shows if show.journal.base == base), None)
 
     def _withdrawal(self, story: int) -> Withdrawal:
         now, seen = self.playout.now, self.playout.seen_until(story)
@@ -408,10 +468,10 @@ class Channel:
         return Withdrawal(story, now, min(faded, now - 2))
 
     def vote(self, vote: Vote, sender: str) -> None:
-        self._polls.vote(vote, sender)
+        self._pipeline.polls.vote(vote, sender)
 
     def _poll(self) -> PollStatus | None:
-        poll = self._polls.status()
+        poll = self._pipeline.polls.status()
         return poll and replace(poll, url=f"{self._shared.page_url()}/?vote&channel={self.name}")
 
     def _show_poll(self) -> None:
@@ -425,7 +485,8 @@ class Channel:
         self.playout.show_ballot(ballot)
 
     async def suggest(self, text: str, sender: str, message: str = "") -> None:
-        if self.settings.read:
+        self._refuse_if_off()
+        if self.show_settings.read:
             raise Refused("this channel reads from a file, so it takes no suggestions", 409)
         await self._audience.suggest(text, sender, message)
         self._hand_over()
@@ -441,11 +502,13 @@ class Channel:
             return
         self._hand_over()
         self._keep()
-        if self._suggestions.any_withdrawn:
-            self._renew_teller()
+        self._purge_withdrawn()
 
     def _hand_over(self) -> bool:
-        notices = self._audience.hand_over(self._flow.teller.suggest, self.settings.language_tag)
+        if self._is_off:
+            return False
+        language = self.show_settings.language_tag
+        notices = self._audience.hand_over(self._flow.teller.suggest, language)
         for notice in notices:
             self.playout.announce(notice)
         return bool(notices)
@@ -455,17 +518,25 @@ class Channel:
             await asyncio.sleep(_HAND_OVER_S)
             if self._hand_over():
                 self._keep()
-            while self._facts and not self.playout.resting:
-                await self.set_fact(*self._facts.popitem())
+            while self._facts_to_tell and self._takes_facts:
+                name = self._facts_to_tell.pop()
+                await self.set_fact(name, self._facts[name])
+
+    @property
+    def _takes_facts(self) -> bool:
+        """Or a busy sensor would keep the judge loaded."""
+        return not (self.playout.resting or self._is_off)
 
     async def set_fact(self, name: str, value: str) -> None:
-        self._facts.pop(name, None)
-        if self.playout.resting:  # Or a busy sensor would keep the judge loaded.
-            self._facts[name] = value
+        self._facts[name] = value
+        if not self._takes_facts:
+            self._facts_to_tell.add(name)
             return
+        self._facts_to_tell.discard(name)
+        show = self.programming.present
         try:
             value = await self._audience.fact(value)
         except Refused as refusal:
             log.info("channel %s: the fact %s was not taken: %s", self.name, name, refusal)
         else:
-            self._flow.teller.set_fact(name, value)
+            show.flow.teller.set_fact(name, value)

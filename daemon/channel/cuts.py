@@ -10,8 +10,12 @@ from stages.books.reader import Reader
 
 
 def cuts(config: Config) -> Iterator[tuple[str, str]]:
-    """Each channel's name with a sentence that it would pass over. Raises `UsageError`."""
-    reading = {name: each for name, each in config.channels.items() if each.read}
+    """Each channel or show, with a sentence that it would pass over. Raises `UsageError`."""
+    reading = {
+        key.removeprefix("channels."): each
+        for key, each in config.personas("read", "rating", "language").items()
+        if each.read
+    }
     if not reading:
         return
     blocklist = blocklist_for(config)

@@ -6,15 +6,17 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+from daemon.channel.airtime import Airtime
+from daemon.channel.retelling import Retelling
 from daemon.store.records import Airing
 from stages.playout.schedule import goes_with
-from stages.segment import Picture, Segment
+from stages.segment import Passage, Picture, Segment
 
 MARGIN_S = 1.5
 """The next segment is chosen when playout has this much left."""
 MOST_AHEAD_S = 600.0
 # The share of the channel's buffer that live story must have before it returns.
-_HEALTHY = 2 / 3
+HEALTHY = 2 / 3
 _RERUN_IS_FINISHED_WITHIN_S = 120.0
 # Running out again this soon after a return shows that the models cannot keep up.
 _RELAPSE_S = 1800.0
@@ -22,6 +24,8 @@ _RELAPSE_S = 1800.0
 _PROOF_S, _PROOF_PACE = 90.0, 1.25
 _KEEPING_FULL = 0.97
 _MOST_HELD = 200
+# More than the pause after a story, which may run over the end of a slot.
+_OVERRUN_S = 3.5
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,14 @@ class Position:
     """That segment, if a rerun has aired since."""
 
 
+@dataclass(frozen=True)
+class _Handed:
+    airing: Airing
+    passage: Passage
+    begins: bool
+    """The segment before it on air was of another story."""
+
+
 class Supply(Protocol):
     @property
     def next(self) -> Rerun | None: ...
@@ -61,6 +73,8 @@ class Supply(Protocol):
 
 class Timeline(Protocol):
     """Playout, or its schedule."""
+
+    complete: bool
 
     @property
     def buffer_s(self) -> float: ...
@@ -86,6 +100,8 @@ class Timeline(Protocol):
 
     def withdraw(self, story: int, with_later: bool) -> list[Segment]: ...
 
+    def drop_waiting(self) -> list[Segment]: ...
+
 
 def _seconds(segments: Iterable[Segment]) -> float:
     return sum(each.speech.duration_s for each in segments)
@@ -108,6 +124,14 @@ class Director:
         self.whole_stories = False
         """The models are too slow, so a story airs only once all of it is made."""
         self.recap: Segment | None = None
+        self.airtime: Airtime | None = Airtime()
+        """`None` while another show has the timeline. Live segments are then held."""
+        self.begun = 0
+        """The stories that were handed to playout in this airtime."""
+        self.retelling: Retelling | None = None
+        """It airs before anything else."""
+        self._picture: Picture | None = None
+        self._withdrawn: int | None = None
         self._timeline = timeline
         self._reruns = reruns
         self._changed = changed
@@ -116,7 +140,7 @@ class Director:
         self._last_seq = position.last_seq
         self._last_rerun: Rerun | None = None
         self._held: deque[Segment] = deque()
-        self._handed: deque[Airing] = deque()
+        self._handed: deque[_Handed] = deque()
         self._made: deque[tuple[float, float]] = deque()
         self._returned_at = -math.inf
         self._arrived_s = 0.0
@@ -126,7 +150,7 @@ class Director:
     @property
     def buffer_s(self) -> float:
         """Of live story."""
-        return self._timeline.live_s + _seconds(self._held)
+        return (self._timeline.live_s if self.airtime else 0.0) + _seconds(self._held)
 
     @property
     def wanted_s(self) -> float:
@@ -142,7 +166,27 @@ class Director:
     def running_dry(self) -> bool:
         """Playout is about to have nothing, and there is no rerun to give it."""
         low = self._timeline.buffer_s <= MARGIN_S and not self._timeline.resting
-        return low and not (self._held or self._reruns.next)
+        wanted = self.airtime is not None and not self._timeline.complete
+        return low and wanted and not (self._held or self._reruns.next)
+
+    @property
+    def stories_left(self) -> int:
+        """Of a requested airtime, counting the one on air."""
+        assert self.airtime
+        aired = self.begun - sum(each.begins for each in [*self._handed][1:])
+        return int(self.airtime.stories) - max(aired - 1, 0)
+
+    @property
+    def is_done(self) -> bool:
+        """Playout has all that this airtime allows."""
+        if not self.airtime or self.retelling:
+            return False
+        if self._is_between_stories and not self._admits_story():
+            return True
+        rerun = self._reruns.next if self.covering else None
+        if rerun and self._admits(rerun.segment, rerun.first):
+            return False
+        return not self._admits(self._held[0]) if self._held else rerun is not None
 
     @property
     def to_recap(self) -> Segment | None:
@@ -155,15 +199,46 @@ class Director:
     def add(self, segment: Segment) -> None:
         self._held.append(segment)
         self._arrived_s += segment.speech.duration_s
-        if not self.covering:
+        if self.airtime and not (self.covering or self.retelling):
             self._release(self._releasable())
         self._changed()
+
+    def take_air(self, airtime: Airtime, last_seq: int | None) -> None:
+        """The next segment airs as the one after `last_seq`; with `None`, as `Position` said."""
+        self.airtime, self.begun = airtime, 0
+        if last_seq is not None:
+            self._inserted = last_seq - self._last_seq
+
+    def leave_air(self, cut: Segment | None, picture: Picture | None) -> None:
+        """`cut` is the segment on air, if it is to be heard again, and `picture` is on screen."""
+        self._take_back(self._timeline.drop_waiting())
+        if cut and self._handed[-1].airing.kind == "live":
+            self._take_back([cut])
+        self._handed.clear()
+        self.airtime = self.retelling = self._last_rerun = None
+        self._picture = picture or self._picture
+        self._made.clear()
+        self._reruns.rewind()
+
+    def start_after(self, seq: int) -> None:
+        """Forget the live story that is held. What is added next follows the segment `seq`."""
+        self._inserted -= seq - self._last_seq
+        self._held.clear()
+        self._last_seq, self._screen_to, self.covering = seq, 0, False
+        self._last_live = self.recap = self.retelling = None
+
+    def renumber(self, from_seq: int, by: int) -> None:
+        """Add to the numbers of the stories that are held from that segment on."""
+        for index, segment in enumerate(self._held):
+            if segment.seq >= from_seq:
+                passage = replace(segment.passage, story=segment.passage.story + by)
+                self._held[index] = replace(segment, passage=passage)
 
     def illustrate(self, seq: int, picture: Picture) -> None:
         for index, segment in enumerate(self._held):
             if segment.seq == seq:
                 self._held[index] = replace(segment, picture=picture)
-        for airing in self._handed:
+        for airing in (each.airing for each in self._handed):
             if (airing.kind, airing.source) == ("live", seq):
                 self._timeline.illustrate(airing.seq, picture)
         if self._last_live and self._last_live.seq == seq:
@@ -176,14 +251,13 @@ class Director:
 
     def withdraw(self, story: int, with_later: bool) -> bool:
         """Take a story off the timeline. True if a segment of a rerun was taken back with it."""
-        taken = self._timeline.withdraw(story, with_later)
-        for segment in reversed(taken):
-            airing = self._handed.pop()
-            self._inserted = airing.inserted - (airing.kind != "live")
-            self._last_seq = airing.seq - 1 - self._inserted
-            if airing.kind == "live":
-                self._held.appendleft(replace(segment, seq=airing.source))
-                self._last_live = None
+        if self.airtime and self.airtime.requested and story == self._timeline.story:
+            self.airtime.stories += 1
+        taken = self._timeline.withdraw(story, with_later and self.airtime is not None)
+        self._take_back(taken)
+        self._withdrawn, self._picture = story, None
+        if self.retelling and self.retelling.story == story:
+            self.retelling = None
         self._held = deque(each for each in self._held if not goes_with(each, story, with_later))
         # Its picture may be one that was held over from that story.
         last = self._last_live
@@ -195,25 +269,99 @@ class Director:
         self._changed()
         return any(each.rerun for each in taken)
 
+    def _take_back(self, segments: list[Segment]) -> None:
+        """They are the last that were handed to playout."""
+        for segment in reversed(segments):
+            handed = self._handed.pop()
+            airing = handed.airing
+            self.begun -= handed.begins
+            self._inserted = airing.inserted - (airing.kind != "live")
+            self._last_seq = airing.seq - 1 - self._inserted
+            if airing.kind == "live":
+                self._held.appendleft(replace(segment, seq=airing.source))
+                self._last_live = None
+
     def started(self, seq: int) -> Airing:
         """What it is that playout has started under this number."""
-        while self._handed[0].seq < seq:
+        while self._handed[0].airing.seq < seq:
             self._handed.popleft()
-        return self._handed[0]
+        return self._handed[0].airing
 
     def top_up(self, now: float, skipping_s: float = 0.0) -> None:
         """Call it again when playout is down to `MARGIN_S`."""
+        if not self.airtime:
+            return
         self._note_pace(now)
+        # After a pause, or when the clock was set, what waits no longer fits.
+        if self._timeline.buffer_s > self.airtime.left_s() + _OVERRUN_S:
+            self._take_back(self._timeline.drop_waiting())
+        self._retell(skipping_s)
+        if not self.retelling:
+            self._fill(now, skipping_s)
+        self._timeline.complete = self.is_done or bool(self.retelling and not self.begun)
+
+    def _is_low(self, skipping_s: float) -> bool:
+        return not self._timeline.resting and self._timeline.buffer_s - skipping_s <= MARGIN_S
+
+    def _retell(self, skipping_s: float) -> None:
+        while self.retelling and self.retelling.at_hand and self._is_low(skipping_s):
+            self._insert(self.retelling.at_hand.popleft())
+        if self.retelling and self.retelling.over:
+            self.retelling = None
+
+    def _fill(self, now: float, skipping_s: float) -> None:
         if not self.covering:
             self._release(self._releasable())
-        while not self._timeline.resting and self._timeline.buffer_s - skipping_s <= MARGIN_S:
+        while self._is_low(skipping_s):
             rerun = self._reruns.next
-            if rerun and not (self.covering and self._may_return(rerun)):
+            if rerun and not (rerun.first or self.begun):
+                if self.airtime and self.airtime.requested:
+                    return  # The beginning of a story is being read in its place.
+                rerun = None
+            if rerun and not self._may_cover(rerun):
+                rerun = None
+            live = bool(self._held) and self._admits(self._held[0])
+            if rerun and not (self.covering and live and self._may_return(rerun)):
                 self._cover(rerun, now)
-            elif self._held:
+            elif live:
                 self._return(now, self._releasable() if rerun else len(self._held))
             else:
                 return
+
+    @property
+    def _is_between_stories(self) -> bool:
+        last = self._handed[-1].passage if self._handed else None
+        return last is None or last.closes_story or last.story == self._withdrawn
+
+    def _begins(self, segment: Segment) -> bool:
+        return not self._handed or (
+            segment.passage.opens_story or segment.passage.story != self._handed[-1].passage.story
+        )
+
+    def _admits_story(self) -> bool:
+        assert self.airtime
+        return self.airtime.admits_story(self._timeline.buffer_s, self.begun)
+
+    def _admits(self, segment: Segment, first: bool = False) -> bool:
+        """Whether the airtime lets it come next. `first` is as in `Rerun`."""
+        assert self.airtime
+        if self.airtime.punctual and not self.begun:
+            return True
+        begins = first or segment.passage.opens_story
+        if (begins or (self.airtime.requested and self._begins(segment))) and (
+            not self._admits_story()
+        ):
+            return False
+        return self.airtime.has_room_for(segment, self._timeline.buffer_s)
+
+    def _may_cover(self, rerun: Rerun) -> bool:
+        """No rerun breaks into a story that was asked for, or takes the place of a card."""
+        assert self.airtime
+        if not self.covering and self.airtime.requested and not self._is_between_stories:
+            return False
+        if not self.covering and self._held and not self._admits(self._held[0]):
+            return False
+        return self._admits(rerun.segment, rerun.first)
 
     def _note_pace(self, now: float) -> None:
         made = self._made
@@ -247,7 +395,7 @@ class Director:
         return len(held) if full and not self._is_healthy(count) else count
 
     def _is_healthy(self, count: int) -> bool:
-        return _seconds([*self._held][:count]) >= _HEALTHY * self.target_s
+        return _seconds([*self._held][:count]) >= HEALTHY * self.target_s
 
     @staticmethod
     def _starts_story(segment: Segment, after: Segment) -> bool:
@@ -255,7 +403,14 @@ class Director:
         return passage.opens_story or passage.story != after.passage.story
 
     def _may_return(self, rerun: Rerun) -> bool:
+        assert self.airtime
         count = self._releasable()
+        if self.airtime.requested:
+            whole = rerun.first and self._held[0].passage.opens_story
+            return whole and (self._is_healthy(count) or self._ends_in_s() < math.inf)
+        spare_s = self.airtime.left_s() - self._timeline.buffer_s - self._ends_in_s()
+        if 0 <= spare_s < rerun.segment.speech.duration_s + _seconds(filter(None, [self.recap])):
+            return True  # The last chance for the live story to end in time.
         if not count or (self.to_recap and not self._led_up_to_live()):
             return False
         # The few segments of a first story would be tiresome to hear again and again.
@@ -264,6 +419,11 @@ class Director:
             return False
         patience_s = MOST_AHEAD_S if self.whole_stories else _RERUN_IS_FINISHED_WITHIN_S
         return rerun.first or rerun.left_s > patience_s
+
+    def _ends_in_s(self) -> float:
+        """The length of what is held up to a story's end, which is infinite if it has none."""
+        ends = (at for at, each in enumerate(self._held, 1) if each.passage.closes_story)
+        return _seconds([*self._held][:end]) if (end := next(ends, 0)) else math.inf
 
     def _led_up_to_live(self) -> bool:
         """The rerun was the interrupted story itself, up to the place where it stopped."""
@@ -275,7 +435,7 @@ class Director:
             self.whole_stories |= rerun.whole and now - self._returned_at < _RELAPSE_S
             self._made.clear()
         self._last_rerun = rerun
-        self._reruns.take(self._insert(rerun.segment))
+        self._reruns.take(self._insert(rerun.segment, rerun.first))
 
     def _return(self, now: float, count: int) -> None:
         if self.covering:
@@ -285,14 +445,18 @@ class Director:
             self._reruns.rewind()
         self._release(count)
 
-    def _insert(self, segment: Segment) -> int:
+    def _insert(self, segment: Segment, first: bool = False) -> int:
         self._inserted += 1
         seq = self._last_seq + self._inserted
-        self._hand(segment, Airing(seq, segment.seq, "rerun" if segment.rerun else "recap"))
+        self._hand(segment, Airing(seq, segment.seq, "rerun" if segment.rerun else "recap"), first)
         return seq
 
     def _release(self, count: int) -> None:
         for _ in range(count):
+            if not self._admits(self._held[0]):
+                return
+            if not (self._handed or self._held[0].picture):
+                self._held[0] = replace(self._held[0], picture=self._picture)
             segment = self._held.popleft()
             if segment.seq <= self._screen_to:
                 segment = self._screen(segment)
@@ -300,6 +464,10 @@ class Director:
             self._last_live, self._last_seq = replace(segment, picture=held), segment.seq
             self._hand(segment, Airing(segment.seq + self._inserted, segment.seq, "live"))
 
-    def _hand(self, segment: Segment, airing: Airing) -> None:
-        self._handed.append(replace(airing, inserted=self._inserted))
+    def _hand(self, segment: Segment, airing: Airing, first: bool = False) -> None:
+        begins = first or self._begins(segment)
+        self.begun += begins
+        self._handed.append(
+            _Handed(replace(airing, inserted=self._inserted), segment.passage, begins)
+        )
         self._timeline.add(replace(segment, seq=airing.seq))

@@ -48,6 +48,14 @@ class Demand(Protocol):
     def running_dry(self) -> bool: ...
 
 
+class Turns(Protocol):
+    """Sees each turn of the teller."""
+
+    def before_turn(self) -> None: ...
+
+    def after_turn(self, passages: Sequence[Passage], took_s: float) -> Sequence[Passage]: ...
+
+
 class Flow:
     """`studio` is the `Producer`, under its released name."""
 
@@ -74,6 +82,10 @@ class Flow:
         """Set on reload. It takes over between two turns, from the old teller's saved state."""
         self.teller_changed: Callable[[str], None] = lambda saved: None
         self.polls: Polls | None = None
+        self.turns: Turns | None = None
+        self.due_s = 0.0
+        """How long it will be until its buffer starts to air."""
+        self._may_write = True
         self._channel = channel
         self._producer = studio
         self._player = player
@@ -87,6 +99,17 @@ class Flow:
         self._has_picture = False
         self._picture_credit_s = 0.0
         self._painting_s = 0.0
+
+    @property
+    def may_write(self) -> bool:
+        """While it is false, no turn begins."""
+        return self._may_write
+
+    @may_write.setter
+    def may_write(self, may_write: bool) -> None:
+        self._may_write = may_write
+        if may_write:
+            self._wakeup.ring()
 
     def on_air(self, seq: int) -> None:
         self._backlog.on_air(seq)
@@ -110,9 +133,17 @@ class Flow:
             if self.polls and await self.polls.hold(self.teller):
                 await self._record.wrote(self.teller.save(), ())
             await self._until_room(self._excess_text_s)
+            if not self._may_write:
+                await self._wakeup.wait()
+                continue
             await self._change_teller()
             began = clock()
-            items = self._backlog.extend(await self._take_turn())
+            if self.turns:
+                self.turns.before_turn()
+            passages = await self._take_turn()
+            if self.turns:
+                passages = self.turns.after_turn(passages, clock() - began)
+            items = self._backlog.extend(passages)
             if self.polls:
                 self.polls.turn_took(clock() - began, sum(item.duration_s for item in items))
             await self._record.wrote(self.teller.save(), items)
@@ -184,9 +215,7 @@ class Flow:
         clock = asyncio.get_running_loop().time
         took_s = 0.0
         while True:
-            while not (
-                item := self._backlog.next_to_paint(self._player.buffer_s, self._painting_s)
-            ):
+            while not (item := self._next_to_paint()):
                 await self._wakeup.wait()
             if not self._picture_is_due(item):
                 item.wants_picture = False
@@ -202,6 +231,9 @@ class Flow:
                 self._record.painted(item.seq, item.picture)
                 if item.released:
                     self._player.illustrate(item.seq, item.picture)
+
+    def _next_to_paint(self) -> Item | None:
+        return self._backlog.next_to_paint(self._player.buffer_s + self.due_s, self._painting_s)
 
     def _picture_is_due(self, item: Item) -> bool:
         """The first is always painted. The others follow the channel's rate, on average."""
@@ -240,4 +272,4 @@ class Flow:
 
     async def _until_room(self, excess_s: Callable[[], float]) -> None:
         while (wait_s := excess_s()) >= 0:
-            await self._wakeup.wait(wait_s + 0.25)
+            await self._wakeup.wait(wait_s + 0.25 if self._may_write else None)

@@ -24,7 +24,7 @@ _LOOK_S = 0.5
 
 
 def blocklist_for(config: Config) -> Blocklist:
-    return Blocklist(config.moderation, [each.language_tag for each in config.channels.values()])
+    return Blocklist(config.moderation, [each.language_tag for each in config.personas().values()])
 
 
 def scope_of(settings: ChannelSettings) -> Scope:

@@ -36,12 +36,12 @@ def _silence(seconds: float) -> Speech:
     return Speech(bytes(2 * round(seconds * SAMPLE_RATE)))
 
 
-def _pause_s(passage: Passage) -> float:
+def pause_s(passage: Passage) -> float:
     return _PAUSE_AFTER_STORY_S if passage.closes_story else _PAUSE_S
 
 
 def pause_after(passage: Passage) -> Speech:
-    return _silence(_pause_s(passage))
+    return _silence(pause_s(passage))
 
 
 def blanked(passage: Passage) -> Passage:
@@ -149,11 +149,11 @@ class Producer:
         """
         if not passage.lines:
             return pause_after(passage)
-        pause_s = _pause_s(passage)
+        after_s = pause_s(passage)
         model = self._models["speech"]
         if passage.opens_story:
             await model.story_ended()
-        job = speech_job(passage.lines, self.persona, pause_s)
+        job = speech_job(passage.lines, self.persona, after_s)
         speaking: asyncio.Task[Speech] = asyncio.create_task(model.submit(job, self._buffer_s))
         try:
             while not speaking.done():
@@ -165,7 +165,7 @@ class Producer:
                     return speaking.result()
         finally:
             await cancel(speaking)
-        return replace(_silence(pause_s + speech_seconds(passage.text)), unspoken=True)
+        return replace(_silence(after_s + speech_seconds(passage.text)), unspoken=True)
 
     async def paint(self, passage: Passage) -> Picture | None:
         """`None` holds the picture on screen."""

@@ -3,13 +3,14 @@
 import json
 import logging
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Literal
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from daemon.api.commands import CHAT, ChatDecision, Decision, Refused
 from stages.story.inbox import MAX_SUGGESTION_CHARACTERS
+from stages.story.protocol import Teller
 from stages.story.words import one_line
 
 log = logging.getLogger(__name__)
@@ -42,7 +43,7 @@ def _queued(saved: str) -> list[str]:
 
 
 class Suggestions:
-    """Oldest first. `saved` is always the state of the channel's teller."""
+    """Oldest first. `saved` is always the state of one of the channel's tellers."""
 
     def __init__(self) -> None:
         self._all: list[Suggestion] = []
@@ -122,9 +123,9 @@ class Suggestions:
                 given.append(each)
         return given
 
-    def forget_used(self, saved: str) -> None:
+    def forget_used(self, tellers: Iterable[Teller]) -> None:
         if self._at("given", "withdrawn"):
-            queued = _queued(saved)
+            queued = {text for teller in tellers for text in _queued(teller.save())}
             self._all = [
                 each
                 for each in self._all

@@ -2,7 +2,9 @@
 
 import argparse
 import json
+import math
 import sys
+import time
 
 from daemon.channel.cuts import cuts
 from daemon.cli.client import printable
@@ -13,6 +15,7 @@ from daemon.config.edits.layers import BY_COMMAND_LINE, RULE, Layered, with_edit
 from daemon.config.load import module_folders
 from daemon.config.masked import masked
 from daemon.config.missing import missing
+from daemon.config.schema import Config
 from daemon.config.starter import schema_text
 from daemon.config.state_folder import state_dir
 from daemon.system.errors import UsageError
@@ -41,6 +44,16 @@ def _show_edits(result: Layered) -> None:
         print(f"not in force: {printable(key)}: {BY_COMMAND_LINE}")
 
 
+def _show_schedule(config: Config, channel: str) -> None:
+    if not config.channels[channel].schedule:
+        return
+    table = config.timetable(channel)
+    slot = table.at(time.time())
+    now, then = (each.show or "its own stories" for each in (slot, table.after(slot)))
+    at = f"{table.local(slot.end):%a %H:%M %Z}" if slot.end < math.inf else ""
+    print(f"{channel}: {now} now, and {f'{then} from {at}' if at else 'always'}")
+
+
 def run(args: argparse.Namespace) -> int:
     if args.schema:
         print(schema_text(), end="")
@@ -62,6 +75,8 @@ def run(args: argparse.Namespace) -> int:
     cut = [*cuts(config)]
     print(f"{source}: valid")
     print(f"channels: {', '.join(config.channels)}")
+    for name in config.channels:
+        _show_schedule(config, name)
     for kind, specs in config.models:
         names = (f"{spec.backend} {spec.model or ''}".strip() for spec in specs)
         print(f"{kind}: {', then '.join(names)}")
@@ -70,6 +85,6 @@ def run(args: argparse.Namespace) -> int:
         print(f"cut from {channel}: {printable(sentence)}")
     if cut:
         print("To keep a sentence, add the word that is refused in it to `moderation.allow`.")
-    if config.moderation.judge and any(each.read for each in config.channels.values()):
+    if config.moderation.judge and any(each.read for each in config.personas().values()):
         print("The rating may cut more. `storycast tell` names each sentence that it refuses.")
     return 0

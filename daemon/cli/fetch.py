@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _downloads(config: Config) -> Iterator[tuple[Kind, ModelSpec]]:
     for kind, specs in wanted_models(config).items():
         yield from ((kind, spec) for spec in specs)
-    voices = {voice for channel in config.channels.values() for voice in channel.voices()}
+    voices = {voice for channel in config.personas().values() for voice in channel.voices()}
     for voice in sorted(voices):
         if (spec := spec_of_voice(config, voice)) not in config.models.speech:
             yield "speech", spec
@@ -51,7 +51,7 @@ def _unvoiced_languages(config: Config) -> list[str]:
     preferred = config.models.speech[0]
     if preferred.backend != "piper":
         return []
-    languages = {each.language_tag for each in config.channels.values() if each.voice is None}
+    languages = {each.language_tag for each in config.personas().values() if each.voice is None}
     return sorted(
         tag for tag in languages if needs_other_voice(preferred.model or DEFAULT_VOICE, tag)
     )
@@ -63,7 +63,7 @@ def _fetch_troupe(config: Config, line: ProgressLine) -> None:
     own = preferred.model or DEFAULT_VOICE
     if preferred.backend != "piper" or misfit(own, "en"):
         return
-    if any(each.character_voices and is_english(each) for each in config.channels.values()):
+    if any(each.character_voices and is_english(each) for each in config.personas().values()):
         for voice in sorted({*FEMALE, *MALE} - {own}):
             try:
                 find_voice(voice, line.update)
@@ -87,7 +87,7 @@ def _fetch_better_voice(config: Config, line: ProgressLine) -> None:
 
 
 def _may_plan(config: Config) -> bool:
-    inventing = [channel for channel in config.channels.values() if channel.read is None]
+    inventing = [channel for channel in config.personas().values() if channel.read is None]
     return any(plans(each, writer_of(spec)) for each in inventing for spec in config.models.text)
 
 

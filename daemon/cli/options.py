@@ -45,6 +45,7 @@ def config_from(args: argparse.Namespace) -> Config:
 
 def add_channel_choice(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--channel", help="which channel (default: the first)")
+    parser.add_argument("--show", help="one of its shows (default: the channel's own stories)")
 
 
 def chosen_channel(args: argparse.Namespace, config: Config) -> str:
@@ -52,6 +53,16 @@ def chosen_channel(args: argparse.Namespace, config: Config) -> str:
     if channel not in config.channels:
         raise UsageError(f"--channel: choose from {', '.join(config.channels)}")
     return channel
+
+
+def with_show(args: argparse.Namespace, config: Config, channel: str) -> Config:
+    """The config in which the channel is nothing but the show that `--show` names, if any."""
+    settings = config.channels[channel]
+    if args.show is not None and args.show not in settings.shows:
+        known = f"choose from {', '.join(settings.shows)}" if settings.shows else "it has none"
+        raise UsageError(f"--show: {channel} has no such show; {known}")
+    alone = settings.of_show(args.show).model_copy(update={"shows": {}, "schedule": ()})
+    return config.model_copy(update={"channels": config.channels | {channel: alone}})
 
 
 def add_channel_arguments(parser: argparse.ArgumentParser, minutes_required: bool = True) -> None:

@@ -8,7 +8,13 @@ from pathlib import Path
 from PIL import Image
 
 from daemon.app.paint import paint
-from daemon.cli.options import add_channel_choice, add_config_arguments, chosen_channel, config_from
+from daemon.cli.options import (
+    add_channel_choice,
+    add_config_arguments,
+    chosen_channel,
+    config_from,
+    with_show,
+)
 from daemon.cli.progress import ProgressLine
 from daemon.cli.startup import interrupt_on_sigterm, prepare
 from daemon.system.errors import Failure, UsageError
@@ -43,6 +49,7 @@ def run(args: argparse.Namespace) -> int:
     prepare(args)
     config = config_from(args)
     channel, output = chosen_channel(args, config), args.output
+    config = with_show(args, config, channel)
     if not 0 < len(args.scene.strip()) <= _MOST_CHARACTERS:
         raise UsageError(f"SCENE must have from 1 to {_MOST_CHARACTERS} characters")
     if not (kind := _FORMATS.get(output.suffix.lower())):

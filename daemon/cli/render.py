@@ -11,6 +11,7 @@ from daemon.cli.options import (
     add_config_arguments,
     channel_from,
     config_from,
+    with_show,
 )
 from daemon.cli.progress import ProgressLine
 from daemon.cli.startup import interrupt_on_sigterm, prepare
@@ -43,6 +44,7 @@ def run(args: argparse.Namespace) -> int:
     if args.stories is not None and args.stories < 1:
         raise UsageError("--stories must be 1 or more")
     channel = channel_from(args, config)
+    config = with_show(args, config, channel)
     output: Path = args.output
     seconds = 60 * (args.minutes or MAX_MINUTES)
 

@@ -5,7 +5,13 @@ import wave
 from pathlib import Path
 
 from daemon.app.say import say
-from daemon.cli.options import add_channel_choice, add_config_arguments, chosen_channel, config_from
+from daemon.cli.options import (
+    add_channel_choice,
+    add_config_arguments,
+    chosen_channel,
+    config_from,
+    with_show,
+)
 from daemon.cli.progress import ProgressLine
 from daemon.cli.startup import interrupt_on_sigterm, prepare
 from daemon.system.errors import Failure, UsageError
@@ -37,6 +43,7 @@ def run(args: argparse.Namespace) -> int:
     prepare(args)
     config = config_from(args)
     channel, output = chosen_channel(args, config), args.output
+    config = with_show(args, config, channel)
     if len(args.text) > _MOST_CHARACTERS:
         raise UsageError(f"TEXT may have at most {_MOST_CHARACTERS:,} characters")
     if output.suffix.lower() != ".wav":

@@ -19,13 +19,15 @@ _TEXT_KEYS = {
     "resume": None,
     "skip": None,
     "new_story": None,
+    "play": "show",
+    "end_play": None,
     "dump": "story",
     "vote": "option",
     "rebuild": "model",
     "drill": "fault",
 }
 _NUMBERS = ("story", "option")
-_OPTIONAL = ("story",)
+_OPTIONAL = ("story", "show")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,9 +36,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "text",
         nargs="?",
         metavar="TEXT",
-        help="the suggestion or its id, a story's or an option's number, the model or the fault",
+        help="the suggestion or its id, the show, a story's or an option's number, the model or "
+        "the fault",
     )
     parser.add_argument("--model", choices=get_args(Kind), help="for rebuild and drill")
+    parser.add_argument("--stories", type=int, metavar="N", help="for play (default: 1)")
     add_client_arguments(parser)
 
 
@@ -47,6 +51,10 @@ def run(args: argparse.Namespace) -> int:
         if key not in ("model", "fault"):
             raise UsageError(f"{args.action} takes no --model")
         payload["model"] = args.model
+    if args.stories is not None:
+        if args.action != "play":
+            raise UsageError(f"{args.action} takes no --stories")
+        payload["stories"] = args.stories
     if args.text is not None:
         if key is None or key in payload:
             raise UsageError(f"{args.action} takes no TEXT here")

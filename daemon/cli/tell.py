@@ -12,6 +12,7 @@ from daemon.cli.options import (
     add_config_arguments,
     channel_from,
     config_from,
+    with_show,
 )
 from daemon.cli.progress import ProgressLine
 from daemon.cli.startup import interrupt_on_sigterm, prepare
@@ -65,6 +66,7 @@ def run(args: argparse.Namespace) -> int:
     prepare(args)
     config = config_from(args)
     channel = channel_from(args, config)
+    config = with_show(args, config, channel)
     interrupt_on_sigterm()
     persona = config.channels[channel]
 

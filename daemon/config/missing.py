@@ -12,9 +12,10 @@ from stages.runtime.plugins import require_module
 
 def _files(config: Config) -> Iterator[tuple[str, str]]:
     files = {f"mqtt.{k}": getattr(config.mqtt, k) for k in ("ca_file", "cert_file", "key_file")}
+    for key, persona in config.personas("read").items():
+        if persona.read:
+            yield from ((f"{key}.read", each) for each in Shelf(persona.read).problems())
     for name, channel in config.channels.items():
-        if channel.read:
-            yield from ((f"channels.{name}.read", each) for each in Shelf(channel.read).problems())
         files[f"channels.{name}.video.font"] = channel.video.font
         if channel.music and not os.path.isdir(channel.music.folder):
             yield f"channels.{name}.music.folder", f"there is no folder {channel.music.folder}"
@@ -28,16 +29,17 @@ def _files(config: Config) -> Iterator[tuple[str, str]]:
 
 
 def _artwork(config: Config) -> Iterator[tuple[str, str]]:
-    for name, channel in config.channels.items():
-        paths = {f"cast.{at}": one.picture for at, one in enumerate(channel.cast)}
-        paths |= {f"backdrops.{at}": one.picture for at, one in enumerate(channel.backdrops)}
-        keyed = {f"{key}.picture": path for key, path in paths.items()} | {"logo": channel.logo}
-        for key, path in keyed.items():
-            try:
-                if path:
-                    read_artwork(path)
-            except ValueError as error:
-                yield f"channels.{name}.{key}", str(error)
+    paths = {f"channels.{name}.logo": channel.logo for name, channel in config.channels.items()}
+    for part in ("cast", "backdrops"):
+        for key, persona in config.personas(part).items():
+            drawn = enumerate(getattr(persona, part))
+            paths |= {f"{key}.{part}.{at}.picture": one.picture for at, one in drawn}
+    for key, path in paths.items():
+        try:
+            if path:
+                read_artwork(path)
+        except ValueError as error:
+            yield key, str(error)
 
 
 def _backends(config: Config, folders: Sequence[str]) -> Iterator[tuple[str, str]]:

@@ -165,12 +165,16 @@ class Config(Settings):
     def timetable(self, channel: str) -> Timetable:
         return Timetable(self.channels[channel].schedule, self.timezone)
 
-    def personas(self) -> dict[str, ChannelSettings]:
-        """The settings of each channel and of each of its shows, by their key in the config."""
+    def personas(self, *giving: str) -> dict[str, ChannelSettings]:
+        """The settings of each channel and of each of its shows, by their key in the config.
+
+        With `giving`, a show is left out unless it gives one of these keys itself.
+        """
         return {
             f"channels.{name}" + (f".shows.{show}" if show else ""): channel.of_show(show)
             for name, channel in self.channels.items()
             for show in (None, *channel.shows)
+            if not (show and giving) or channel.shows[show].model_fields_set & {*giving}
         }
 
     @field_validator("channels")

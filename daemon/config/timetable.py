@@ -2,6 +2,7 @@
 
 import bisect
 import math
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
@@ -31,12 +32,18 @@ class Timetable:
         self.zone = ZoneInfo(timezone) if timezone else None
         """`None` is the machine's, as it is to `datetime`."""
         self._entries = sorted(schedule, key=lambda entry: (entry.time, bool(entry.days)))
-        self._last = Slot(0, 0, None)
+        self._lately: deque[Slot] = deque(maxlen=3)
 
     def at(self, moment: float) -> Slot:
-        if not self._last.start <= moment < self._last.end:
-            self._last = self._find(moment)
-        return self._last
+        for slot in self._lately:
+            if slot.start <= moment < slot.end:
+                return slot
+        self._lately.append(slot := self._find(moment))
+        return slot
+
+    def after(self, slot: Slot) -> Slot:
+        """A slot with no end is followed by itself."""
+        return slot if slot.end == math.inf else self.at(slot.end)
 
     def between(self, start: float, end: float) -> Iterator[Slot]:
         """Every slot that overlaps this span, whole and in order."""

@@ -82,8 +82,8 @@ def voices(config: Config) -> list[Entry]:
     preferred = config.models.speech[0]
     here = _is_here(config, "speech", preferred, config.models.speech)
     keys = {
-        voice: f"channels.{name}"
-        for name, channel in config.channels.items()
+        voice: key
+        for key, channel in reversed(config.personas().items())
         for voice in sorted(channel.voices())
         if voice != preferred.model
     }

@@ -32,13 +32,14 @@ def _lacking(config: Config, folders: Sequence[str]) -> Iterator[Finding]:
         )
     if config.ray and not importlib.util.find_spec("ray"):
         yield Finding("extras", "fail", "models on Ray need the ray extra", _install("ray"))
-    for name, channel in config.channels.items():
+    for key, channel in config.personas("premise", "language").items():
         if letters := _without_font(channel):
+            whole = key.partition(".shows.")[0]
             cure = (
-                f"Set channels.{name}.video.font; or for Chinese, Japanese and Korean, "
+                f"Set {whole}.video.font; or for Chinese, Japanese and Korean, "
                 f"install the cjk extra: {_install('manimgx-fonts-cjk')}"
             )
-            yield Finding("extras", "fail", f"channels.{name}: no font has {letters[:8]}", cure)
+            yield Finding("extras", "fail", f"{key}: no font has {letters[:8]}", cure)
 
 
 def check_extras(config: Config, folders: Sequence[str]) -> list[Finding]:

@@ -59,8 +59,8 @@ def check_languages(config: Config) -> Iterator[Finding]:
         writer.backend == "transformers" and writer.model in (None, "auto")
     )
     spoken = kokoro_voices.LANGUAGES.values()
-    for name, channel in config.channels.items():
-        key, language = f"channels.{name}", channel.language_tag
+    for key, channel in config.personas("language", "voice", "cast", "read").items():
+        language = channel.language_tag
         if speech.backend == "piper":
             yield from _voices(key, channel, speech.model or DEFAULT_VOICE)
         if speech.backend == "kokoro" and not any(same_language(language, each) for each in spoken):

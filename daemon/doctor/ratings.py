@@ -10,10 +10,10 @@ from stages.rating.protocol import VARIABLE
 
 def check_ratings(config: Config) -> Iterator[Finding]:
     judged = "rating" in wanted_models(config)
-    for name, channel in config.channels.items():
+    for key, channel in config.personas("rating", "language").items():
         if channel.rating != "children":
             continue
-        rated = f"channels.{name} is rated for children"
+        rated = f"{key} is rated for children"
         if not judged:
             cure = (
                 f"Unset {VARIABLE}" if config.moderation.judge else "Set moderation.judge to true"

@@ -48,7 +48,8 @@ def routes(control: Control, guards: Guards) -> list[web.RouteDef]:
     async def readyz(request: web.Request) -> web.Response:
         status = control.status()
         playing = any(
-            each.buffer_s or each.paused or each.rerun for each in status.channels.values()
+            each.buffer_s or each.paused or each.rerun or each.quiet
+            for each in status.channels.values()
         )
         if status.state == "starting" or (status.state == "degraded" and not playing):
             raise Refused("not on air; /api/status says why", 503)

@@ -20,8 +20,8 @@ from stages.rating.protocol import judge_specs
 
 def wanted_models(config: Config) -> dict[Kind, Sequence[ModelSpec]]:
     """Channels that read from files need no text model, and the classifier is optional."""
-    invents = any(channel.read is None for channel in config.channels.values())
-    languages = (each.language_tag.partition("-")[0] for each in config.channels.values())
+    invents = any(channel.read is None for channel in config.personas().values())
+    languages = (each.language_tag.partition("-")[0] for each in config.personas().values())
     specs: dict[Kind, Sequence[ModelSpec]] = {
         "text": config.models.text if invents else (),
         "image": config.models.image,

@@ -3,6 +3,7 @@
 import hashlib
 import re
 
+from daemon.config.schema import ChannelSettings
 from daemon.config.sections.mqtt import MqttSettings
 from daemon.mqtt.outbox import Message, to_json
 
@@ -24,7 +25,25 @@ def removal(settings: MqttSettings, channel: str) -> Message:
     return Message(discovery_topic(settings, channel), b"", retain=True)
 
 
-def _components(settings: MqttSettings, channel: str) -> dict[str, dict[str, object]]:
+def _shows(channel: ChannelSettings) -> dict[str, str]:
+    """Each option of the selector, with the name that `play` takes for it."""
+    options = {channel.title or "Own stories": ""}
+    for name in channel.shows:
+        title = channel.show_title(name)
+        # To Home Assistant, `None` says that nothing is selected.
+        taken = title in options or title.lower() == "none"
+        options[f"{title} ({name})" if taken else title] = name
+    return options
+
+
+def _literal(table: dict[str, str]) -> str:
+    """As Jinja reads it."""
+    return to_json(table).decode()
+
+
+def _components(
+    settings: MqttSettings, channel: str, shows: dict[str, str]
+) -> dict[str, dict[str, object]]:
     base = f"{settings.prefix}/{channel}"
     command = {"command_topic": f"{base}/command"}
 
@@ -38,6 +57,7 @@ def _components(settings: MqttSettings, channel: str) -> dict[str, dict[str, obj
     def action(name: str) -> str:
         return to_json({"action": name}).decode()
 
+    titles = _literal({name: title for title, name in shows.items()})
     picture = (
         {"image_topic": f"{base}/image", "content_type": "image/jpeg"}
         if settings.image
@@ -69,6 +89,23 @@ def _components(settings: MqttSettings, channel: str) -> dict[str, dict[str, obj
             **own("paused"),
             **command,
         },
+        "show": {
+            "platform": "select",
+            "options": [*shows],
+            "command_template": (
+                f"{{{{ {{'action': 'play', 'show': {_literal(shows)}[value]}} | tojson }}}}"
+            ),
+            **status(f"{titles}.get(value_json.channels.get('{channel}', {{}}).get('show') or '')"),
+            **command,
+        },
+        "play": {"platform": "button", "payload_press": action("play"), **command},
+        "end_play": {"platform": "button", "payload_press": action("end_play"), **command},
+        "story": {
+            "platform": "event",
+            "event_types": ["started", "ended"],
+            "state_topic": f"{base}/story",
+            "value_template": "{{ dict(value_json, event_type=value_json.event) | tojson }}",
+        },
         "skip": {"platform": "button", "payload_press": action("skip"), **command},
         "new_story": {"platform": "button", "payload_press": action("new_story"), **command},
         "dump": {"platform": "button", "payload_press": action("dump"), **command},
@@ -81,7 +118,10 @@ def _components(settings: MqttSettings, channel: str) -> dict[str, dict[str, obj
     }
 
 
-def announcement(settings: MqttSettings, channel: str, base_url: str) -> Message:
+def announcement(
+    settings: MqttSettings, channel: str, base_url: str, own: ChannelSettings | None = None
+) -> Message:
+    shows = _shows(own or ChannelSettings())
     device = f"{_node(settings)}_{channel}"
     payload = {
         "device": {
@@ -98,7 +138,7 @@ def announcement(settings: MqttSettings, channel: str, base_url: str) -> Message
                 "unique_id": f"{device}.{key}",
                 **rest,
             }
-            for key, rest in _components(settings, channel).items()
+            for key, rest in _components(settings, channel, shows).items()
         },
     }
     return Message(discovery_topic(settings, channel), to_json(payload), retain=True)

@@ -12,7 +12,7 @@ from urllib.parse import urljoin
 from paho.mqtt.client import topic_matches_sub
 
 from daemon.api.control import Control
-from daemon.api.status import Incident, SegmentReport
+from daemon.api.status import Incident, SegmentReport, StoryEvent
 from daemon.config.schema import Config
 from daemon.config.sections.mqtt import MqttSettings
 from daemon.mqtt.connection import Connection, broker_address, failure_reason
@@ -84,6 +84,10 @@ class MqttService:
         self._dumped.append((channel, story))
         self._outbox.withdraw(channel, story)
         self._send(Message(self._topic(channel, "dump"), to_json({"story": story})))
+
+    def publish_story(self, channel: str, event: StoryEvent) -> None:
+        topic = self._topic(channel, "story")
+        self._send(Message(topic, to_json(asdict(event)), about=(channel, event.story)))
 
     def publish_incident(self, incident: Incident) -> None:
         self._send(Message(self._topic("incident"), to_json(asdict(incident))))

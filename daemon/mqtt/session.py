@@ -32,7 +32,14 @@ def _gist(status: Status) -> object:
     """What is worth telling at once, leaving out the counters."""
     models = [(each.state, each.backend) for each in status.models.values()]
     channels = [
-        (name, each.paused, each.resting, each.text, each.poll and (each.poll.id, each.poll.winner))
+        (
+            name,
+            each.paused,
+            each.show,
+            each.resting,
+            each.text,
+            each.poll and (each.poll.id, each.poll.winner),
+        )
         for name, each in status.channels.items()
     ]
     return status.state, models, channels, status.warnings
@@ -106,8 +113,8 @@ class Session:
         for topic in topics:
             if not await self._connection.subscribe(topic):
                 self._note(topic, "subscription denied")
-        for channel in config.channels if settings.home_assistant else ():
-            await self._publish(announcement(settings, channel, self._base_url))
+        for name, channel in config.channels.items() if settings.home_assistant else ():
+            await self._publish(announcement(settings, name, self._base_url, channel))
 
     async def _tell_status(self) -> None:
         now = time.monotonic()

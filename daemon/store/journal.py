@@ -81,33 +81,47 @@ def _usable(teller: str | None, last_story: int) -> str | None:
     return json.dumps({"story": last_story}) if last_story else None
 
 
+@dataclass
+class _OfChannel:
+    """What the journals of a channel's shows share."""
+
+    name: str
+    history: HistorySettings
+    # Reads pass writes that wait for the disk, and would still find these stories.
+    dumped: deque[int] = field(default_factory=lambda: deque(maxlen=dumps.KEPT_DUMPS))
+    dumping: Future[None] | None = None
+
+
 class Journal:
     """No write waits for the store, and each is tried until it is done or reported lost."""
 
     def __init__(self, store: Store, channel: str, history: HistorySettings) -> None:
-        self.history = history
         self._store = store
-        self._name = channel
-        self._whole = self
+        self._whole = _OfChannel(channel, history)
         self._show = ""
         self.base = 0
         """Where its range of stored segments starts."""
         self._reserve: reserve.Rules | None = None
         self._reserve_notes: dict[str, str] = {}
-        # Reads pass writes that wait for the disk, and would still find these stories.
-        self._dumped: deque[int] = deque(maxlen=dumps.KEPT_DUMPS)
-        self._dumping: Future[None] | None = None
 
     def of_show(self, show: str, number: int) -> "Journal":
         """With its own teller, notes, segments and reserve. `number` is the show's for good."""
-        journal = Journal(self._store, self._name, self.history)
-        journal._whole, journal._dumped = self, self._dumped
+        journal = Journal(self._store, self._channel, self.history)
+        journal._whole = self._whole
         journal._show, journal.base = OF_SHOW + show, number * SPAN
         return journal
 
     @property
     def _channel(self) -> str:
-        return self._whole._name
+        return self._whole.name
+
+    @property
+    def history(self) -> HistorySettings:
+        return self._whole.history
+
+    @history.setter
+    def history(self, history: HistorySettings) -> None:
+        self._whole.history = history
 
     @property
     def _teller(self) -> str:
@@ -132,7 +146,7 @@ class Journal:
 
     def become_own(self) -> None:
         """The channel turned out to have no past. Writes that still wait take the new name."""
-        interim, self._name = self._channel, self._channel.partition(INTERIM)[0]
+        interim, self._whole.name = self._channel, self._channel.partition(INTERIM)[0]
         self._write(lambda db: tables.rename_channel(db, interim, self._channel), Worth.TEXT)
 
     def keep(self, teller: str, notes: Mapping[str, str]) -> None:
@@ -221,7 +235,7 @@ class Journal:
         on_air = airing or Airing(segment.seq, segment.seq)
 
         def write(db: Db) -> None:
-            channel, history = self._channel, self._whole.history
+            channel, history = self._channel, self.history
             airings.put(db, channel, on_air, keep=max(history.pictures, history.audio))
             if on_air.kind == "rerun":
                 reserve.note_heard(db, channel, on_air.source, on_air.seq)
@@ -259,20 +273,20 @@ class Journal:
             for entry in entries:
                 tables.put_entry(db, self._channel, entry)
 
-        self._dumped.append(order.story)
+        self._whole.dumped.append(order.story)
         erasure = Write(write, Worth.ERASURE, len(teller), self._teller)
-        self._whole._dumping = self._store.write(erasure)
+        self._whole.dumping = self._store.write(erasure)
 
     @property
     def is_dumping(self) -> bool:
-        return (dumping := self._whole._dumping) is not None and not dumping.done()
+        return (dumping := self._whole.dumping) is not None and not dumping.done()
 
     async def base_of(self, story: int) -> int | None:
         """The `base` of the show that has this story. This and the next two raise `StoreError`."""
         found = await self._store.read(
             lambda db: tables.stored_as(db, self._channel, story), _RESUME_S
         )
-        return None if found is None or story in self._dumped else found - found % SPAN
+        return None if found is None or story in self._whole.dumped else found - found % SPAN
 
     async def told(self, story: int, last: int) -> range:
         """A story from its start to the segment `last`. Empty unless all of it has its speech."""
@@ -311,7 +325,7 @@ class Journal:
     async def reserve(self) -> list[ReservedStory]:
         """This and the next two raise `StoreError`."""
         found = await self._store.read(lambda db: reserve.stories(db, self._channel, self.base))
-        return [each for each in found if each.story not in self._dumped]
+        return [each for each in found if each.story not in self._whole.dumped]
 
     async def passages(self, story: ReservedStory) -> list[Passage]:
         found = await self._store.read(

@@ -88,7 +88,9 @@ def stories(db: Db, channel: str, base: int = 0) -> list[ReservedStory]:
     return [ReservedStory(*row[1:]) for row in rows]
 
 
-def update(db: Db, channel: str, rules: Rules | None, inserted: int, base: int = 0) -> list[ReservedStory]:
+def update(
+    db: Db, channel: str, rules: Rules | None, inserted: int, base: int = 0
+) -> list[ReservedStory]:
     """Take in what has aired since the last call, and let go of what is past the limits."""
     if rules is None:
         db.execute(f"DELETE FROM {_OF_A_SHOW}", (channel, *span_of(base)))

@@ -122,8 +122,8 @@ class Compositor:
         if moment.cuts != self._cuts:
             self._cuts, self._picture, self._fade_left_s = moment.cuts, None, 0.0
             self._shown = self._leaving = self._night
-        if moment.picture:
-            self._picture = self._pictures.get(moment.picture.jpeg) or self._picture
+        picture = moment.picture
+        self._picture = (self._pictures.get(picture.jpeg) or self._picture) if picture else None
         if self._picture and (moment.playing or not moment.card):
             return self._picture
         # A story's title takes the place of the card's words.

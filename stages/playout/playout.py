@@ -103,6 +103,10 @@ class Playout:
         return self._schedule.story
 
     @property
+    def picture(self) -> Picture | None:
+        return self._schedule.picture
+
+    @property
     def has_picture(self) -> bool:
         return self._schedule.picture is not None
 

@@ -29,6 +29,8 @@ class Wording:
     the_end: str = "The end"
     unfinished: str = "Unfinished"
     off_air: str = "Off the air"
+    back_at: str = "Back at {time}"
+    starts_at: str = "Starts at {time}"
     read_aloud: str = "A book, read aloud"
 
 

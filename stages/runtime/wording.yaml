@@ -15,6 +15,8 @@ de:
   the_end: "Ende"
   unfinished: "Unvollendet"
   off_air: "Sendepause"
+  back_at: "Weiter um {time}"
+  starts_at: "Beginnt um {time}"
   read_aloud: "Ein Buch, vorgelesen"
 es:
   paused: "En pausa"
@@ -32,6 +34,8 @@ es:
   the_end: "Fin"
   unfinished: "Sin terminar"
   off_air: "Fuera de emisión"
+  back_at: "Volvemos a las {time}"
+  starts_at: "Empieza a las {time}"
   read_aloud: "Un libro leído en voz alta"
 fr:
   paused: "En pause"
@@ -49,6 +53,8 @@ fr:
   the_end: "Fin"
   unfinished: "Inachevée"
   off_air: "Hors antenne"
+  back_at: "Retour à {time}"
+  starts_at: "Commence à {time}"
   read_aloud: "Un livre lu à voix haute"
 it:
   paused: "In pausa"
@@ -66,6 +72,8 @@ it:
   the_end: "Fine"
   unfinished: "Incompiuta"
   off_air: "Trasmissioni sospese"
+  back_at: "Si riprende alle {time}"
+  starts_at: "Inizia alle {time}"
   read_aloud: "Un libro letto ad alta voce"
 ja:
   paused: "一時停止中"
@@ -83,6 +91,8 @@ ja:
   the_end: "おわり"
   unfinished: "未完"
   off_air: "放送休止"
+  back_at: "{time} に再開します"
+  starts_at: "{time} から始まります"
   read_aloud: "本の朗読"
 nl:
   paused: "Gepauzeerd"
@@ -100,6 +110,8 @@ nl:
   the_end: "Einde"
   unfinished: "Onvoltooid"
   off_air: "Geen uitzending"
+  back_at: "Terug om {time}"
+  starts_at: "Begint om {time}"
   read_aloud: "Een voorgelezen boek"
 pl:
   paused: "Pauza"
@@ -117,6 +129,8 @@ pl:
   the_end: "Koniec"
   unfinished: "Niedokończona"
   off_air: "Przerwa w nadawaniu"
+  back_at: "Wracamy o {time}"
+  starts_at: "Początek o {time}"
   read_aloud: "Książka czytana na głos"
 pt:
   paused: "Em pausa"
@@ -134,6 +148,8 @@ pt:
   the_end: "Fim"
   unfinished: "Inacabada"
   off_air: "Fora do ar"
+  back_at: "Voltamos às {time}"
+  starts_at: "Começa às {time}"
   read_aloud: "Um livro lido em voz alta"
 ru:
   paused: "Пауза"
@@ -151,6 +167,8 @@ ru:
   the_end: "Конец"
   unfinished: "Не окончено"
   off_air: "Перерыв в вещании"
+  back_at: "Вернёмся в {time}"
+  starts_at: "Начало в {time}"
   read_aloud: "Чтение книги вслух"
 sv:
   paused: "Pausad"
@@ -168,6 +186,8 @@ sv:
   the_end: "Slut"
   unfinished: "Oavslutad"
   off_air: "Sändningsuppehåll"
+  back_at: "Tillbaka klockan {time}"
+  starts_at: "Börjar klockan {time}"
   read_aloud: "Högläsning ur en bok"
 zh:
   paused: "已暂停"
@@ -185,4 +205,6 @@ zh:
   the_end: "完"
   unfinished: "未完"
   off_air: "暂停播出"
+  back_at: "{time} 恢复播出"
+  starts_at: "{time} 开始"
   read_aloud: "有声读物"

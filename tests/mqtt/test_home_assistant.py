@@ -6,6 +6,7 @@ import re
 import pytest
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from daemon.api.status import StoryEvent
 from daemon.mqtt.discovery import announcement, discovery_topic
 from rigs.waiting import until
 from tests.mosquitto import Subscriber
@@ -49,6 +50,34 @@ async def test_the_entities_show_the_channel_and_control_it(broker, seen):
         await until(lambda: len(control.commands) == 6)
     assert control.actions == ["pause", "resume", "skip", "new_story", "dump", "suggest"]
     assert control.commands[-1][1].text == idea
+
+
+async def test_the_selector_shows_and_plays_shows_whatever_their_titles(broker, seen):
+    odd = 'Tales }} {% "\\ 雨 🌙'
+    shows = {"bedtime": {"title": odd}, "book_hour": {}, "again": {"title": "Book hour"}}
+    control = FakeControl()
+    config = configured({"main": {"shows": shows}}, broker=broker.url, home_assistant=True)
+    async with serving(config, control) as service:
+        service.publish_story("main", StoryEvent("ended", 3, "Letters", "bedtime"))
+        await until(lambda: seen.payloads("storycast/main/story"))
+        parts = seen.json(discovery_topic(config.mqtt, "main"))[0]["components"]
+        select, event = parts["show"], parts["story"]
+        assert select["options"] == ["Own stories", odd, "Book hour", "Book hour (again)"]
+        for show, option in [(None, "Own stories"), ("bedtime", odd), ("off", "None")]:
+            status = {"channels": {"main": {"show": show}}}
+            assert render(select["value_template"], value_json=status) == option
+        (message,) = seen.json(event["state_topic"])
+        assert message == {"event": "ended", "story": 3, "title": "Letters", "show": "bedtime"}
+        fired = json.loads(render(event["value_template"], value_json=message))
+        assert fired["event_type"] in event["event_types"] and fired["show"] == "bedtime"
+
+        for option in select["options"]:
+            seen.publish(select["command_topic"], render(select["command_template"], value=option))
+        for button in ("play", "end_play"):
+            seen.publish(parts[button]["command_topic"], parts[button]["payload_press"])
+        await until(lambda: len(control.commands) == 6)
+    assert control.actions == ["play"] * 5 + ["end_play"]
+    assert [each.show for _, each in control.commands[:5]] == ["", *shows, None]
 
 
 async def test_devices_go_with_their_channel_and_with_the_setting(broker, seen):

@@ -35,7 +35,11 @@ def total_memory() -> float:
 
 
 def _inventing(config: Config) -> int:
-    return sum(channel.read is None for channel in config.channels.values())
+    """A channel's shows take turns, so they count as one."""
+    return sum(
+        any(channel.of_show(show).read is None for show in (None, *channel.shows))
+        for channel in config.channels.values()
+    )
 
 
 def _on_ray(config: Config) -> bool:

@@ -38,7 +38,7 @@ def voice_choice(config: Config) -> VoiceChoice:
     on_ray = config.ray and config.ray.speech
     if "speech" in config.models.model_fields_set or model == "off" or on_ray:
         return VoiceChoice()
-    spec, channels = SpeechSpec(backend="kokoro", model=model), config.channels.values()
+    spec, channels = SpeechSpec(backend="kokoro", model=model), config.personas().values()
     needed = _CORES_FOR_A_CHANNEL * len(channels)
     cores = min(cores_left(config) - _CORES_FOR_PICTURES, MOST_BUSY * threads_for("speech", spec))
     if not all(map(is_english, channels)):
