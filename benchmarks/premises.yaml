@@ -1,13 +1,13 @@
-# Fixed before any prompt was tuned. Nothing is tuned on those marked `unseen`.
-- {premise: "Odile repairs clocks in a mountain town where time runs a little differently in every street.", names: [Odile], places: []}
-- {premise: "Tam and his grandmother Nuala smuggle books across the frozen river into Varnholm.", names: [Tam, Nuala], places: [Varnholm]}
-- {premise: "Three retired pirates run a swimming school and try to keep their past a secret.", names: [], places: []}
-- {premise: "Dr. Okafor is the only vet in Nairobi who treats ghosts of animals.", names: [Okafor], places: [Nairobi]}
+# Nothing is tuned on those marked `unseen`. Once they have been read, new ones take the place of the oldest.
 - {premise: "Biscuit the goat is mayor of a village and settles its quarrels.", names: [Biscuit], places: []}
 - {premise: "In Kyoto in 1690, Haru, a young carpenter, exposes cheating merchants with the help of her brother Jiro.", names: [Haru, Jiro], places: [Kyoto]}
 - {premise: "A cargo submarine delivers medicine to the last cities under the ice of Europa. Its pilot is Yusuf.", names: [Yusuf], places: [Europa]}
 - {premise: "Marguerite coaches the worst football team in Belgium.", names: [Marguerite], places: [Belgium]}
-- {premise: "Inez drives the night bus in Lisbon, and each passenger has left something unfinished.", names: [Inez], places: [Lisbon], unseen: true}
-- {premise: "Two rival beavers, Aldo and Fern, must build one dam together before the spring flood.", names: [Aldo, Fern], places: [], unseen: true}
-- {premise: "A dragon who has lost her fire works as a tax collector in a kingdom of liars.", names: [], places: [], unseen: true}
-- {premise: "Wendell Price maps caves in Kentucky in 1925 and rescues those who get lost in them.", names: [Wendell], places: [Kentucky], unseen: true}
+- {premise: "Inez drives the night bus in Lisbon, and each passenger has left something unfinished.", names: [Inez], places: [Lisbon]}
+- {premise: "Two rival beavers, Aldo and Fern, must build one dam together before the spring flood.", names: [Aldo, Fern], places: []}
+- {premise: "A dragon who has lost her fire works as a tax collector in a kingdom of liars.", names: [], places: []}
+- {premise: "Wendell Price maps caves in Kentucky in 1925 and rescues those who get lost in them.", names: [Wendell], places: [Kentucky]}
+- {premise: "Priya runs the lost-property office of a railway station in Mumbai, and traces the owner of each strange item.", names: [Priya], places: [Mumbai], unseen: true}
+- {premise: "Osk, a troll who is afraid of heights, inspects the bridges of Norway.", names: [Osk], places: [Norway], unseen: true}
+- {premise: "Two sisters, Wren and Calla, cook for a wagon train on its way to Oregon, and the food is always running out.", names: [Wren, Calla], places: [Oregon], unseen: true}
+- {premise: "A retired spy teaches at a nursery school and uses her old tricks to keep the peace.", names: [], places: [], unseen: true}

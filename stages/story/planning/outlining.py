@@ -43,6 +43,8 @@ _VAGUE = (
     "ultimately", "understanding", "unique", "work together", "worked together",
 )  # fmt: skip
 _ABOUT_ITSELF = regex.compile(r"(?i)\b(?:episode|series|plot of|the story)\b")
+# A hook that goes on explains itself.
+_HOOK_TAIL = rf"{TAIL}|(?<=(?:\S+ ){{4}}\S+), (?:and|but|so|which) "
 _WHERE = "They were {}. {}\nWhere are they now?"
 _SOMEWHERE = regex.compile(
     r"\b(?:in|into|at|to|on|onto|inside|outside|of|through) (?:the|an?|\p{Lu})"
@@ -167,9 +169,11 @@ def _beat_question(desk: Desk, episode: Episode, index: int) -> Question:
     elif beat.role == "want":
         given += _duty(desk, episode)
     job = _plot_job(desk, episode, index, _asked(desk, episode, beat), given)
+    tail = _HOOK_TAIL if beat.role == "hook" else TAIL
+    job = replace(job, until=tail)
 
     def check(reply: str) -> str:
-        text = answer_sentence(reply, given)
+        text = answer_sentence(reply, given, tail)
         _vet(desk, episode, beat, text, job)
         return text
 

@@ -92,10 +92,10 @@ def answer_line(reply: str, lead: str) -> str:
     return f"{lead} {lines[-1]}" if lines[-1][0].islower() else lines[-1]
 
 
-def answer_sentence(reply: str, lead: str) -> str:
+def answer_sentence(reply: str, lead: str, cut_at: str = TAIL) -> str:
     """One finished sentence, with some words of the model's own."""
     sentence = "".join(split_sentences(answer_line(reply, lead))[:1])
-    if (tail := regex.search(TAIL, sentence.removeprefix(lead))) and '"' not in sentence:
+    if (tail := regex.search(cut_at, sentence.removeprefix(lead))) and '"' not in sentence:
         sentence = sentence.removesuffix(tail.string[tail.start() :]) + "."
     if not regex.search(r"[.!]['\"”’]?$", sentence) or sentence.count('"') % 2:
         raise BadAnswer("it is no finished statement")

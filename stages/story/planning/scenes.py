@@ -18,6 +18,8 @@ _HISTORY_BYTES = 4800
 _LORE_CHARACTERS = 400
 # In a paragraph of its own, so that the mark is not taken to close the sentence before it.
 _SPEECH = '\n\n"'
+# Left to dialogue, these go unsaid, and later scenes speak of what the listener never heard.
+_FACTS = ("trouble", "setup", "turn")
 
 _SCRIPT = regex.compile(r"(?<=[\n.!?\"] *)\p{Lu}[\w.]*(?: \p{Lu}\w*)?: *[(\"]")
 _SHOUTING = regex.compile(r'["“]?(?:\b\p{Lu}[\p{Lu}\'’]+[ ,!?.]+){3}')
@@ -25,6 +27,7 @@ _SHOUTING = regex.compile(r'["“]?(?:\b\p{Lu}[\p{Lu}\'’]+[ ,!?.]+){3}')
 # Target, least and most tokens.
 _FIRST_LENGTH = (40, 30, 90)
 _SHORT_LENGTH = (28, 20, 70)
+_HOOK_LENGTH = (12, 8, 50)
 _LED_LENGTH = (60, 45, 110)
 _FREE_LENGTH = (140, 40, 220)
 _LONG_LENGTH = (300, 60, 400)
@@ -52,18 +55,22 @@ def _system(desk: Desk) -> str:
     return "\n".join(filter(None, lines))
 
 
-def _opening(desk: Desk, beat: Beat, tries: int, hurried: bool) -> str:
+def _opening(desk: Desk, episode: Episode, beat: Beat, tries: int, hurried: bool) -> str:
     if not _is_led(desk):
         return ""
     hero = capital(desk.state.series.cast[0].name)
     if not beat.text:
         given = beat.opening if desk.persona.openings and tries < 2 else ""
         return next((each for each in (given, hero) if each and can_open(each, desk.blocks)), "")
+    if beat.role == "hook" and not tries:
+        # Unled, a small writer clears the mystery up in the next sentence.
+        return beat.text + _SPEECH + ("Why" if episode.arc == "deepens" else "Who")
     if beat.role in ("want", "recall", "hook", "event") or tries > 1:
         # The rest of the story hangs on these, so they are said in full.
-        return beat.text if beat.role in ("hook", "event") or tries else beat.text + _SPEECH
+        return beat.text if beat.role == "event" or tries else beat.text + _SPEECH
     # A sentence that is already written is read far more quickly than a new one is written.
-    if beat.role == "payoff" or (hurried and not tries):
+    needed = beat.role in _FACTS or record.introduced(beat.text)
+    if beat.role == "payoff" or ((hurried or needed) and not tries):
         return stopped(capital(beat.clause)) + _SPEECH
     if tries or beat.drafts:
         return " ".join(capital(beat.clause).split()[:4])
@@ -109,7 +116,7 @@ def scene_job(desk: Desk, episode: Episode, tries: int, hurried: bool = False) -
     if not _is_led(desk):
         length = _LONG_LENGTH if desk.large else _FREE_LENGTH
     elif beat.role in ("hook", "recall"):
-        length = _SHORT_LENGTH
+        length = _HOOK_LENGTH if beat.role == "hook" else _SHORT_LENGTH
     else:
         length = _LED_LENGTH if desk.state.scenes else _FIRST_LENGTH
     return TextJob(
@@ -117,7 +124,7 @@ def scene_job(desk: Desk, episode: Episode, tries: int, hurried: bool = False) -
         system=_system(desk),
         request=_request(desk, episode, beat),
         history=tuple(episode.history),
-        opening=_opening(desk, beat, tries, hurried),
+        opening=_opening(desk, episode, beat, tries, hurried),
         target_tokens=length[0],
         min_tokens=length[1],
         max_tokens=length[2],
