@@ -91,7 +91,8 @@ class Producer:
         elif self._story_ended:
             await self._models["text"].story_ended()
         if isinstance(teller, Reviser):
-            teller.has_time(self._buffer_s() + waiting_s)
+            # Half of the lead is kept for dips, and is not spent on better drafts.
+            teller.has_time(self._buffer_s() + waiting_s - self.lead_s / 2)
         try:
             job = teller.next_job()
             if job is None:

@@ -43,6 +43,8 @@ class Model:
     ) -> None:
         self.choice = ""
         """For people: what `model: auto` has chosen, and why."""
+        self.needs_lead: ModelSpec | None = None
+        """An entry of its list that only just keeps up, so that its dips need a deeper buffer."""
         self._kind = kind
         self._incidents = incidents
         self._wakeup = Wakeup()
@@ -105,7 +107,7 @@ class Model:
     def lead_s(self) -> float:
         """How far channels should write ahead of their usual buffer."""
         lately = asyncio.get_running_loop().time() < self._lead_until
-        return LEAD_S if self._handover or lately else 0.0
+        return LEAD_S if self._handover or lately or self.spec == self.needs_lead else 0.0
 
     @property
     def load_s(self) -> float:

@@ -274,3 +274,12 @@ async def test_off_air_the_best_that_fits_writes_from_the_first_word(
     teller = "planner" if writer == LARGE else "storyteller"
     assert {way[1:] for way in studio.passages} == {(writer, teller)}
     assert studio.large.conversions == (writer == LARGE)
+
+
+@simulated
+async def test_a_writer_that_only_just_fits_keeps_a_deeper_buffer(monkeypatch):
+    studio = Studio(monkeypatch, tokens_per_s=8, prepared=True)
+    async with studio.running():
+        await studio.until(LARGE, HOUR)
+        await asyncio.sleep(900)
+        assert studio.buffer_s > 90

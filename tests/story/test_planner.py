@@ -333,3 +333,15 @@ def test_a_guest_keeps_the_look_that_they_were_introduced_with():
     seen = {one for each in show.passages for one in each.view.who if one.name == "Ilse"}
     assert [(one.look, one.sex) for one in seen] == [("a tall, tired woman", "female")]
     assert show.state.record.looks == {"Ilse": "a tall, tired woman"}
+
+
+def test_the_facts_of_a_plot_are_told_and_a_hook_ends_on_a_question():
+    def explains(job):
+        hook = job.opening.startswith("That night, someone")
+        return f"{job.opening} a red flag on the roof, and it was Jo." if hook else usual(job)
+
+    show = Show(beat=explains)
+    show.stories(1)
+    openings = [job.opening for job in show.asked("scene")]
+    assert openings[8].endswith(' a red flag on the roof.\n\n"Who')
+    assert sum(opening.endswith('.\n\n"') for opening in openings[:8]) >= 5

@@ -8,6 +8,7 @@ from stages.text.speed import Speed
 
 MOST_BUSY = 0.85
 """The rest of its time refills the buffer after a repair."""
+_BUSY_WITH_EASE = 0.5
 
 # What the planner asks of a model, in tokens: for each second on air, and before the first words.
 _WRITTEN_PER_S, _READ_PER_S = 5.0, 10.0
@@ -102,6 +103,11 @@ class Choice:
     def same_terms_as(self, other: "Choice") -> bool:
         """In all that a reload can change."""
         return (self.specs(large=True), self.room) == (other.specs(large=True), other.room)
+
+    @property
+    def only_just_fits(self) -> bool:
+        speed = self.large.speed if self.large else None
+        return speed is not None and busy_share(speed, self.room.channels) > _BUSY_WITH_EASE
 
     @property
     def next_to_time(self) -> Writer:

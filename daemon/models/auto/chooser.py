@@ -86,6 +86,7 @@ class Chooser:
             stand_ins=() if choice.before else (choice.small.spec,),
             failed=f"{choice.large.name} has failed: ",
             worked=f"{choice.large.name} was too slow on air: it wrote",
+            needs_lead=self._on_air and choice.only_just_fits,
         )
 
     def give_way(self, fault: Fault) -> str:

@@ -33,6 +33,7 @@ class Promoted:
     """For people: the words before the reason that it failed."""
     worked: str
     """For people: the words before "for a minute without rest"."""
+    needs_lead: bool = False
 
 
 class Candidate(Protocol):
@@ -117,6 +118,7 @@ class Promotion:
     async def _watch(self, model: Model, promoted: Promoted) -> NoReturn:
         """Raise `Fault` once it has to go."""
         pace = strain.Strain()
+        model.needs_lead = promoted.spec if promoted.needs_lead else None
         while True:
             await asyncio.sleep(strain.LOOK_S)
             state = model.status().state
