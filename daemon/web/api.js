@@ -47,7 +47,7 @@ export async function request(path, { headers, ...options } = {}) {
   if (response.ok) return response;
   const body = await response.json().catch(() => ({}));
   const error = new Error(body.error ?? `the server answered ${response.status}`);
-  throw Object.assign(error, { status: response.status });
+  throw Object.assign(error, { status: response.status, problems: body.problems });
 }
 
 export const getJson = async (path) => (await request(path)).json();

@@ -6,6 +6,7 @@ import { showStories } from "./archive.js";
 import { aimAt } from "./commands.js";
 import { byId, make, setBadge, setList, setMessage, setText } from "./dom.js";
 import { showComing, showDumps } from "./dumps.js";
+import { showEditor } from "./editor.js";
 import { showIncidents } from "./incidents.js";
 import { showModels } from "./models.js";
 import { showTrends } from "./trends.js";
@@ -31,6 +32,7 @@ export async function showOperate(status, name) {
   const channel = status.channels[name];
   const economising = channel.economy !== "full";
   aimAt(name, channel);
+  showEditor();
   setText(byId("pause"), channel.paused ? "Resume" : "Pause");
   setText(byId("on-air"), channel.text);
   setFigure("buffer", seconds(channel.buffer_s), channel.segments_aired > 0 && channel.buffer_s < 10);
