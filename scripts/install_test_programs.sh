@@ -9,8 +9,8 @@ do_without() {
     [[ ${CI:-} != true ]] || exit 1
 }
 
-packages=(chromium coturn ffmpeg fonts-noto-core git iproute2 libsrt1.5-gnutls mosquitto nftables
-    openssl systemd)
+packages=(chromium coturn ffmpeg fonts-noto-core git iproute2 libsrt1.5-gnutls
+    libxml-libxml-perl libxmltv-perl mosquitto nftables openssl systemd)
 missing=()
 for package in "${packages[@]}"; do
     dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
