@@ -83,6 +83,10 @@ class Viewer:
     async def stats(self):
         return Stats(**await self.page.evaluate(READ_STATS))
 
+    async def poll(self):
+        """Have the page ask for the status now."""
+        await self.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
     async def barriers(self):
         """What axe-core finds in the way of keyboards, screen readers and weak sight."""
         found = (await Axe().run(self.page)).response["violations"]

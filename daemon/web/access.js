@@ -1,7 +1,7 @@
 // What this tab may do, and the form that asks for the token.
 
 import { getJson, hasToken, request, setToken } from "./api.js";
-import { byId, reply } from "./dom.js";
+import { byId, flash, reply } from "./dom.js";
 
 let known = null;
 let edition = null;
@@ -16,7 +16,7 @@ export async function getAccess() {
   const found = await getJson("api/access");
   if (hasToken() && !found.operate) {
     setToken("");
-    reply(byId("unlock-reply"), "That is not the token.", true);
+    flash(byId("unlock-reply"), "That is not the token.", true);
   }
   const served = (await request("static/main.js", { method: "HEAD" })).headers.get("ETag");
   if (served !== (edition ??= served)) location.reload();
@@ -29,12 +29,18 @@ export function showAccess(access, operate) {
   const appears = locked && byId("unlock").hidden;
   byId("unlock").hidden = !locked;
   byId("suggest").hidden = !access.suggest;
+  byId("lock").hidden = !hasToken();
   document.body.classList.toggle("locked", locked);
   if (appears) byId("token").focus({ preventScroll: true });
   if (hadFocus && !locked) byId(operate ? "to-operate" : "to-watch").focus({ preventScroll: true });
 }
 
 export function askForToken(changed) {
+  byId("lock").onclick = () => {
+    setToken("");
+    // So that nothing which only an operator may read stays in the page.
+    location.reload();
+  };
   byId("unlock").onsubmit = (event) => {
     event.preventDefault();
     setToken(byId("token").value.trim());

@@ -3,6 +3,8 @@
 const TIMEOUT_MS = 10_000;
 // A drill waits for the job that its model is busy with.
 const COMMAND_MS = 75_000;
+/** It opens a private stream for watching only, and stays in the address. */
+export const watchKey = new URLSearchParams(location.search).get("key");
 let token = "";
 
 export function setToken(value) {
@@ -36,7 +38,9 @@ if (given) {
 export async function request(path, { headers, ...options } = {}) {
   let response;
   try {
-    response = await fetch(path, {
+    const url = new URL(path, location.href);
+    if (watchKey) url.searchParams.set("key", watchKey);
+    response = await fetch(url, {
       signal: AbortSignal.timeout(TIMEOUT_MS),
       headers: { ...(token && { Authorization: `Bearer ${token}` }), ...headers },
       ...options,
@@ -48,6 +52,12 @@ export async function request(path, { headers, ...options } = {}) {
   const body = await response.json().catch(() => ({}));
   const error = new Error(body.error ?? `the server answered ${response.status}`);
   throw Object.assign(error, { status: response.status, problems: body.problems });
+}
+
+/** Why a viewer's suggestion or vote failed. The daemon's other reasons are for its operator. */
+export function excuse({ status, message }) {
+  if (status === 401 || status === 403) return "it is not open to viewers here";
+  return [409, 422, 429].includes(status) ? message.replace(/; they need .*/, "") : "something went wrong; please try again";
 }
 
 export const getJson = async (path) => (await request(path)).json();

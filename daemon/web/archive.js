@@ -3,7 +3,7 @@
 import { getBlob, getJson, inChannel } from "./api.js";
 import { dumpButton, tell } from "./commands.js";
 import { byId, make, setList, setText, showBlob } from "./dom.js";
-import { openReader } from "./reader.js";
+import { openBook } from "./reader.js";
 import { dayAndTime } from "./words.js";
 
 const PAGE = 6;
@@ -16,7 +16,7 @@ let oldest = 0;
 async function read(channel, { number, title }) {
   try {
     const book = await getBlob(inChannel(channel, `stories/${number}.html`));
-    openReader(title, book, `${channel}-${number}.html`, (src) => make("iframe", { sandbox: "", title, src }));
+    openBook(title, book, `${channel}-${number}.html`);
   } catch (error) {
     tell(`The book cannot be shown: ${error.message}`, true);
   }

@@ -1,5 +1,7 @@
 // Everything reaches the page through these, as text and never as markup.
 
+const REPLY_MS = 8000;
+
 export const byId = (id) => document.getElementById(id);
 
 export function make(tag, properties, ...children) {
@@ -58,9 +60,17 @@ export function setFacts(list, pairs) {
   setList(list, pairs.filter(([, text]) => text), draw, ([term]) => term);
 }
 
+/** What came of an action. It stays until the next. */
 export function reply(element, text, failed = false) {
+  clearTimeout(element.clearing);
   element.classList.toggle("failed", failed);
   element.textContent = text;
+}
+
+/** A reply that clears itself. */
+export function flash(element, text, failed = false) {
+  reply(element, text, failed);
+  element.clearing = setTimeout(() => reply(element, ""), failed ? 2 * REPLY_MS : REPLY_MS);
 }
 
 /** The address is given up once the picture is decoded, so nothing is left to clean up. */

@@ -3,7 +3,7 @@
 import { getBlob, getJson, inChannel } from "./api.js";
 import { dumpButton } from "./commands.js";
 import { byId, make, setList, showBlob } from "./dom.js";
-import { openReader } from "./reader.js";
+import { openPicture } from "./reader.js";
 import { dayAndTime } from "./words.js";
 
 const SHOWN_DUMPS = 10;
@@ -20,8 +20,7 @@ function drawPassage(channel, { id, title, text, scene }) {
   const cover = make("span", { className: "cover" });
   let asked = false;
   function show(blob) {
-    const enlarged = (src) => make("figure", {}, make("img", { src, alt: "" }), make("figcaption", {}, scene));
-    const onclick = () => openReader(title || "Picture", blob, `${channel}-coming-${id}.jpg`, enlarged);
+    const onclick = () => openPicture(title, blob, `${channel}-coming-${id}.jpg`, scene);
     const image = showBlob(make("img", { alt: `Picture: ${scene}` }), blob);
     cover.replaceWith(make("button", { type: "button", className: "cover", ariaHasPopup: "dialog", onclick }, image));
   }
@@ -33,11 +32,13 @@ function drawPassage(channel, { id, title, text, scene }) {
   return make("li", { update }, cover, make("p", { dir: "auto" }, text));
 }
 
+/** Resolves to the passages. */
 export async function showComing(name) {
   const passages = await getJson(inChannel(name, "buffer"));
   const rows = passages.flatMap((each, index) => (each.story === passages[index - 1]?.story ? [each] : [{ story: each.story, title: each.title }, each]));
   const draw = (row) => (row.id === undefined ? drawStory(row) : drawPassage(name, row));
   setList(byId("coming"), rows, draw, ({ story, id, text }) => `${name}/${story}/${id}/${text}`);
+  return passages;
 }
 
 function drawDump({ story, title, at, by, passages, left_out }) {

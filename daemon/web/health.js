@@ -1,10 +1,20 @@
-// What every viewer is told about the daemon: its state, its loading, and what is wrong.
+// What the operator is told about the daemon: its state, its loading, and what is wrong.
 
-import { byId, make, setBadge, setList, setMessage, setText } from "./dom.js";
-import { capital, spaced } from "./words.js";
+import { byId, make, setList, setMessage, setText } from "./dom.js";
+import { airState } from "./programme.js";
+import { capital } from "./words.js";
 
-export function showState(state) {
-  setBadge(byId("state"), state, capital(spaced(state)));
+const deadOutputs = (status) =>
+  Object.entries(status.channels).flatMap(([name, { outputs }]) => outputs.filter(({ state }) => ["retrying", "stopped"].includes(state)).map((output) => [name, output]));
+
+export const isTroubled = (status) => status.state === "degraded" || deadOutputs(status).length > 0;
+
+/** Like `airState`, but a story that plays well does not hide trouble. */
+export function operatorState(status, channel) {
+  const [state, words] = airState(status, channel);
+  if (deadOutputs(status).length) return ["down", "Output down"];
+  if (state === "waiting") return ["down", "Dead air"];
+  return status.state === "degraded" && !["paused", "rerun"].includes(state) ? ["degraded", "Degraded"] : [state, words];
 }
 
 function drawLoading([kind]) {
@@ -29,20 +39,14 @@ function drawNotice([level, headline]) {
   return make("p", { className: `notice ${level}`, update: ([, , detail]) => setMessage(more, capital(detail)) }, head, more);
 }
 
-/** Under Operate, each model's own card says what is wrong with it. */
-export function showHealth(status, channel, operating) {
-  const starting = status.state === "starting";
-  showState(channel.paused && !starting ? "paused" : channel.rerun ? "rerun" : status.state);
-
+/** Each model's own card says what is wrong with it. */
+export function showHealth(status) {
   const models = Object.entries(status.models);
-  const loading = starting || models.some(([, model]) => model.state === "loading");
+  const loading = status.state === "starting" || models.some(([, model]) => model.state === "loading");
   byId("loading").hidden = !loading;
   setList(byId("loading"), loading ? models : [], drawLoading, ([kind]) => kind);
 
-  const notices = (operating ? [] : models).flatMap(([kind, { state, backend, detail }]) => {
-    if (state === "fallback") return [[state, `The ${kind} model is on its fallback, ${backend}.`, detail]];
-    return state === "down" ? [[state, `The ${kind} model is down.`, detail]] : [];
-  });
+  const outputs = deadOutputs(status).map(([channel, { name, detail }]) => ["down", `Channel ${channel}: the output ${name} is down.`, detail]);
   const warnings = status.warnings.map((warning) => ["warning", warning, ""]);
-  setList(byId("notices"), [...notices, ...warnings], drawNotice, ([, headline]) => headline);
+  setList(byId("notices"), [...outputs, ...warnings], drawNotice, ([, headline]) => headline);
 }

@@ -13,7 +13,6 @@ const REMEDIES = {
   reference: "plain model",
   next_backend: "next backend",
 };
-const NO_OUTPUT = "This incident has no output. A crash, a hang, a failed load or canary, and a rebuild command leave none.";
 
 const list = byId("incidents");
 let wanted = PAGE;
@@ -24,17 +23,28 @@ byId("older-incidents").onclick = () => {
   showIncidents().catch(() => {});
 };
 
-const readable = (value) => {
+const label = (key) => spaced(key.replace(/_s$/, " (s)"));
+
+function readable(value) {
   if (Array.isArray(value)) return value.map(readable).join("\n");
-  return typeof value === "object" ? Object.values(value ?? {}).filter(Boolean).map(readable).join(" · ") : String(value);
-};
+  if (typeof value !== "object") return String(value);
+  const parts = Object.entries(value ?? {}).map(([key, each]) => [label(key), readable(each)]);
+  return parts.flatMap(([name, text]) => (text ? [`${name}: ${text}`] : [])).join(" · ");
+}
+
+function whyNoOutput({ model, fault, input }) {
+  if (!input) return "None: no job was refused.";
+  // What it had written by then would have been kept.
+  if (model === "text" && fault.endsWith("_logits")) return "None: the model’s scores were broken before it wrote a word.";
+  return "None was kept with this fault.";
+}
 
 function drawInput(input) {
   if (!input) return make("small", {}, "None: the model was not at work on a job.");
   const box = make("div", { className: "exhibit", tabIndex: 0, role: "group", ariaLabel: "Input" });
   try {
     const facts = make("dl", { className: "facts" });
-    setFacts(facts, Object.entries(JSON.parse(input)).map(([key, value]) => [spaced(key.replace(/_s$/, " (s)")), readable(value)]));
+    setFacts(facts, Object.entries(JSON.parse(input)).map(([key, value]) => [label(key), readable(value)]));
     box.append(facts);
   } catch {
     // A long input is cut short, and is then no longer JSON.
@@ -43,8 +53,9 @@ function drawInput(input) {
   return box;
 }
 
-async function drawOutput({ id, rejected }) {
-  if (!rejected) return make("small", {}, NO_OUTPUT);
+async function drawOutput(incident) {
+  const { id, rejected } = incident;
+  if (!rejected) return make("small", {}, whyNoOutput(incident));
   try {
     const blob = await getBlob(`api/incidents/${encodeURIComponent(id)}/rejected`);
     if (rejected === "image/jpeg") return showBlob(make("img", { alt: "The rejected picture" }), blob);

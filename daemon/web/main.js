@@ -2,23 +2,27 @@
 
 import { askForToken, forgetAccess, getAccess, showAccess } from "./access.js";
 import { getJson } from "./api.js";
-import { byId, setText } from "./dom.js";
-import { showHealth, showState } from "./health.js";
+import { showBrand, showTab } from "./brand.js";
+import { afterCommands } from "./commands.js";
+import { offerControls } from "./controls.js";
+import { byId, make, setList, setText } from "./dom.js";
+import { keepFocus } from "./focus.js";
+import { isTroubled, operatorState } from "./health.js";
 import { showOperate } from "./operate.js";
 import { Player } from "./player.js";
 import { showPoll } from "./poll.js";
+import { airState, headline, showProgramme, showState } from "./programme.js";
 import { followLinks, kiosk, showChannels, showViews, wantedChannel, wantsBallot, wantsOperate } from "./route.js";
 import { showStory } from "./story.js";
-import { offerSuggestions } from "./suggest.js";
+import { aimSuggestions } from "./suggest.js";
+import { capital } from "./words.js";
 
 const POLL_MS = { operate: 1000, watch: 1000, kiosk: 3000, hidden: 30_000 };
 
 const video = byId("video");
-const say = (text) => setText(byId("connection"), text);
 const player = new Player(video, say);
 
-let channelName = "";
-let needsApproval = false;
+let operating = false;
 let hiddenAt = performance.now();
 let wake = () => {};
 
@@ -28,41 +32,42 @@ function unattended() {
   return unseen && video.muted && performance.now() - hiddenAt > POLL_MS.hidden / 2;
 }
 
-function showTitle(title, state) {
-  document.title = `${["degraded", "offline"].includes(state) ? "⚠ " : ""}${title} · storycast`;
+function say(text, reason = "") {
+  const lines = [text && make("span", {}, text), reason && make("small", { className: "operating" }, capital(reason))].filter(Boolean);
+  setList(byId("connection"), lines, (line) => line, (line) => line.textContent);
+}
+
+/** For when there is no channel to show. */
+function showNothing(state, words, why) {
+  player.stop();
+  showBrand();
+  showState(state, words);
+  showTab(words);
+  setText(byId("title"), words);
+  say(why);
 }
 
 async function refresh() {
   const access = await getAccess();
+  operating = wantsOperate() && access.operate;
   showAccess(access, wantsOperate());
-  if (!access.watch) {
-    player.stop();
-    showState("locked");
-    return say(kiosk ? "This stream is private. Add #token=TOKEN to the address." : "This stream is private.");
-  }
+  if (!access.watch) return showNothing("locked", "Private", "This stream is private.");
   const status = await getJson("api/status");
-  const names = Object.keys(status.channels);
-  const name = wantedChannel() ?? names[0];
-  showChannels(names, name);
-  if (!names.includes(name)) {
-    player.stop();
-    return say(`There is no channel called “${name}”.`);
-  }
-  channelName = name;
-  needsApproval = status.channels[name].approval;
+  const name = wantedChannel() ?? Object.keys(status.channels)[0];
+  const channel = Object.hasOwn(status.channels, name) && status.channels[name];
+  showChannels(status.channels, name);
+  document.body.classList.toggle("lost", !channel);
+  if (!channel) return showNothing("lost", "No such channel", `There is no channel called “${name.slice(0, 64)}”.${kiosk ? "" : " Choose one at the top."}`);
   if (unattended() || wantsBallot()) player.stop();
   else if (player.channel !== name) player.play(name);
-  if (kiosk) return;
+  showBrand(name, channel);
+  showTab(headline(status, channel), operating && isTroubled(status));
+  if (kiosk || document.hidden) return;
 
-  const channel = status.channels[name];
-  const title = channel.title || (status.state === "starting" ? "The story is about to begin" : "Once upon a time");
-  showTitle(title, status.state);
-  if (document.hidden) return;
-  setText(byId("title"), title);
-  setText(byId("byline"), `${name} · ${channel.viewers} watching`);
-  const operating = wantsOperate() && access.operate;
+  showState(...(operating ? operatorState : airState)(status, channel));
+  showProgramme(status, name);
+  aimSuggestions(name, channel);
   showPoll(name, channel, () => wake());
-  showHealth(status, channel, operating);
   if (operating) await showOperate(status, name);
   else await showStory(name, channel);
 }
@@ -75,10 +80,10 @@ async function poll() {
       document.body.classList.remove("stale");
     } catch (error) {
       forgetAccess();
-      showState("offline");
-      showTitle("Offline", "offline");
+      showState("offline", "Offline");
+      showTab("Offline", operating);
       document.body.classList.add("stale");
-      if (!player.channel) say(`Waiting: ${error.message}.`);
+      if (!player.channel) say("Connecting…", error.message);
     }
     const pace = kiosk ? "kiosk" : document.hidden ? "hidden" : wantsOperate() ? "operate" : "watch";
     const timer = setTimeout(wake, POLL_MS[pace]);
@@ -87,19 +92,6 @@ async function poll() {
   }
 }
 
-video.onvolumechange = () => {
-  byId("sound").classList.toggle("primary", video.muted);
-  setText(byId("sound").lastElementChild, video.muted ? "Sound on" : "Mute");
-};
-byId("sound").onclick = () => {
-  video.muted = !video.muted;
-  video.play().catch(() => {});
-};
-byId("fullscreen").onclick = () => {
-  if (document.fullscreenElement) document.exitFullscreen();
-  else if (document.fullscreenEnabled) byId("stage").requestFullscreen();
-  else video.webkitEnterFullscreen?.();
-};
 document.addEventListener("visibilitychange", () => {
   hiddenAt = performance.now();
   wake();
@@ -107,13 +99,13 @@ document.addEventListener("visibilitychange", () => {
 // Frees the viewer's place at once. If the page comes back, the next poll plays again.
 addEventListener("pagehide", () => player.stop());
 
-// OBS and kiosk browsers allow sound without a click. Others refuse, and the player mutes.
-if (kiosk) video.muted = false;
+keepFocus();
+offerControls();
 showViews();
 followLinks(() => {
   showViews();
   wake();
 });
 askForToken(() => wake());
-offerSuggestions(() => channelName, () => needsApproval);
+afterCommands(() => wake());
 poll();

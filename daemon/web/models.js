@@ -2,6 +2,7 @@
 
 import { sends } from "./commands.js";
 import { byId, make, setBadge, setFacts, setList, setMessage } from "./dom.js";
+import { awaitDrill } from "./pending.js";
 import { capital, spaced } from "./words.js";
 
 const DRILLS_ON = "A drill does real damage, which shows at the model’s next job.";
@@ -12,6 +13,7 @@ function drawDrill(kind, fault) {
   const onclick = sends(() => [
     { action: "drill", model: kind, fault },
     `Injected into the ${kind} model: ${name}. It shows at the model’s next job.`,
+    () => awaitDrill(kind, name),
   ]);
   return make("button", { className: "chip", ariaLabel: `Drill the ${kind} model: ${name}`, onclick }, name);
 }

@@ -7,8 +7,11 @@ import { aimAt } from "./commands.js";
 import { byId, make, setBadge, setList, setMessage, setText } from "./dom.js";
 import { showComing, showDumps } from "./dumps.js";
 import { showEditor } from "./editor.js";
+import { showHealth } from "./health.js";
 import { showIncidents } from "./incidents.js";
 import { showModels } from "./models.js";
+import { showPending } from "./pending.js";
+import { showPlay } from "./play.js";
 import { showTrends } from "./trends.js";
 import { capital, duration, seconds, spaced } from "./words.js";
 
@@ -34,9 +37,9 @@ export async function showOperate(status, name) {
   aimAt(name, channel);
   showEditor();
   setText(byId("pause"), channel.paused ? "Resume" : "Pause");
-  setText(byId("on-air"), channel.text);
+  showHealth(status);
+  showPlay(name, channel);
   setFigure("buffer", seconds(channel.buffer_s), channel.segments_aired > 0 && channel.buffer_s < 10);
-  setFigure("dead-air", seconds(channel.dead_air_s), channel.dead_air_s > 0);
   setFigure("reruns", duration(channel.rerun_s), channel.rerun);
   setFigure("reserve", duration(channel.reserve_s));
   setFigure("unspoken", channel.segments_unspoken.toLocaleString(), channel.unspoken);
@@ -45,7 +48,10 @@ export async function showOperate(status, name) {
   setFigure("economy", capital(spaced(channel.economy)), economising);
   byId("economy").title = economising ? ECONOMY : "";
   setList(byId("outputs"), channel.outputs, drawOutput, (output) => output.name);
-  const [drills, incidents] = await Promise.all([getJson("api/drills"), showIncidents(), showApproval(name, channel), showComing(name)]);
+  const [drills, incidents, coming] = await Promise.all([getJson("api/drills"), showIncidents(), showComing(name), showApproval(name, channel)]);
+  showPending(name, status, incidents, coming);
   showModels(status.models, drills);
-  await Promise.all([showTrends(name, Object.keys(status.models), incidents), showStories(name, channel), showDumps(name, channel)]);
+  const [trend] = await Promise.all([showTrends(name, Object.keys(status.models)), showStories(name, channel), showDumps(name, channel)]);
+  const deadAirS = trend.week_dead_air_s[name] ?? 0;
+  setFigure("dead-air", deadAirS < 100 ? seconds(deadAirS) : duration(deadAirS), deadAirS > 0);
 }

@@ -28,6 +28,9 @@ function gathered(peer) {
   });
 }
 
+/** Firefox, for one, can lack H.264 for WebRTC and still have it for the fallback. */
+const hasCodec = () => Boolean(window.RTCRtpReceiver?.getCapabilities("video").codecs.some(({ mimeType }) => mimeType === "video/H264"));
+
 /** A count that rises while video arrives. A hidden tab may stop decoding, and that is no fault. */
 async function progress(peer) {
   for (const report of (await peer.getStats()).values()) {
@@ -43,7 +46,7 @@ export class Player {
   #say;
   #run = null;
 
-  /** `say` gets what to tell the viewer, and "" while all is well. */
+  /** `say` gets what to tell the viewer, and "" while all is well; and the reason, for an operator. */
   constructor(video, say) {
     this.#video = video;
     this.#say = say;
@@ -56,19 +59,20 @@ export class Player {
   async play(channel) {
     this.stop();
     const run = (this.#run = { channel, peer: null, session: null, played: false, stopped: new AbortController() });
+    if (!hasCodec() && !canFallBack()) return this.#say("This browser cannot play the story.", "it has no H.264 video");
     this.#say("Connecting…");
     for (let wait = 500; this.#run === run; wait = Math.min(wait * 2, RETRY_CAP_MS)) {
-      let problem = "Reconnecting…";
+      let problem = ["Reconnecting…"];
       run.played = false;
       try {
-        await this.#connect(run);
-        if (!(await this.#watch(run))) await this.#fallBack(run);
+        if (hasCodec()) await this.#connect(run);
+        if (!hasCodec() || !(await this.#watch(run))) await this.#fallBack(run);
       } catch (error) {
-        problem = `Reconnecting: ${error.message}.`;
+        problem = [error.status === 503 ? "Every seat is taken. Waiting for one…" : "Reconnecting…", error.message];
       }
       hangUp(run);
       if (this.#run !== run) return;
-      this.#say(problem);
+      this.#say(...problem);
       if (run.played) wait = 500;
       // Spread out, so that all viewers do not return at once after a restart.
       await sleep(wait * (0.5 + Math.random() / 2));

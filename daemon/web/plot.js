@@ -1,7 +1,7 @@
 // A plot of seconds over time: a drawing, a legend that reads out its values, and a table.
 
 import { make, setList, setText } from "./dom.js";
-import { dayAndTime, seconds } from "./words.js";
+import { counted, dayAndTime, duration, seconds } from "./words.js";
 
 const HEIGHT = 190;
 const [LEFT, RIGHT, TOP, BOTTOM] = [42, 10, 12, 24];
@@ -35,6 +35,20 @@ function summary({ name, values }) {
   return `${name}: ${known.length ? range() : "nothing measured"}.`;
 }
 
+const total = (values) => measured(values).reduce((sum, value) => sum + value, 0);
+const length = (value) => (value < 10 ? seconds(value) : duration(value));
+
+/** The stretches of indexes that belong, as lists. */
+function runs(steps, belongs) {
+  const found = [];
+  for (let index = 0; index < steps; index++) {
+    if (!belongs(index)) continue;
+    if (found.at(-1)?.at(-1) !== index - 1) found.push([]);
+    found.at(-1).push(index);
+  }
+  return found;
+}
+
 export class Plot {
   #options;
   #data = null;
@@ -59,11 +73,17 @@ export class Plot {
   /**
    * Each of `series` has a `name`, a `kind` and `steps` values, the last of them at `end`.
    * `steps` is a multiple of `TABLE_ROWS`. Each of `marks` has a `time` and a `kind`.
+   * `bands` are like `series`, with the seconds of each step that were spent in some way.
+   * An open table is filled again when `subject` changes.
    */
   show(data) {
+    const changed = data.subject !== this.#data?.subject;
     this.#data = data;
-    this.#canvas.ariaLabel = `${this.#options.note}. ${data.series.map(summary).join(" ") || "Nothing measured yet."}`;
+    const bands = data.bands.map(({ name, values }) => `${name}: ${length(total(values))}.`);
+    const marks = data.marks.length ? [`${counted(data.marks.length, "incident")}.`] : [];
+    this.#canvas.ariaLabel = `${this.#options.note}. ${[...data.series.map(summary), ...bands, ...marks].join(" ") || "Nothing measured yet."}`;
     this.#draw();
+    if (changed) this.#fillTable();
   }
 
   #point(x) {
@@ -84,7 +104,7 @@ export class Plot {
   #draw() {
     const width = this.#canvas.getBoundingClientRect().width;
     if (!this.#data || !width) return;
-    const { series, marks, end, stepS, steps } = this.#data;
+    const { series, bands, marks, end, stepS, steps } = this.#data;
     const most = Math.max(1, ...series.flatMap(({ values }) => measured(values)));
     const stepY = roundStep(most);
     const lines = Math.ceil(most / stepY);
@@ -104,53 +124,66 @@ export class Plot {
       parts.push(shape("path", { class: "grid", d: `M${atAge(ageS)} ${floor}v4` }));
       parts.push(shape("text", { x: atAge(ageS), y: HEIGHT - 5, "text-anchor": ageS ? "middle" : "end" }, ago(ageS)));
     }
-    for (const { time, kind } of marks) {
-      const at = atAge(Math.max(end - time, 0) / 1000);
-      if (at >= LEFT) parts.push(shape("path", { class: `mark ${kind}`, d: `M${at} ${floor}V${TOP - 4}` }));
-    }
-    for (const { kind, values } of series) {
-      const points = values.flatMap((value, index) => (value === null ? [] : [[x(index), y(value)]]));
-      if (!points.length) continue;
-      const line = `M${points.join("L")}`;
-      if (this.#options.area) {
-        parts.push(shape("path", { class: `area ${kind}`, d: `${line}V${floor}H${points[0][0]}Z` }));
+    for (const { kind, values } of bands) {
+      for (const run of runs(steps, (index) => values[index])) {
+        parts.push(shape("path", { class: `band ${kind}`, d: `M${x(run[0] - 1)} ${floor}V${TOP}H${x(run.at(-1))}V${floor}Z` }));
       }
-      const dotted = this.#options.area ? points.slice(-1) : points;
-      parts.push(shape("path", { class: `line ${kind}`, d: line }));
-      parts.push(shape("path", { class: `dots ${kind}`, d: dotted.map((point) => `M${point}h0`).join("") }));
+    }
+    for (const { time, kind } of marks) {
+      const at = Math.max(atAge(Math.max(end - time, 0) / 1000), LEFT);
+      parts.push(shape("path", { class: `mark ${kind}`, d: `M${at} ${floor}V${TOP - 4}` }));
+    }
+    const outages = bands.find(({ kind }) => kind === "outage")?.values ?? [];
+    for (const { kind, values } of series) {
+      // A level is not known where it was not measured, and no line crosses an outage.
+      for (const run of runs(steps, (index) => values[index] !== null || !(this.#options.area || outages[index]))) {
+        const points = run.flatMap((index) => (values[index] === null ? [] : [[x(index), y(values[index])]]));
+        if (!points.length) continue;
+        const line = `M${points.join("L")}`;
+        if (this.#options.area) {
+          parts.push(shape("path", { class: `area ${kind}`, d: `${line}V${floor}H${points[0][0]}Z` }));
+        }
+        const dotted = this.#options.area ? points.slice(-1) : points;
+        parts.push(shape("path", { class: `line ${kind}`, d: line }));
+        parts.push(shape("path", { class: `dots ${kind}`, d: dotted.map((point) => `M${point}h0`).join("") }));
+      }
     }
 
     const reach = Math.round(((this.#pointed - x(0)) / (right - x(0))) * (steps - 1));
     const index = this.#pointed === null ? steps - 1 : Math.min(Math.max(reach, 0), steps - 1);
     if (this.#pointed !== null) parts.push(shape("path", { class: "cursor", d: `M${x(index)} ${floor}V${TOP}` }));
     this.#canvas.replaceChildren(...parts);
-    this.#readOut(index, parts.some((part) => part.classList.contains("mark")));
+    this.#readOut(index);
   }
 
-  #readOut(index, marked) {
-    const note = `${this.#options.note}${marked ? ". Dashes mark the incidents below" : ""}`;
+  #readOut(index) {
+    const { series, bands, marks } = this.#data;
+    const note = `${this.#options.note}${marks.length ? `. Dashes mark ${counted(marks.length, "incident")}` : ""}`;
     setText(this.#moment, this.#pointed === null ? note : this.#label(index));
-    const entries = this.#data.series.map(({ name, kind, values }) => [name, kind, measured(values.slice(0, index + 1)).at(-1)]);
+    const level = (values) => (this.#options.area && this.#pointed !== null ? values[index] : measured(values.slice(0, index + 1)).at(-1)) ?? null;
+    const entries = [
+      ...series.map(({ name, kind, values }) => [name, kind, level(values) === null ? "–" : seconds(level(values))]),
+      ...bands.map(({ name, kind, values }) => [name, `spent ${kind}`, length(this.#pointed === null ? total(values) : (values[index] ?? 0))]),
+    ];
     const draw = ([name, kind]) => {
       const reading = make("strong");
-      const update = ([, , value]) => setText(reading, value === undefined ? "–" : seconds(value));
-      return make("li", { className: kind, update }, `${name} `, reading);
+      return make("li", { className: kind, update: ([, , text]) => setText(reading, text) }, `${name} `, reading);
     };
     setList(this.#legend, entries, draw, ([name]) => name);
   }
 
-  /** Filled when it opens and then left alone, so that it holds still while it is read. */
+  /** Left alone once it is filled, so that it holds still while it is read. */
   #fillTable() {
     this.#table.replaceChildren();
     if (!this.#details.open || !this.#data) return;
-    const { series, steps } = this.#data;
+    const { series, bands, steps } = this.#data;
     const worst = this.#options.area ? Math.min : Math.max;
     const row = (...cells) => make("tr", {}, ...cells);
-    this.#table.append(row(...["Until", ...series.map(({ name }) => name)].map((name) => make("th", { scope: "col" }, name))));
+    this.#table.append(row(...["Until", ...[...series, ...bands].map(({ name }) => name)].map((name) => make("th", { scope: "col" }, name))));
     for (let stop = steps; stop > 0; stop -= steps / TABLE_ROWS) {
-      const groups = series.map(({ values }) => measured(values.slice(stop - steps / TABLE_ROWS, stop)));
-      const cells = groups.map((group) => make("td", {}, group.length ? seconds(worst(...group)) : "–"));
-      if (groups.flat().length) this.#table.append(row(make("th", { scope: "row" }, this.#label(stop - 1)), ...cells));
+      const [levels, spent] = [series, bands].map((each) => each.map(({ values }) => measured(values.slice(stop - steps / TABLE_ROWS, stop))));
+      const cells = [...levels.map((group) => group.length && seconds(worst(...group))), ...spent.map((group) => group.length && length(total(group)))];
+      if (cells.some(Boolean)) this.#table.append(row(make("th", { scope: "row" }, this.#label(stop - 1)), ...cells.map((cell) => make("td", {}, cell || "–"))));
     }
   }
 }

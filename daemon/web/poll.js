@@ -1,6 +1,6 @@
 // The poll that is open, and then its result.
 
-import { command } from "./api.js";
+import { command, excuse } from "./api.js";
 import { byId, make, reply, setList, setText } from "./dom.js";
 
 const answer = byId("poll-reply");
@@ -43,7 +43,7 @@ async function vote(channel, poll, option, changed) {
     keep(`vote ${channel}`, `${poll.id} ${option}`);
     reply(answer, "Your vote is in.");
   } catch (error) {
-    reply(answer, `Not counted: ${error.message}`, true);
+    reply(answer, `Not counted: ${excuse(error)}.`, true);
   }
   sending = false;
   changed();

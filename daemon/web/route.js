@@ -1,6 +1,8 @@
 // What the address asks for: a channel, and the Watch, Operate, voting or bare view.
 
-import { byId, make, setList } from "./dom.js";
+import { watchKey } from "./api.js";
+import { channelTitle } from "./brand.js";
+import { byId, make, setList, setText } from "./dom.js";
 
 const query = () => new URLSearchParams(location.search);
 // A page that frames this one could trick an operator into clicking.
@@ -12,7 +14,7 @@ export const wantsOperate = () => query().has("operate") && !kiosk && !framed;
 export const wantsBallot = () => query().has("vote") && !kiosk && !wantsOperate();
 
 function address(channel, view) {
-  const parts = [channel && `channel=${encodeURIComponent(channel)}`, view].filter(Boolean);
+  const parts = [channel && `channel=${encodeURIComponent(channel)}`, view, watchKey && `key=${encodeURIComponent(watchKey)}`].filter(Boolean);
   return parts.length ? `?${parts.join("&")}` : location.pathname;
 }
 
@@ -38,15 +40,20 @@ export function showViews() {
   for (const view of ["watch", "operate", "kiosk"]) {
     byId(`to-${view}`).href = address(wantedChannel(), view === "watch" ? "" : view);
   }
+  byId("leave-kiosk").href = byId("to-watch").href;
   byId("to-watch").ariaCurrent = operate || wantsBallot() ? null : "page";
   byId("to-operate").ariaCurrent = operate ? "page" : null;
 }
 
-export function showChannels(names, current) {
+export function showChannels(channels, current) {
+  const names = Object.keys(channels);
+  const view = wantsOperate() ? "operate" : wantsBallot() ? "vote" : "";
   byId("channels").hidden = names.length < 2 && names[0] === current;
-  setList(byId("channels"), names, (name) => make("a", {}, name));
-  for (const link of byId("channels").children) {
-    link.href = address(link.textContent, wantsOperate() ? "operate" : wantsBallot() ? "vote" : "");
-    link.ariaCurrent = link.textContent === current ? "page" : null;
-  }
+  setList(byId("channels"), names, () => make("a", { dir: "auto" }));
+  names.forEach((name, index) => {
+    const link = byId("channels").children[index];
+    setText(link, channelTitle(name, channels[name]));
+    link.href = address(name, view);
+    link.ariaCurrent = name === current ? "page" : null;
+  });
 }

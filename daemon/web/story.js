@@ -2,7 +2,7 @@
 
 import { getBlob, getJson, inChannel } from "./api.js";
 import { byId, make, setList, showBlob } from "./dom.js";
-import { openReader } from "./reader.js";
+import { openPicture } from "./reader.js";
 
 const MAX_PASSAGES = 100;
 const MAX_PICTURES = 6;
@@ -30,7 +30,8 @@ new ResizeObserver(follow).observe(log);
 document.fonts.addEventListener("loadingdone", follow);
 byId("announce").onchange = (event) => (log.ariaLive = event.target.checked ? "polite" : "off");
 
-const identity = (segment) => `${segment.channel}/${segment.seq}/${segment.aired_at}`;
+// Not by its time, for the segment that a restart cut short airs again.
+const identity = (segment) => `${segment.channel}/${segment.seq}/${segment.text}`;
 
 export async function showStory(name, channel) {
   const mark = `${channel.segments_aired} ${channel.text}`;
@@ -46,9 +47,10 @@ export async function showStory(name, channel) {
   const recent = await getJson(inChannel(name, "recent"));
   // A tab that was away for long has missed some, and the story must not read as if it had not.
   if (recent[0]?.seq > passages.at(-1)?.seq + 1) passages = [];
-  const known = new Set(passages.map(identity));
   const latest = recent.slice(-MAX_PASSAGES);
-  passages = [...passages, ...latest.filter((each) => !known.has(identity(each)))].slice(-MAX_PASSAGES);
+  passages = [...passages.filter((each) => each.seq < latest[0]?.seq), ...latest].slice(-MAX_PASSAGES);
+  const told = new Set(passages.map(identity));
+  if (pictures.some(({ segment }) => !told.has(identity(segment)))) keepPictures(pictures.filter(({ segment }) => told.has(identity(segment))));
   showTranscript();
   await fetchPictures(latest.filter((each) => each.image_url).slice(-2 * MAX_PICTURES));
   // A segment may reach the list a moment after it reaches the status.
@@ -87,8 +89,7 @@ function isHeld(bytes) {
 }
 
 function drawPicture({ blob, segment: { channel, seq, title, text } }) {
-  const enlarged = (src) => make("figure", {}, make("img", { src, alt: "" }), make("figcaption", { dir: "auto" }, text));
-  const onclick = () => openReader(title || "Picture", blob, `${channel}-${seq}.jpg`, enlarged);
+  const onclick = () => openPicture(title, blob, `${channel}-${seq}.jpg`, text);
   const image = showBlob(make("img", { alt: `Illustration: ${text}` }), blob);
   return make("li", {}, make("button", { type: "button", ariaHasPopup: "dialog", onclick }, image));
 }

@@ -15,3 +15,12 @@ export const counted = (count, noun) => `${count.toLocaleString()} ${noun}${coun
 const DAY_AND_TIME = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
 
 export const dayAndTime = (time) => (isNaN(new Date(time)) ? "" : DAY_AND_TIME.format(new Date(time)));
+
+/** A time within the next week, in the reader's zone: "at 19:00", "tomorrow at 8:00", "on Saturday at 16:00". */
+export function soon(time) {
+  const date = new Date(time);
+  const midnight = (moment) => new Date(moment).setHours(0, 0, 0, 0);
+  const days = Math.round((midnight(date) - midnight(Date.now())) / 86_400_000);
+  const day = days < 1 ? "" : days === 1 ? "tomorrow " : `${days < 7 ? "on" : "next"} ${date.toLocaleDateString("en", { weekday: "long" })} `;
+  return `${day}at ${date.toLocaleTimeString(undefined, { timeStyle: "short" })}`;
+}

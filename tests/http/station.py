@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
 from functools import cache
 
 import aiohttp
@@ -14,6 +15,7 @@ from daemon.api.status import (
     DumpedPassage,
     DumpReport,
     HeldSuggestion,
+    Incident,
     ModelStatus,
     SegmentReport,
     Status,
@@ -70,6 +72,8 @@ class Station:
         self.pictures = {}
         self.commands = []
         self.refusal = None
+        self.changes = {}
+        """Fields of every channel's status."""
         self.directory = StationDirectory(Config(), None)
         self.configure(channels={name: {"video": SMALL} for name in channels})
 
@@ -102,6 +106,9 @@ class Station:
             )
             for name, aired in self.reports.items()
         }
+        for name, plain in channels.items():
+            branded = self.directory.branded(name, plain, "http://elsewhere")
+            channels[name] = replace(branded, **self.changes)
         return Status(self.state, self.models, channels, self.warnings)
 
     def alive(self):
@@ -169,6 +176,14 @@ class Station:
         self.commands.append((channel, command, sender))
         if command.action in ("pause", "resume"):
             self.paused = command.action == "pause"
+
+
+def befall(station, model, fault, rejected=None, **fields):
+    number = str(len(station.incident_log))
+    incident = Incident(number, timestamp(), model, "x", fault, "", "", "clone", ("clone",))
+    station.refused_outputs[number] = rejected
+    kind = {"rejected": rejected.media_type} if rejected else {}
+    station.incident_log.append(replace(incident, **kind, **fields))
 
 
 async def keep_filled(playout, segments):

@@ -8,24 +8,21 @@ from dataclasses import replace
 from playwright.async_api import expect
 
 from daemon.api.commands import Drill, Dump, Rebuild, Refused, Suggest, Transport
-from daemon.api.status import Incident, ModelStatus, timestamp
+from daemon.api.status import ModelStatus
 from daemon.observe.trends import Trends
 from rigs.waiting import until
 from stages.faults import Rejected
 from stages.outputs.protocol import OutputStatus
 from tests.browser import MARKUP, open_browser
-from tests.http.station import TOKEN, serving
+from tests.http.station import TOKEN, befall, serving
 from tests.playout.media import textured_picture
 
-POLL_NOW = "document.dispatchEvent(new Event('visibilitychange'))"
 COUNT_ADDRESSES = """
 window.held = new Set();
 const {createObjectURL: create, revokeObjectURL: revoke} = URL;
 URL.createObjectURL = (blob) => { const url = create(blob); held.add(url); return url; };
 URL.revokeObjectURL = (url) => { held.delete(url); revoke(url); };
 """
-
-expect.set_options(timeout=60_000)
 
 
 def two_seconds():
@@ -34,14 +31,6 @@ def two_seconds():
         wav.setparams((1, 2, 8000, 0, "NONE", ""))
         wav.writeframes(bytes(32_000))
     return Rejected("audio/wav", file.getvalue())
-
-
-def befall(station, model, fault, rejected=None, **fields):
-    number = str(len(station.incident_log))
-    incident = Incident(number, timestamp(), model, "x", fault, "", "", "clone", ("clone",))
-    station.refused_outputs[number] = rejected
-    kind = {"rejected": rejected.media_type} if rejected else {}
-    station.incident_log.append(replace(incident, **kind, **fields))
 
 
 async def test_every_command_has_a_button_that_a_keyboard_reaches():
@@ -138,7 +127,7 @@ async def test_it_shows_models_plots_incidents_and_books_as_text():
         await expect(sound.locator("audio")).to_have_js_property("duration", 2)
         await expect(sound).to_contain_text('{"cut": "sho')
         await expect(pruned).to_contain_text("No output is kept")
-        await expect(crash).to_contain_text("This incident has no output")
+        await expect(crash).to_contain_text("no job was refused")
         await expect(page.locator("#incident-news")).to_be_empty()
 
         opened = station.incident_log[-1]
@@ -172,7 +161,7 @@ async def test_the_page_does_not_grow_with_time():
             seq = len(station.reports["main"])
             station.air(f"Passage {seq}.", jpegs[seq % 2], title=f"Tale {seq // 5}", story=seq // 5)
             befall(station, "speech", f"fault {seq}", sound)
-        await page.evaluate(POLL_NOW)
+        await viewer.poll()
         if view == "Watch":
             await expect(page.locator("#pictures img").first).to_have_attribute(
                 "alt", f"Illustration: Passage {seq}."

@@ -16,8 +16,6 @@ from tests.playout.media import textured_picture
 DOWNLOAD = "downloading a/b: 180 of 720 MB"
 VIDEO = "document.querySelector('video')"
 
-expect.set_options(timeout=60_000)
-
 
 async def test_the_player_plays_and_comes_back_after_a_restart_and_a_freeze():
     async with open_browser() as browser:
@@ -69,7 +67,7 @@ async def test_the_page_tells_the_story_and_its_troubles_as_text():
         station.state = "starting"
         station.models["text"] = ModelStatus("loading", "x", None, 0, detail=DOWNLOAD)
         station.models["speech"] = ModelStatus("loading", "x", None, 0, detail="checking")
-        viewer = await browser.watch(station.url, 360, 740)
+        viewer = await browser.watch(f"{station.url}/?operate", 360, 740)
         page = viewer.page
         await expect(page.locator("#loading")).to_contain_text(f"25%{DOWNLOAD}")
         bars = await page.get_by_role("progressbar").evaluate_all(
@@ -84,13 +82,14 @@ async def test_the_page_tells_the_story_and_its_troubles_as_text():
         station.warnings = (f"disk full {MARKUP}" + "x" * 200,)
         for seed in (1, 1, 2):
             station.air(MARKUP, textured_picture(seed).jpeg, title=MARKUP)
+        await expect(page.locator("#models .image code")).to_have_text(MARKUP)
+        await expect(page.locator("#notices")).to_contain_text(f"disk full {MARKUP}")
+        await expect(page.locator("#loading")).to_be_hidden()
+        assert await page.evaluate("document.documentElement.scrollWidth") == 360
+        await page.get_by_role("link", name="Watch").click()
         await expect(page.locator("h1")).to_have_text(MARKUP)
         await expect(page.locator("#transcript p")).to_have_text([MARKUP] * 3)
         await expect(page.locator("#pictures img")).to_have_count(2)
-        await expect(page.locator("#notices")).to_contain_text(f"fallback, sketch.Run {MARKUP}")
-        await expect(page.locator("#notices code")).to_have_text(MARKUP)
-        await expect(page.locator("#notices")).to_contain_text("disk full")
-        await expect(page.locator("#loading")).to_be_hidden()
         assert await page.evaluate("document.documentElement.scrollWidth") == 360
         assert await viewer.barriers() == []
 
@@ -173,13 +172,13 @@ async def test_a_tab_rests_while_hidden_then_catches_up_and_follows_an_upgrade()
         page.on("request", lambda request: asked.append(urlsplit(request.url).path))
         for seq in range(60):
             station.air(f"Passage {seq}.")
-        station.state = "degraded"
+        station.changes = {"title": "The Next Tale"}
 
-        async def warned():
+        async def retitled():
             await page.clock.fast_forward(30_000)
-            return (await page.title()).startswith("⚠ The Fox")
+            return (await page.title()).startswith("The Next Tale")
 
-        await until(warned, "the tab's title to warn")
+        await until(retitled, "the tab's title to follow")
         assert "/api/status" in asked and "/main/recent" not in asked
         assert not station.viewers.count("main")
 
