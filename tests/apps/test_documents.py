@@ -100,9 +100,8 @@ async def test_a_channel_with_no_schedule_is_listed_by_the_hour_for_a_week(stati
     assert {each.findtext("title") for each in found} == {"night_owl"}
 
 
+@pytest.mark.skipif(not DTD.exists(), reason="install libxmltv-perl and libxml-libxml-perl")
 async def test_the_guide_passes_the_validator_of_xmltv(station, tmp_path):
-    if not DTD.exists():
-        pytest.skip("install libxmltv-perl and libxml-libxml-perl (see CONTRIBUTING.md)")
     (tmp_path / "guide.xml").write_text(await text_of(station, "/guide.xml"))
     script = f"LoadDtd('{DTD}'); my @faults = ValidateFile('guide.xml'); exit @faults"
     command = ["perl", "-MXMLTV::ValidateFile=LoadDtd,ValidateFile", "-e", script]
