@@ -71,3 +71,19 @@ async def test_colour_size_and_level_are_kept():
     assert frames[-1]["uyvy"] == pytest.approx([102, 63, 240, 63], abs=5)
     assert blocks[-1]["shape"] == [48_000, 2]
     assert blocks[-1]["peak"] == pytest.approx(0.4, abs=0.03)
+
+
+async def test_at_rest_the_source_stays_and_tells_when_a_receiver_comes(monkeypatch):
+    monkeypatch.setattr("stages.outputs.push.relay._STALL_S", 3)
+    async with flashing() as playout, sending("ndi://story", playout) as output:
+        playout.feed.rest(True)
+        await reaches(output, "resting")
+        (child,) = senders()
+        await asyncio.sleep(3.5)
+        assert (output.watched, playout.feed.wanted, senders()) == (False, set(), [child])
+        receiving = asyncio.create_task(receive(seconds=0.5))
+        await until(lambda: output.watched, "the receiver")
+        playout.feed.rest(False)
+        frames, blocks = await receiving
+        assert frames and blocks
+        await until(lambda: not output.watched, "the receiver to have left")
