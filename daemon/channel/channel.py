@@ -113,6 +113,7 @@ class Channel:
             lambda: shelves((url.get_secret_value() for url in self.settings.outputs), context),
         )
         self._rest = Rest(name, self.playout, self.feed, settings.on_demand)
+        self._viewers = 0
         self._governor = Governor()
         self._news = StoryNews(lambda event: shared.report_story(name, event))
         self._facts: dict[str, str] = {}
@@ -171,6 +172,7 @@ class Channel:
     def _show_changed(self) -> None:
         self.show_settings = self.programming.present.settings
         self._facts_to_tell = {*self._facts}
+        self.follow_audience(self._viewers)  # No passage may start between a `play` and the rest.
         self._show_poll()
         self._keep()
 
@@ -271,6 +273,7 @@ class Channel:
 
     def follow_audience(self, viewers: int) -> None:
         now, models = asyncio.get_running_loop().time(), self._shared.models
+        self._viewers = viewers
         wanted = not self.settings.on_demand or viewers > 0 or self._outputs.watched
         wanted |= self.programming.stories_to_play > 0
         if self._rest.follow(now, wanted) and not self.playout.paused:

@@ -72,8 +72,6 @@ class Flow:
     ) -> None:
         self.teller = teller
         self.target_s = target_s
-        self.lead_s = 0.0
-        """Made ready beyond the target, to air while unloaded models come back."""
         self.picture_every_s = 0.0
         self.judged_from = 0
         """Earlier segments were written under another rating."""
@@ -86,6 +84,7 @@ class Flow:
         self.due_s = 0.0
         """How long it will be until its buffer starts to air."""
         self._may_write = True
+        self._lead_s = 0.0
         self._channel = channel
         self._producer = studio
         self._player = player
@@ -99,6 +98,17 @@ class Flow:
         self._has_picture = False
         self._picture_credit_s = 0.0
         self._painting_s = 0.0
+
+    @property
+    def lead_s(self) -> float:
+        """Made ready beyond the target, to air while unloaded models come back."""
+        return self._lead_s
+
+    @lead_s.setter
+    def lead_s(self, lead_s: float) -> None:
+        before, self._lead_s = self._lead_s, lead_s
+        if lead_s > before:
+            self._wakeup.ring()
 
     @property
     def may_write(self) -> bool:
