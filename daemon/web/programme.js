@@ -2,7 +2,7 @@
 
 import { channelTitle } from "./brand.js";
 import { byId, setBadge, setText } from "./dom.js";
-import { capital, soon } from "./words.js";
+import { soon } from "./words.js";
 
 const OFF = "off";
 
@@ -30,7 +30,7 @@ function comingNext({ show, next_slot: next }) {
   const when = soon(next.at);
   if (next.show === OFF) return show === OFF ? "" : `Goes off the air ${when}`;
   if (show === OFF) return `Back ${when}${next.title && ` with ${next.title}`}`;
-  return `${capital(when)}: ${next.title || "more stories"}`;
+  return `Next: ${next.title || "more stories"}, ${when}`;
 }
 
 /** A first start downloads for minutes, and must not look stuck. */

@@ -112,7 +112,7 @@ async def test_it_says_what_is_on_and_what_comes_next(visit):
             (bedtime | slot(8, "off"), "On air", MARKUP, fox, "Goes off the air at 21:00"),
             (off | slot(19, None), "Off air", "main", "Off the air", "Back tomorrow at 08:00"),
             (off | slot(72, "oz", "Oz"), "Off air", "main", "Off the air", "Back on Saturday at 13:00 with Oz"),  # noqa: E501
-            ({"quiet": True} | slot(1, "oz", "Oz"), "Interval", "main", "A short interval", "At 14:00: Oz"),  # noqa: E501
+            ({"quiet": True} | slot(1, "oz", "Oz"), "Interval", "main", "A short interval", "Next: Oz, at 14:00"),  # noqa: E501
             ({"resting": True, "title": ""}, "On demand", "main", "The story waits for a viewer", ""),  # noqa: E501
         ]:  # fmt: skip
             await viewer.poll()
