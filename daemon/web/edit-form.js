@@ -126,6 +126,8 @@ form.onsubmit = async (event) => {
   setText(save, "Save");
 };
 
+form.oninput = () => setMessage(message, "");
+
 function leave() {
   if (!draft.dirty || confirm("Leave without saving? Your changes to this form will be lost.")) dialog.close();
 }

@@ -8,9 +8,9 @@ const CODES = "ar ca cs cy da de el en es fa fi fr hi hu is it nl no pl pt pt-BR
 const names = new Intl.DisplayNames(["en"], { type: "language", languageDisplay: "standard" });
 export const LANGUAGES = CODES.map((code) => [code, names.of(code)]).sort(([, a], [, b]) => a.localeCompare(b));
 export const RATINGS = [
-  ["children", "Children", "Nothing frightening or coarse"],
-  ["general", "Everyone", "Adventure, with nothing graphic"],
-  ["mature", "Adults", "Darker stories are allowed"],
+  ["children", "Children", "The strictest filter"],
+  ["general", "Everyone", "Allows adventure"],
+  ["mature", "Adults", "Allows darker stories"],
 ];
 export const PACES = [[0.8, "Very slow"], [0.9, "Slow"], [1, "Normal"], [1.1, "Brisk"], [1.25, "Fast"]];
 export const paceWords = (speed) => `${speed} times normal`;
@@ -95,7 +95,7 @@ export function castPart(draft, fail) {
     const card = make(
       "fieldset",
       { className: "item", ariaLabel: `Character ${at + 1}` },
-      group("heading", heading, at > 0 && button("Make the hero", promote), button("Remove", remove, { ariaLabel: `Remove character ${at + 1}` })),
+      group("heading", heading, at > 0 && button("Make hero", promote), button("Remove", remove, { ariaLabel: `Remove character ${at + 1}` })),
       group(
         "pair",
         field("Name", name, { path: path("name") }),
