@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from daemon.api.commands import CHAT, ChatDecision, Decision, Refused, Transport, Vote
+from daemon.api.commands import ChatDecision, Decision, Refused, Transport, Vote
 from daemon.api.status import (
     BufferedPassage,
     ChannelStatus,
@@ -18,11 +18,12 @@ from daemon.api.status import (
     SegmentReport,
     ShowStatus,
     StoryEvent,
-    timestamp,
 )
 from daemon.channel.aired import RecentlyAired
 from daemon.channel.audience import Audience
+from daemon.channel.dumping import Dumping
 from daemon.channel.eraser import Eraser
+from daemon.channel.facts import LiveFacts
 from daemon.channel.flow import Flow
 from daemon.channel.gate import ChannelGate, Gate
 from daemon.channel.governor import Governor, economy_note
@@ -30,23 +31,22 @@ from daemon.channel.outputs import OutputRunner
 from daemon.channel.pipeline import Pipeline
 from daemon.channel.programming import Programming
 from daemon.channel.rest import Rest, lead_for
-from daemon.channel.show import Common, Show, teller_for
+from daemon.channel.show import Common, teller_for
 from daemon.channel.story_news import StoryNews
 from daemon.config.schema import ChannelSettings
 from daemon.models.model import Model
-from daemon.store.dumps import Order
 from daemon.store.errors import StoreError
 from daemon.store.journal import Journal, Resumed
 from daemon.system.errors import UsageError
 from daemon.system.tasks import Crew, crew, keep_running
 from stages.graphics.ballot import Ballot
-from stages.outputs.protocol import Output, OutputContext, Withdrawal
+from stages.outputs.protocol import Output, OutputContext
 from stages.outputs.recording.output import shelves
 from stages.outputs.webrtc.settings import WebrtcSettings
 from stages.playout.feed import Feed
 from stages.playout.playout import Playout
 from stages.runtime.backoff import Backoff
-from stages.segment import SAMPLE_RATE, Aired
+from stages.segment import Aired
 from stages.story.protocol import Teller
 
 log = logging.getLogger(__name__)
@@ -54,8 +54,6 @@ log = logging.getLogger(__name__)
 _READ_AGAIN_S = 5.0
 _HAND_OVER_S = 1.0
 _PAUSED = "paused"
-# Two people who see the same thing must not dump the next story too. Chat sees it late.
-_SAME_DUMP_S, _SAME_DUMP_IN_CHAT_S = 2.0, 10.0
 
 
 @dataclass(frozen=True)
@@ -116,9 +114,10 @@ class Channel:
         self._viewers = 0
         self._governor = Governor()
         self._news = StoryNews(lambda event: shared.report_story(name, event))
-        self._facts: dict[str, str] = {}
-        self._facts_to_tell: set[str] = set()
-        self._dumps, self._cut_at = 0, float("-inf")
+        self._facts = LiveFacts(
+            name, self._audience, lambda: None if self.playout.resting else self.programming.on_air
+        )
+        self._dumping = Dumping(self.playout, self._outputs, lambda: self.programming)
         self._take_up(journal, past, teller or self._teller_for(past))
 
     def _teller_for(self, past: Resumed) -> Teller:
@@ -171,8 +170,8 @@ class Channel:
 
     def _show_changed(self) -> None:
         self.show_settings = self.programming.present.settings
-        self._facts_to_tell = {*self._facts}
         self.follow_audience(self._viewers)  # No passage may start between a `play` and the rest.
+        self._facts.show_changed()
         self._show_poll()
         self._keep()
 
@@ -257,12 +256,8 @@ class Channel:
             if self.playout.paused or not self.segments_aired:
                 continue
             held_up = any(model.held_up_elsewhere for model in voice)
-            if (
-                held_up
-                or self._pipeline.polls.status()
-                or self.playout.resting
-                or self.playout.complete
-            ):
+            waits = self.playout.resting or self.playout.complete
+            if held_up or waits or self._pipeline.polls.status():
                 governor.excuse()
             before = governor.economy
             now = asyncio.get_running_loop().time()
@@ -340,7 +335,7 @@ class Channel:
             approval=self.settings.audience.approval,
             suggestions_held=len(self._suggestions.held),
             story=last.story if last else None,
-            dumps=self._dumps,
+            dumps=self._dumping.count,
             idle=playing is None,
             votes=self._pipeline.polls.enabled,
             poll=self._poll(),
@@ -419,56 +414,17 @@ class Channel:
 
     async def dump(self, story: int | None, sender: str) -> None:
         """Remove a story from everywhere; by default the one on air."""
-        now = asyncio.get_running_loop().time()
-        if story is None:
-            same_s = _SAME_DUMP_IN_CHAT_S if sender.startswith(CHAT) else _SAME_DUMP_S
-            if now - self._cut_at < same_s:
-                return
-        show = self.programming.on_air if story is None else await self._show_with(story)
-        with self.playout.held():
-            if story is None and (story := self.playout.story) is None:
-                raise Refused("no story is on air; name one by its number", 409)
-            if story == self.playout.story:
-                self._cut_at = now
-            self._outputs.withdraw(self._withdrawal(story))
-            dropped = show.pipeline.withdraw(story) if show else None
-        self._aired.withdraw(story)
-        if show:
-            show.forget(story, dropped, sender)
-        else:
-            order = Order(story, None, timestamp(), sender)
-            self.journal.dump(order, self.programming.own.flow.teller.save(), ())
-        if dropped is not None:
+        if not (dumped := await self._dumping.dump(story, sender)):
+            return
+        self._aired.withdraw(dumped.story)
+        if dumped.with_later:
             self._suggestions.withdraw_accepted()
         self._keep()
         self._purge_withdrawn()
         self._eraser.wake()
-        self._dumps += 1
-        self._shared.report_dump(self.name, story)
-        self._news.end(story, with_title=False)
-        log.warning("channel %s: story %d was dumped by %r", self.name, story, sender)
-
-    async def _show_with(self, story: int) -> Show | None:
-        """`None` for a show that has left the config. Raises `Refused`."""
-        if story == self.playout.story:
-            return self.programming.on_air
-        for show in self.programming.shows.values():
-            if any(item.passage.story == story for item in show.pipeline.unaired):
-                return show
-        try:
-            base = await self.journal.base_of(story)
-        except StoreError:
-            raise Refused("the store cannot be read now; try again", 503) from None
-        if base is None:
-            raise Refused(f"there is no story {story}; it may have been dumped already", 404)
-        shows = self.programming.shows.values()
-        return next((show for show in shows if show.journal.base == base), None)
-
-    def _withdrawal(self, story: int) -> Withdrawal:
-        now, seen = self.playout.now, self.playout.seen_until(story)
-        faded = 0 if seen is None else seen + round(self.settings.video.crossfade_s * SAMPLE_RATE)
-        # Less two samples, by which a frame's time may be rounded down.
-        return Withdrawal(story, now, min(faded, now - 2))
+        self._shared.report_dump(self.name, dumped.story)
+        self._news.end(dumped.story, with_title=False)
+        log.warning("channel %s: story %d was dumped by %r", self.name, dumped.story, sender)
 
     def vote(self, vote: Vote, sender: str) -> None:
         self._pipeline.polls.vote(vote, sender)
@@ -521,25 +477,7 @@ class Channel:
             await asyncio.sleep(_HAND_OVER_S)
             if self._hand_over():
                 self._keep()
-            while self._facts_to_tell and self._takes_facts:
-                name = self._facts_to_tell.pop()
-                await self.set_fact(name, self._facts[name])
-
-    @property
-    def _takes_facts(self) -> bool:
-        """Or a busy sensor would keep the judge loaded."""
-        return not (self.playout.resting or self._is_off)
+            await self._facts.catch_up()
 
     async def set_fact(self, name: str, value: str) -> None:
-        self._facts[name] = value
-        if not self._takes_facts:
-            self._facts_to_tell.add(name)
-            return
-        self._facts_to_tell.discard(name)
-        show = self.programming.present
-        try:
-            value = await self._audience.fact(value)
-        except Refused as refusal:
-            log.info("channel %s: the fact %s was not taken: %s", self.name, name, refusal)
-        else:
-            show.flow.teller.set_fact(name, value)
+        await self._facts.set(name, value)

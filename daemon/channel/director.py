@@ -10,7 +10,7 @@ from daemon.channel.airtime import Airtime
 from daemon.channel.retelling import Retelling
 from daemon.store.records import Airing
 from stages.playout.schedule import goes_with
-from stages.segment import Passage, Picture, Segment
+from stages.segment import Picture, Segment
 
 MARGIN_S = 1.5
 """The next segment is chosen when playout has this much left."""
@@ -51,14 +51,6 @@ class Position:
     """The count of all reruns and recaps so far."""
     interrupted: Segment | None = None
     """That segment, if a rerun has aired since."""
-
-
-@dataclass(frozen=True)
-class _Handed:
-    airing: Airing
-    passage: Passage
-    begins: bool
-    """The segment before it on air was of another story."""
 
 
 class Supply(Protocol):
@@ -126,12 +118,9 @@ class Director:
         self.recap: Segment | None = None
         self.airtime: Airtime | None = Airtime()
         """`None` while another show has the timeline. Live segments are then held."""
-        self.begun = 0
-        """The stories that were handed to playout in this airtime."""
         self.retelling: Retelling | None = None
         """It airs before anything else."""
         self._picture: Picture | None = None
-        self._withdrawn: int | None = None
         self._timeline = timeline
         self._reruns = reruns
         self._changed = changed
@@ -140,12 +129,16 @@ class Director:
         self._last_seq = position.last_seq
         self._last_rerun: Rerun | None = None
         self._held: deque[Segment] = deque()
-        self._handed: deque[_Handed] = deque()
         self._made: deque[tuple[float, float]] = deque()
         self._returned_at = -math.inf
         self._arrived_s = 0.0
         self._screen: Callable[[Segment], Segment] = lambda segment: segment
         self._screen_to = 0
+
+    @property
+    def _airtime(self) -> Airtime:
+        assert self.airtime, "the show is off the air"
+        return self.airtime
 
     @property
     def buffer_s(self) -> float:
@@ -170,18 +163,11 @@ class Director:
         return low and wanted and not (self._held or self._reruns.next)
 
     @property
-    def stories_left(self) -> int:
-        """Of a requested airtime, counting the one on air."""
-        assert self.airtime
-        aired = self.begun - sum(each.begins for each in [*self._handed][1:])
-        return int(self.airtime.stories) - max(aired - 1, 0)
-
-    @property
     def is_done(self) -> bool:
         """Playout has all that this airtime allows."""
         if not self.airtime or self.retelling:
             return False
-        if self._is_between_stories and not self._admits_story():
+        if self.airtime.between_stories and not self.airtime.admits_story(self._timeline.buffer_s):
             return True
         rerun = self._reruns.next if self.covering else None
         if rerun and self._admits(rerun.segment, rerun.first):
@@ -205,16 +191,16 @@ class Director:
 
     def take_air(self, airtime: Airtime, last_seq: int | None) -> None:
         """The next segment airs as the one after `last_seq`; with `None`, as `Position` said."""
-        self.airtime, self.begun = airtime, 0
+        self.airtime = airtime
         if last_seq is not None:
             self._inserted = last_seq - self._last_seq
 
     def leave_air(self, cut: Segment | None, picture: Picture | None) -> None:
         """`cut` is the segment on air, if it is to be heard again, and `picture` is on screen."""
         self._take_back(self._timeline.drop_waiting())
-        if cut and self._handed[-1].airing.kind == "live":
+        last = self._airtime.handed[-1].airing if self._airtime.handed else None
+        if cut and last and (last.seq, last.kind) == (cut.seq, "live"):
             self._take_back([cut])
-        self._handed.clear()
         self.airtime = self.retelling = self._last_rerun = None
         self._picture = picture or self._picture
         self._made.clear()
@@ -238,7 +224,7 @@ class Director:
         for index, segment in enumerate(self._held):
             if segment.seq == seq:
                 self._held[index] = replace(segment, picture=picture)
-        for airing in (each.airing for each in self._handed):
+        for airing in (each.airing for each in (self.airtime.handed if self.airtime else ())):
             if (airing.kind, airing.source) == ("live", seq):
                 self._timeline.illustrate(airing.seq, picture)
         if self._last_live and self._last_live.seq == seq:
@@ -251,11 +237,11 @@ class Director:
 
     def withdraw(self, story: int, with_later: bool) -> bool:
         """Take a story off the timeline. True if a segment of a rerun was taken back with it."""
-        if self.airtime and self.airtime.requested and story == self._timeline.story:
-            self.airtime.stories += 1
+        if self.airtime and story == self._timeline.story:
+            self.airtime.cut_off(story)
         taken = self._timeline.withdraw(story, with_later and self.airtime is not None)
         self._take_back(taken)
-        self._withdrawn, self._picture = story, None
+        self._picture = None
         if self.retelling and self.retelling.story == story:
             self.retelling = None
         self._held = deque(each for each in self._held if not goes_with(each, story, with_later))
@@ -272,9 +258,7 @@ class Director:
     def _take_back(self, segments: list[Segment]) -> None:
         """They are the last that were handed to playout."""
         for segment in reversed(segments):
-            handed = self._handed.pop()
-            airing = handed.airing
-            self.begun -= handed.begins
+            airing = self._airtime.take_back()
             self._inserted = airing.inserted - (airing.kind != "live")
             self._last_seq = airing.seq - 1 - self._inserted
             if airing.kind == "live":
@@ -283,9 +267,7 @@ class Director:
 
     def started(self, seq: int) -> Airing:
         """What it is that playout has started under this number."""
-        while self._handed[0].airing.seq < seq:
-            self._handed.popleft()
-        return self._handed[0].airing
+        return self._airtime.started(seq)
 
     def top_up(self, now: float, skipping_s: float = 0.0) -> None:
         """Call it again when playout is down to `MARGIN_S`."""
@@ -298,7 +280,7 @@ class Director:
         self._retell(skipping_s)
         if not self.retelling:
             self._fill(now, skipping_s)
-        self._timeline.complete = self.is_done or bool(self.retelling and not self.begun)
+        self._timeline.complete = self.is_done or bool(self.retelling and not self.airtime.begun)
 
     def _is_low(self, skipping_s: float) -> bool:
         return not self._timeline.resting and self._timeline.buffer_s - skipping_s <= MARGIN_S
@@ -314,8 +296,8 @@ class Director:
             self._release(self._releasable())
         while self._is_low(skipping_s):
             rerun = self._reruns.next
-            if rerun and not (rerun.first or self.begun):
-                if self.airtime and self.airtime.requested:
+            if rerun and not (rerun.first or self._airtime.begun):
+                if self._airtime.requested:
                     return  # The beginning of a story is being read in its place.
                 rerun = None
             if rerun and not self._may_cover(rerun):
@@ -328,36 +310,12 @@ class Director:
             else:
                 return
 
-    @property
-    def _is_between_stories(self) -> bool:
-        last = self._handed[-1].passage if self._handed else None
-        return last is None or last.closes_story or last.story == self._withdrawn
-
-    def _begins(self, segment: Segment) -> bool:
-        return not self._handed or (
-            segment.passage.opens_story or segment.passage.story != self._handed[-1].passage.story
-        )
-
-    def _admits_story(self) -> bool:
-        assert self.airtime
-        return self.airtime.admits_story(self._timeline.buffer_s, self.begun)
-
     def _admits(self, segment: Segment, first: bool = False) -> bool:
-        """Whether the airtime lets it come next. `first` is as in `Rerun`."""
-        assert self.airtime
-        if self.airtime.punctual and not self.begun:
-            return True
-        begins = first or segment.passage.opens_story
-        if (begins or (self.airtime.requested and self._begins(segment))) and (
-            not self._admits_story()
-        ):
-            return False
-        return self.airtime.has_room_for(segment, self._timeline.buffer_s)
+        return self._airtime.admits(segment, self._timeline.buffer_s, first)
 
     def _may_cover(self, rerun: Rerun) -> bool:
         """No rerun breaks into a story that was asked for, or takes the place of a card."""
-        assert self.airtime
-        if not self.covering and self.airtime.requested and not self._is_between_stories:
+        if not self.covering and self._airtime.requested and not self._airtime.between_stories:
             return False
         if not self.covering and self._held and not self._admits(self._held[0]):
             return False
@@ -403,12 +361,11 @@ class Director:
         return passage.opens_story or passage.story != after.passage.story
 
     def _may_return(self, rerun: Rerun) -> bool:
-        assert self.airtime
         count = self._releasable()
-        if self.airtime.requested:
+        if self._airtime.requested:
             whole = rerun.first and self._held[0].passage.opens_story
             return whole and (self._is_healthy(count) or self._ends_in_s() < math.inf)
-        spare_s = self.airtime.left_s() - self._timeline.buffer_s - self._ends_in_s()
+        spare_s = self._airtime.left_s() - self._timeline.buffer_s - self._ends_in_s()
         if 0 <= spare_s < rerun.segment.speech.duration_s + _seconds(filter(None, [self.recap])):
             return True  # The last chance for the live story to end in time.
         if not count or (self.to_recap and not self._led_up_to_live()):
@@ -455,7 +412,7 @@ class Director:
         for _ in range(count):
             if not self._admits(self._held[0]):
                 return
-            if not (self._handed or self._held[0].picture):
+            if not (self._airtime.begun or self._held[0].picture):
                 self._held[0] = replace(self._held[0], picture=self._picture)
             segment = self._held.popleft()
             if segment.seq <= self._screen_to:
@@ -465,9 +422,5 @@ class Director:
             self._hand(segment, Airing(segment.seq + self._inserted, segment.seq, "live"))
 
     def _hand(self, segment: Segment, airing: Airing, first: bool = False) -> None:
-        begins = first or self._begins(segment)
-        self.begun += begins
-        self._handed.append(
-            _Handed(replace(airing, inserted=self._inserted), segment.passage, begins)
-        )
+        self._airtime.hand(replace(airing, inserted=self._inserted), segment.passage, first)
         self._timeline.add(replace(segment, seq=airing.seq))

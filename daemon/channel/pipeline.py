@@ -208,7 +208,7 @@ class Pipeline:
         return last is None or last.closes_story
 
     def take_air(self, airtime: Airtime, last_seq: int, from_the_top: bool) -> None:
-        director = self.director
+        director, self._producer.on_air = self.director, True
         goes_on = last_seq == self._left_at and not from_the_top
         director.take_air(airtime, None if goes_on else last_seq)
         # With the models in trouble, a whole rerun serves better than a story that will break off.
@@ -222,8 +222,12 @@ class Pipeline:
         self._changed.set()
 
     def leave_air(self, cut: Segment | None, picture: Picture | None) -> None:
-        self._left_at = None
+        self._left_at, self._producer.on_air = None, False
         self.director.leave_air(cut, picture)
+
+    def stand_by(self) -> None:
+        """Start off the air, and unable to write."""
+        self.director.airtime, self._producer.on_air, self.flow.may_write = None, False, False
 
     def new_story(self) -> None:
         """One that was asked for and is dropped does not count."""

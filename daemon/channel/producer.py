@@ -60,6 +60,8 @@ class Producer:
     ) -> None:
         self._aspect = aspect
         self.persona = persona
+        self.on_air = True
+        """A better model takes over between two stories, of the show that is being heard."""
         self._models = models
         self._gate = gate
         self._buffer_s = buffer_s
@@ -88,7 +90,7 @@ class Producer:
         self._fruitless += 1
         if isinstance(teller, Reader):
             await asyncio.to_thread(teller.load_changes)
-        elif self._story_ended:
+        elif self._story_ended and self.on_air:
             await self._models["text"].story_ended()
         if isinstance(teller, Reviser):
             # Half of the lead is kept for dips, and is not spent on better drafts.
@@ -152,7 +154,7 @@ class Producer:
             return pause_after(passage)
         after_s = pause_s(passage)
         model = self._models["speech"]
-        if passage.opens_story:
+        if passage.opens_story and self.on_air:
             await model.story_ended()
         job = speech_job(passage.lines, self.persona, after_s)
         speaking: asyncio.Task[Speech] = asyncio.create_task(model.submit(job, self._buffer_s))

@@ -34,6 +34,8 @@ _READ_AGAIN_S = 5.0
 _URGENT_S = 900.0
 # Within this of a change, the models for the next show are loaded.
 _CHANGING_S = 180.0
+# A clock that is set back by less than this does not bring the last show back.
+_SET_BACK_S = 60.0
 _GIVE_UP_S = 120.0
 # After a longer stop, nobody is waiting for the rest of a `play`.
 _FORGOTTEN_S = 3600.0
@@ -119,8 +121,9 @@ class Programming:
 
     @property
     def stories_to_play(self) -> int:
-        if self._request and self._request is self._served and self.on_air:
-            return self.on_air.director.stories_left
+        airtime = self.on_air.director.airtime if self.on_air else None
+        if airtime and self._request and self._request is self._served:
+            return airtime.stories_left
         return self._request.stories if self._request else 0
 
     def title_of(self, show: str | None) -> str:
@@ -217,7 +220,8 @@ class Programming:
 
     def look(self) -> None:
         playout = self._playout
-        self._slot = self._timetable.at(self._clock())
+        now, start = self._clock(), self._slot.start
+        self._slot = self._timetable.at(start if 0 < start - now < _SET_BACK_S else now)
         with playout.held():
             if not playout.playing:
                 self._news.fell_silent()
@@ -270,24 +274,20 @@ class Programming:
     def _prepare_others(self) -> None:
         """One writes at a time and one reads, the next first, when the models can be spared."""
         on_air, left_s = self.on_air, self.left_s()
-        due_s = {self._next: left_s, self._slot.show: 0.0}
         spare = on_air is None or on_air.can_spare_models
         busy: set[bool] = set()
-        for show in sorted(self.shows.values(), key=lambda each: due_s.get(each.name, math.inf)):
+        for show in sorted(self.shows.values(), key=lambda each: each.name != self._next):
             if show is on_air:
                 continue
             # The schedule's own show is only interrupted.
             if show.name != self._slot.show and show.tidy():
                 self._news.left(show.name, for_good=True)
-            if on_air and not show.is_ready:
-                show.director.whole_stories = on_air.director.whole_stories
             show.flow.lead_s, reads = self._lead_s, show.settings.read is not None
+            if on_air and not reads:
+                show.director.whole_stories |= on_air.director.whole_stories
             urgent = show.name == self._next and left_s < _URGENT_S
             may_write = (spare or urgent) and not show.is_ready and reads not in busy
-            show.wait(
-                may_write,
-                math.inf if show.name == self._slot.show else due_s.get(show.name, math.inf),
-            )
+            show.wait(may_write, left_s if show.name == self._next else math.inf)
             if may_write:
                 busy.add(reads)
 

@@ -90,7 +90,7 @@ class Show:
             common.channel, settings, common.models, gate, journal, past, teller, common.playout
         )
         self.director, self.flow = self.pipeline.director, self.pipeline.flow
-        self.director.airtime = None
+        self.pipeline.stand_by()
         self.flow.governor, self.flow.turns = common.governor, self
         self.flow.teller_changed = self._turn_from
         self.pipeline.polls.changed = common.poll_changed
@@ -150,9 +150,7 @@ class Show:
         within_s = math.inf
         if airtime := director.airtime:
             ahead_s, between = self._common.playout.buffer_s, pipeline.between_stories
-            within_s = self._steering.within_s(
-                airtime, ahead_s, director.begun, pipeline.waiting, between
-            )
+            within_s = self._steering.within_s(airtime, ahead_s, pipeline.waiting, between)
         teller.end_within(within_s)
 
     def after_turn(self, passages: Sequence[Passage], took_s: float) -> Sequence[Passage]:

@@ -50,7 +50,7 @@ class Steering:
             self._stretch = sum(each.duration_s for each in spoken) / estimate_s
 
     def within_s(
-        self, airtime: Airtime, ahead_s: float, begun: int, waiting: Sequence[Item], between: bool
+        self, airtime: Airtime, ahead_s: float, waiting: Sequence[Item], between: bool
     ) -> float:
         """For the story being written. It has no limit if it will begin in a later slot.
 
@@ -61,11 +61,10 @@ class Steering:
         if left_s == math.inf:
             return left_s
         for item in waiting:
-            if item.passage.opens_story and not airtime.admits_story(ahead_s, begun):
+            if item.passage.opens_story and not airtime.admits_story(ahead_s):
                 return math.inf
             ahead_s += item.duration_s * (1 if item.speech else self._stretch)
-            begun += 1
-        if between and not airtime.admits_story(ahead_s, begun):
+        if between and not airtime.admits_story(ahead_s):
             return math.inf
         to_say_s = (left_s - ahead_s - _PAUSE_AT_THE_END_S) / self._stretch
         return min(to_say_s, max(left_s, 1) * _SHARE_FOR_WRITING * self._pace)
