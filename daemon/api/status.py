@@ -61,6 +61,8 @@ class ShowStatus:
     name: str
     """As `play` takes it."""
     title: str
+    ready: bool = False
+    """It is on air, or its opening has been made, so that it can start at once."""
 
 
 @dataclass(frozen=True)

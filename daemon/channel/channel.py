@@ -16,7 +16,6 @@ from daemon.api.status import (
     Kind,
     PollStatus,
     SegmentReport,
-    ShowStatus,
     StoryEvent,
 )
 from daemon.channel.aired import RecentlyAired
@@ -342,9 +341,7 @@ class Channel:
             resting=self.playout.resting,
             show=programming.wanted,
             show_title=programming.title_of(programming.wanted),
-            shows=tuple(
-                ShowStatus(name, programming.title_of(name)) for name in self.settings.shows
-            ),
+            shows=programming.listing(),
             next_slot=programming.next_slot(),
             quiet=programming.quiet,
             stories_to_play=programming.stories_to_play,

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pydantic import BaseModel, PositiveInt, TypeAdapter, ValidationError
 
 from daemon.api.commands import Play, Refused
-from daemon.api.status import Kind, NextSlot
+from daemon.api.status import Kind, NextSlot, ShowStatus
 from daemon.channel.airtime import Airtime
 from daemon.channel.show import Common, Show, teller_for, teller_name
 from daemon.channel.story_news import StoryNews
@@ -128,6 +128,11 @@ class Programming:
 
     def title_of(self, show: str | None) -> str:
         return self._settings.show_title(show) if show and show in self._settings.shows else ""
+
+    def listing(self) -> tuple[ShowStatus, ...]:
+        ready = {name for name, show in self.shows.items() if show.can_start}
+        names = self._settings.shows
+        return tuple(ShowStatus(name, self.title_of(name), name in ready) for name in names)
 
     def next_slot(self) -> NextSlot | None:
         return self._after(self._slot)

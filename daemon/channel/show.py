@@ -187,6 +187,11 @@ class Show:
         return flow.written_s >= self.ready_s + flow.lead_s
 
     @property
+    def can_start(self) -> bool:
+        director = self.director
+        return director.airtime is not None or director.buffer_s >= HEALTHY * self.ready_s
+
+    @property
     def can_spare_models(self) -> bool:
         director = self.director
         return director.covering or director.buffer_s >= HEALTHY * self.settings.buffer_s

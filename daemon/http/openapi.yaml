@@ -1076,7 +1076,9 @@ components:
       properties:
         name: {description: As `play` takes it., type: string}
         title: {type: string}
-      required: [name, title]
+        ready: {description: 'It is on air, or its opening has been made, so that it can start
+            at once.', type: boolean}
+      required: [name, title, ready]
       title: ShowStatus
       type: object
     Status:

@@ -11,7 +11,7 @@ from playwright.async_api import expect
 
 from daemon.api.commands import Dump, Transport
 from daemon.app.station import Reporting
-from daemon.channel import channel as channel_module
+from daemon.channel import dumping
 from daemon.cli import main
 from daemon.models import roster
 from rigs.simulated_channel import write
@@ -160,8 +160,8 @@ async def test_the_command_line_mqtt_and_chat_dump_and_the_log_outlasts_a_restar
             assert "no story 99" in (await storycast("send", "dump", "99"))[1]
             assert (await storycast("send", "dump", "two"))[0] == 2
 
-            monkeypatch.setattr(channel_module, "_SAME_DUMP_IN_CHAT_S", 3600)
-            monkeypatch.setattr(channel_module, "_SAME_DUMP_S", 0)
+            monkeypatch.setattr(dumping, "_SAME_DUMP_IN_CHAT_S", 3600)
+            monkeypatch.setattr(dumping, "_SAME_DUMP_S", 0)
             chat.say("ana", "!story-dump")
             chat.say("lee", "!story-dump", MODERATOR)
             await dumped(1)

@@ -21,6 +21,7 @@ async def test_each_show_starts_on_time_and_the_one_before_it_has_ended(tmp_path
     async with family(tmp_path, at("18:54"), EVENING).on_air() as rig:
         await rig.until(at("18:59:59"))
         assert rig.status.quiet and not rig.status.show
+        assert all(each.ready for each in rig.status.shows)
         assert (rig.status.next_slot.at, rig.status.next_slot.title) == (at("19:00:00"), "Bedtime")
         await rig.until(at("19:08"))
         calls = rig.model_calls
@@ -139,6 +140,7 @@ async def test_a_reload_changes_the_schedule_the_zone_and_what_was_written_ahead
         await rig.reload(shows=shows, schedule=entries("8:00", "13:05 bedtime", "13:07 late"))
         rig.timezone = "Europe/Berlin"
         await rig.reload()
+        assert [each.ready for each in rig.status.shows] == [False, False]
         await rig.until(at("12:07:30"))
         await rig.reload(shows={}, schedule=[])
         await asyncio.sleep(2)
