@@ -70,7 +70,7 @@ def quiet_card(off: bool, back: NextSlot | None, now: float, language: str = "")
     if back is None:
         return Card(words.off_air, language=language)
     at = datetime.fromisoformat(back.at)
-    when = f"{at:%H:%M}" if at.timestamp() - now < _DAY_S else f"{at:%Y-%m-%d, %H:%M}"
+    when = f"{at:%H:%M}" if at.timestamp() - now < _DAY_S else f"{at:%H:%M, %Y-%m-%d}"
     if off:
         detail = words.back_at.format(time=when)
         return Card(words.off_air, f"{detail} · {back.title}" if back.title else detail, language)

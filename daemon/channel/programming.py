@@ -236,7 +236,7 @@ class Programming:
             if wanted is not self.on_air or self._request is not self._served:
                 self._change_to(wanted)
         if not self.on_air:
-            playout.complete = self.wanted == OFF
+            playout.switch_off(self.wanted == OFF)
         elif playout.buffer_s > self.left_s() and not (self._request or playout.paused):
             self.on_air.pipeline.top_up()
         self._prepare_others()
@@ -268,6 +268,7 @@ class Programming:
                 "channel %s plays %s%s", self._common.channel, what, " on request" * bool(request)
             )
         self._common.governor.excuse()
+        self._playout.switch_off(self.wanted == OFF)
         if show and request:
             airtime = Airtime(stories=request.stories)
             show.take_air(airtime, self._last_seq, from_the_top=request is not self._resumed)

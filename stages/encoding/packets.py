@@ -32,3 +32,5 @@ class Packet:
     """On `PCM`: whether a segment is heard, is held by a pause, or there is none."""
     cut: bool = False
     """On `H264`: the first frame after a dump."""
+    quiet: bool = False
+    """On `PCM`: nothing plays as planned, for the channel is off or waits for its next show."""

@@ -29,7 +29,7 @@ class Mixer:
     def mix(self, block: Block) -> bytes:
         sound = self._voice(block)
         if self._music:
-            self._add_music(sound, self._music, block.paused)
+            self._add_music(sound, self._music, block.paused or block.off)
         return np.rint(sound).astype("<i2").tobytes()
 
     def _voice(self, block: Block) -> NDArray[np.float32]:

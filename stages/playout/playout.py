@@ -169,6 +169,10 @@ class Playout:
         with self._lock:
             self._programme.brand = brand
 
+    def switch_off(self, off: bool) -> None:
+        with self._lock:
+            self._programme.off, self._schedule.complete = off, off
+
     def show_ballot(self, ballot: Ballot | None) -> None:
         with self._lock:
             self._programme.ballot = ballot

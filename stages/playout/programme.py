@@ -22,6 +22,9 @@ class Block:
     spans: list[Span]
     paused: bool
     moments: list[Moment]
+    quiet: bool = False
+    """Nothing plays, as planned."""
+    off: bool = False
 
 
 class Programme:
@@ -30,6 +33,8 @@ class Programme:
         self.card: Card | None = None
         self.ballot: Ballot | None = None
         self.brand = NO_BRAND
+        self.off = False
+        """The channel is off the air, so there is no music either."""
         self._fps = fps
         self._title = ("", 0)
         self._notices: deque[tuple[str, int]] = deque()
@@ -64,7 +69,8 @@ class Programme:
             play_until(frame * SAMPLE_RATE // self._fps)
             moments.append(self._moment(frame * VIDEO_RATE // self._fps))
         play_until(start + BLOCK)
-        return Block(start, aired, spans, schedule.paused, moments)
+        quiet = schedule.complete and not (spans or schedule.buffer_s)
+        return Block(start, aired, spans, schedule.paused, moments, quiet, self.off)
 
     def _cue(self, text: str, start: int, length_s: float) -> Cue | None:
         age_s = (self.schedule.now - start) / SAMPLE_RATE

@@ -34,7 +34,7 @@ class Renderer:
                 return []
         pcm = self._mixer.mix(block)
         story: Final = "paused" if block.paused else "playing" if block.spans else "idle"
-        sound = Packet(Track.PCM, block.at_sample, pcm, story=story)
+        sound = Packet(Track.PCM, block.at_sample, pcm, story=story, quiet=block.quiet)
         packets = [sound] if Track.PCM in wanted else []
         if Track.OPUS in wanted:
             self._opus = self._opus or OpusEncoder()

@@ -1,5 +1,5 @@
-from daemon.api.status import ChannelStatus, ModelStatus
-from daemon.app.overview import card_for, overall_state
+from daemon.api.status import ChannelStatus, ModelStatus, NextSlot
+from daemon.app.overview import card_for, overall_state, quiet_card
 
 
 def models(text="healthy", image="healthy", detail=""):
@@ -21,6 +21,18 @@ def test_a_card_tells_the_public_nothing_of_the_machinery():
             found = models(state, detail="downloading a/b: 5 MB")
             card = card_for("A fox.", found, on_air, False, silent_s)
             assert card.detail in ("", "Waking the storyteller …", "Writing …")
+
+
+def test_a_planned_silence_is_no_fault_and_its_card_says_what_follows():
+    quiet = ChannelStatus(0, 5, 0, 0, quiet=True)
+    assert overall_state(models(), {"main": quiet}, True) == "on_air"
+    back = NextSlot("1970-01-02T08:00:00+09:00", "book", "Book hour")
+    cards = [quiet_card(off, back, now) for off, now in ((True, 0), (False, 0), (True, -9000))]
+    assert [(card.title, card.detail) for card in cards] == [
+        ("Off the air", "Back at 08:00 · Book hour"),
+        ("Book hour", "Starts at 08:00"),
+        ("Off the air", "Back at 08:00, 1970-01-02 · Book hour"),
+    ]
 
 
 def test_dead_air_is_degraded_even_with_healthy_models():

@@ -58,6 +58,14 @@ def test_music_ducks_smoothly_and_stops_in_a_pause():
     assert np.abs(np.diff(np.concatenate([before, during, after, paused]))).max() <= 3
 
 
+def test_music_plays_between_shows_but_not_while_the_channel_is_off():
+    programme, mixer = Programme(30), Mixer(steady(10_000), 0.5)
+    programme.schedule.complete = True
+    assert listen(programme, mixer, 4)[-1] == pytest.approx(5000, abs=30)
+    programme.off = True
+    assert listen(programme, mixer, 1)[-1] == 0
+
+
 @pytest.mark.parametrize("level", [32767, -32768])
 def test_the_mix_never_clips(level):
     programme, mixer = Programme(30), Mixer(steady(level), 1.0)

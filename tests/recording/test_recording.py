@@ -267,6 +267,16 @@ def test_titles_become_short_safe_names():
     assert len(slug("森" * 300).encode()) <= 80
 
 
+async def test_the_card_between_shows_is_not_recorded(tmp_path):
+    async with on_air("record://", tmp_path) as rig:
+        rig.programme.schedule.complete = True
+        await rig.play(6, [told(1, 2, "First.")])
+        await rig.play(2, [replace(told(1, 2, "Later."), seq=2)])
+    first, second = movies(tmp_path)
+    assert [text for movie in (first, second) for *_, text in cues(movie)] == ["First.", "Later."]
+    assert len(decode(first).sound) + len(decode(second).sound) < 4.7 * SAMPLE_RATE
+
+
 async def test_a_rerun_is_not_recorded_again(tmp_path):
     again = replace(told(1, 3, "Again."), seq=2, rerun=True)
     async with on_air("record://", tmp_path) as rig:

@@ -85,6 +85,8 @@ class RecordingOutput:
             self._story = story
             end = packet.pts + segment.speech.samples
             self._ask_at = end - _ASK_AHEAD if segment.passage.closes_story else None
+        elif packet.quiet:
+            self._story = self._ask_at = None
         elif packet.track is Track.PCM and self._ask_at is not None:
             if packet.story == "paused":
                 self._ask_at += len(packet.data) // 2

@@ -54,6 +54,9 @@ class Recorder:
                 self._cues = deque(held(self._cues, packet.pts, self._now))
             elif packet.story == "idle":
                 self._cues = deque(cut_off(self._cues, packet.pts))
+            # A night's card would push out the stories.
+            if packet.quiet and (self._coming[-1][1] if self._coming else self._passage):
+                self._coming.append((packet.pts, None))
             with self._surviving_the_disk():
                 self._advance(self._now - _DELAY)
 
