@@ -118,14 +118,20 @@ class Storyteller:
         return scene_seconds(story.history if story else (), length[0])
 
     def _shorten(self, story: Story) -> bool:
-        """Leave out detours, then the middle. True if there is no time for an aside either."""
+        """Pass over the steps that there is no time for. True if there is none for an aside.
+
+        Detours go first, and then the middle. Each goes only when its turn has come, for the
+        scenes until then may be shorter than was thought.
+        """
         fit = scenes_that_fit(self._within_s, self._scene_s, [*story.pending, story.last_words])
-        while len(ahead := range(story.step + (not story.opened), len(story.steps))) > fit:
-            detours = [at for at in ahead if story.steps[at].detour]
-            at = (detours or ahead[:-_LAST_STEPS] or ahead[:1])[-1]
-            del story.steps[at]
-            story.begun &= at != story.step
-        return len(ahead) >= fit
+        kept = [*range(story.step, len(story.steps))]
+        while len(kept) > fit:
+            detours = [at for at in kept if story.steps[at].detour]
+            kept.remove((detours or kept[:-_LAST_STEPS] or kept[:1])[-1])
+        if story.opened and kept[0] > story.step:
+            del story.steps[story.step : kept[0]]
+            story.begun = False
+        return len(kept) >= fit
 
     def next_job(self) -> TextJob | None:
         self._turn = self._plan_turn()

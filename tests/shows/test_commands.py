@@ -1,6 +1,4 @@
-"""`check`, `doctor`, `fetch` and `tell` see a show's keys as they see a channel's."""
-
-import json
+"""`check`, `doctor` and `fetch` see a show's keys as they see a channel's."""
 
 import pytest
 
@@ -41,11 +39,3 @@ def test_a_show_brings_its_models_and_voices_and_is_examined(config):
     assert "text" in wanted_models(loaded)
     assert "de_DE-thorsten-low" in [spec.model for _, spec in fetch._downloads(loaded)]
     assert [each.detail.split()[0] for each in check_ratings(loaded)] == ["channels.main.shows.a"]
-
-
-def test_tell_takes_a_show(config, capsys):
-    path = config("moderation: {judge: false}\nchannels: {main: {shows: {a: {read: book.txt}}}}")
-    command = ["tell", "-c", str(path), "--minutes", "1", "--show"]
-    assert main([*command, "b"]) == 2 and "choose from a" in capsys.readouterr().err
-    assert main([*command, "a"]) == 0
-    assert json.loads(capsys.readouterr().out)["text"] == "The fox slept."

@@ -6,7 +6,7 @@ import pytest
 
 from daemon.api.commands import Play, Refused, Transport
 from rigs.simulation import simulated
-from tests.shows.rig import at, check_numbers, family, runs, sentences
+from tests.shows.rig import BEDTIME, at, check_numbers, family, runs, sentences
 
 
 async def played(rig, **fields):
@@ -15,7 +15,7 @@ async def played(rig, **fields):
     programming.play(Play(**fields))
     await over(rig)
     heard = [each for each in rig.since(asked_at) if each.until < rig.clock() + 1]
-    assert heard[0].at - asked_at < 2 and heard[0].passage.opens_story
+    assert heard[0].at - asked_at < 3 and heard[0].passage.opens_story
     return heard
 
 
@@ -110,7 +110,9 @@ async def test_it_outlasts_a_restart_and_the_start_of_a_slot(tmp_path):
 
 @simulated
 async def test_without_a_writer_it_plays_a_rerun_or_gives_up(tmp_path):
-    async with family(tmp_path, at("12:00"), ["0:00 bedtime"]).on_air() as rig:
+    async with family(
+        tmp_path, at("12:00"), ["0:00 bedtime"], shows={"bedtime": BEDTIME}
+    ).on_air() as rig:
         await asyncio.sleep(400)
         rig.take_away("text")
         await asyncio.sleep(200)

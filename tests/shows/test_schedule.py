@@ -63,21 +63,19 @@ async def test_a_long_story_is_shortened_so_that_it_ends_in_time(tmp_path, telle
 
 
 @pytest.mark.parametrize(
-    ("start", "starts", "until"),
+    ("start", "due", "until"),
     [
-        ("2027-03-28T01:56+01:00", ["2027-03-28T03:00+02:00"], "2027-03-28T03:02+02:00"),
-        ("2027-10-31T02:26+02:00", ["2027-10-31T02:30+02:00"], "2027-10-31T02:36+01:00"),
+        ("2027-03-28T01:56+01:00", "2027-03-28T03:00+02:00", "2027-03-28T03:02+02:00"),
+        ("2027-10-31T02:26+02:00", "2027-10-31T02:30+02:00", "2027-10-31T02:36+01:00"),
     ],
 )
 @simulated
-async def test_a_show_in_the_hour_that_the_clocks_change_airs_once(tmp_path, start, starts, until):
+async def test_a_show_in_the_hour_that_the_clocks_change_airs_once(tmp_path, start, due, until):
     schedule = ("2:30 bedtime", "3:02 off") if "03-28" in start else ("2:30 bedtime", "2:33 off")
     async with family(tmp_path, start, schedule, timezone="Europe/Berlin").on_air() as rig:
         await rig.until(until)
-    assert [round(time - moment(starts[0])) for time, e in rig.events if e.event == "started"] in (
-        [0],
-        [1],
-    )
+    (started,) = (time for time, event in rig.events if event.event == "started")
+    assert 0 <= started - moment(due) < 1
 
 
 @simulated

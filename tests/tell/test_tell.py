@@ -81,3 +81,10 @@ def test_a_server_gets_the_planner_and_a_seed_gives_the_same_story(tmp_path):
     assert once == again
     assert once[-1]["story"] == 2
     assert "at the workshop" in once[0]["scene"]
+
+
+def test_a_show_is_told_in_place_of_the_channel(tmp_path):
+    (tmp_path / "book.md").write_text(BOOK)
+    channel = {"shows": {"classic": {"read": "book.md"}}}
+    words = command(tmp_path, channel, moderation={"judge": False})
+    assert told(words, "--minutes", "1", "--show", "classic")[-1]["text"] == "Nobody came that day."
