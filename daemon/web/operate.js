@@ -9,6 +9,7 @@ import { showComing, showDumps } from "./dumps.js";
 import { showEditor } from "./editor.js";
 import { showHealth } from "./health.js";
 import { showIncidents } from "./incidents.js";
+import { showLinks } from "./links.js";
 import { showModels } from "./models.js";
 import { showPending } from "./pending.js";
 import { showPlay } from "./play.js";
@@ -51,7 +52,7 @@ export async function showOperate(status, name) {
   const [drills, incidents, coming] = await Promise.all([getJson("api/drills"), showIncidents(), showComing(name), showApproval(name, channel)]);
   showPending(name, status, incidents, coming);
   showModels(status.models, drills);
-  const [trend] = await Promise.all([showTrends(name, Object.keys(status.models)), showStories(name, channel), showDumps(name, channel)]);
+  const [trend] = await Promise.all([showTrends(name, Object.keys(status.models)), showStories(name, channel), showDumps(name, channel), showLinks(name)]);
   const deadAirS = trend.week_dead_air_s[name] ?? 0;
   setFigure("dead-air", deadAirS < 100 ? seconds(deadAirS) : duration(deadAirS), deadAirS > 0);
 }

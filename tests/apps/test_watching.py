@@ -7,6 +7,7 @@ import re
 import subprocess
 
 import pytest
+from playwright.async_api import expect
 from pydantic import ValidationError
 from yarl import URL
 
@@ -16,6 +17,7 @@ from daemon.http.guards import Guards
 from rigs.waiting import until
 from stages.encoding.packets import Track
 from tests.apps.rig import save_logo, with_store
+from tests.browser import open_browser
 from tests.http.schemas import operations
 from tests.http.station import BEARER, TOKEN, playing, serving
 from tests.playout.media import flash_and_beep
@@ -138,3 +140,17 @@ async def test_the_command_prints_addresses_that_open(capsys):
         assert await asyncio.to_thread(main, words) == 0
         assert f"Podcast  {links['channels']['main']['podcast']}" in capsys.readouterr().out
         assert await asyncio.to_thread(main, [*words, "--channel", "nope"]) == 1
+
+
+async def test_the_console_shows_addresses_that_open():
+    async with serving(["main", "night"], **PRIVATE) as station, open_browser() as browser:
+        page = (await browser.watch(f"{station.url}/?channel=night&operate")).page
+        await page.get_by_label("Token").fill(TOKEN)
+        await page.keyboard.press("Enter")
+        key = await key_of(station)
+        podcast = page.get_by_label("Podcast")
+        await expect(podcast).to_have_value(
+            f"{station.url}/night/feed.xml?key={key}", timeout=60_000
+        )
+        playlist = await page.get_by_label("Playlist").input_value()
+        assert (await station.http.get(playlist)).status == 200
