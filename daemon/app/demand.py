@@ -25,6 +25,10 @@ async def follow_demand(
     while True:
         for name, channel in channels.items():
             channel.follow_audience(viewers(name))
+        # A channel's work passes from model to model, so each would go while the next loads.
+        loading = any(model.status().state == "loading" for model in models.values())
         for kind, model in models.items():
+            if loading:
+                model.stay_loaded()
             model.review_need(any(each.needs(kind) for each in channels.values()), unload_after_s())
         await asyncio.sleep(_LOOK_S)

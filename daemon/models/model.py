@@ -119,6 +119,10 @@ class Model:
         """It is unloaded, or on its way back, so a job will take longer than usual."""
         return self._unloading or self._leader().supervisor.asleep
 
+    def stay_loaded(self) -> None:
+        """Start the time until it is unloaded anew. It is not loaded for this."""
+        self._need.prolong()
+
     def review_need(self, on_air: bool, unload_after_s: float | None) -> None:
         """Unload it once neither a channel `on_air` nor any work has needed it for so long.
 

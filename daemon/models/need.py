@@ -17,8 +17,12 @@ class Need:
         self._holds = 0
         self._unneeded_since: float | None = None
 
-    def renew(self) -> None:
+    def prolong(self) -> None:
+        """One that has lapsed stays so."""
         self._unneeded_since = None
+
+    def renew(self) -> None:
+        self.prolong()
         if self.lapsed:
             self.lapsed = False
             self._returned()
