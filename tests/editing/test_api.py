@@ -7,6 +7,7 @@ import os
 import signal
 import sqlite3
 from contextlib import asynccontextmanager, closing, suppress
+from datetime import UTC, datetime
 
 import aiohttp
 import pytest
@@ -145,6 +146,29 @@ async def test_a_channel_is_added_removed_and_brought_back_with_its_stories(serv
         async with served.http.get("/family/stories") as reply:
             assert (await reply.json())[0]["title"] == "The Otter"
         assert [*(await served.send("POST", "/redo"))["channels"]] == ["main"]
+
+
+async def test_a_saved_schedule_and_time_zone_go_on_air(served):
+    async def on_air(show):
+        async def holds():
+            return (await served.status())["channels"]["main"]["show"] == show
+
+        await until(holds, f"the show {show}")
+
+    hour = datetime.now(UTC).hour
+    schedule = [
+        {"at": f"{(hour - 2) % 24}:00", "show": "hour"},
+        {"at": f"{(hour + 3) % 24}:00", "show": "off"},
+    ]
+    async with served.running():
+        book = (await served.upload("book", "otter.md", BOOK))["name"]
+        main = {"shows": {"hour": {"read": book}}, "schedule": schedule}
+        await served.send("PATCH", timezone="UTC", channels={"main": main})
+        await on_air("hour")
+        await served.send("PATCH", timezone="Asia/Tokyo")
+        await on_air("off")
+        await served.send("POST", "/undo")
+        await on_air("hour")
 
 
 async def test_a_change_is_whole_or_nothing_and_of_two_at_once_one_wins(served, monkeypatch):

@@ -25,7 +25,7 @@ channels:
   main: {read: ./heron.txt, on_demand: true, buffer_s: 5, video: {width: 320, height: 180}}
 """
 SLOW = {"timeout": 240_000}
-WORDS = "ferry river otter lantern rope willow bridge heron basket current reed pebble".split()
+WORDS = ["ferry", "river", "lantern", "rope", "willow", "bridge", "heron", "basket", "pebble"]
 expect.set_options(timeout=30_000)
 
 
@@ -41,7 +41,7 @@ def writer():
 
 
 def press(scope, name):
-    """By selector, since a search by role takes a long form's worth of CPU. axe checks the roles."""
+    """By selector, since a search by role is slow in a long form. axe checks the roles."""
     named = f'button[aria-label="{name}"], button:not([aria-label]):text-is("{name}")'
     return scope.locator(named).filter(visible=True).click()
 

@@ -23,7 +23,7 @@ def offered_voices(*configs: Config) -> list[str]:
     Any other name would let a browser choose what is downloaded or opened.
     """
     personas = [each for config in configs for each in config.personas().values()]
-    named = {one.voice for each in personas for one in (each, *each.cast)}
+    named = {voice for each in personas for voice in (each.voice, *(c.voice for c in each.cast))}
     plain = (voice for voice in named if voice and PLAIN_VOICE.fullmatch(voice))
     return [*dict.fromkeys([*_ROLES, *sorted(plain)])]
 
