@@ -24,6 +24,12 @@ _SHORT_SLOT_S = 20
 _SLOTS = ("", "bedtime", "book", "off")
 _PLAYS = ("bedtime", "bedtime", "book", "", "", "book")
 _BETWEEN_PLAYS_S = 10
+_STAND_INS = (
+    "models.text=[{backend: 'benchmarks.stand_ins:Babbler'}]",
+    "models.image=[{backend: 'benchmarks.stand_ins:Gradients'}]",
+    "models.speech=[{backend: 'benchmarks.stand_ins:Buzzer'}]",
+    "moderation.judge=false",
+)
 
 
 def _configure(folder: Path, slots: list[tuple[int, str]]) -> Path:
@@ -64,7 +70,7 @@ def _spread(seconds: list[float]) -> str:
 async def measure(daemon: Daemon, count: int, slot_s: int, port: int) -> None:
     """A start is the arrival of its segment's message at a subscriber."""
     segments: list[tuple[float, dict[str, object]]] = []
-    ended: dict[object, float] = {}
+    ends: list[float] = []
 
     async def listen(client: aiomqtt.Client) -> None:
         async for message in client.messages:
@@ -72,7 +78,7 @@ async def measure(daemon: Daemon, count: int, slot_s: int, port: int) -> None:
             if message.topic.matches("+/+/segment"):
                 segments.append((time.time(), told))
             elif told["event"] == "ended":
-                ended[told["story"]] = time.time()
+                ends.append(time.time())
 
     def delay_s(since: float) -> float:
         return next(at for at, _ in segments if at >= since) - since
@@ -99,7 +105,7 @@ async def measure(daemon: Daemon, count: int, slot_s: int, port: int) -> None:
         if show in ("", "bedtime"):
             at, last = next(each for each in reversed(segments) if each[0] < end)
             card_s = end - at - float(str(last["duration_s"]))
-            fate = "ended" if ended.get(last["story"], end) < end else "ran to the end of the slot"
+            fate = "ended" if any(at < each < end for each in ends) else "ran to the end of the slot"
             print(f"{show or 'own'}: {fate}, {card_s:.0f} s of card: {last['text']}")
 
 
@@ -107,12 +113,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--slots", type=int, default=8)
     parser.add_argument("--slot-s", type=int, default=200, help="for the shows that invent")
+    parser.add_argument("--stand-ins", action="store_true", help="in place of the models")
     args = parser.parse_args()
     leave_the_network()
     port = free_port()
     with tempfile.TemporaryDirectory() as name:
         config = _configure(Path(name), [(0, "off")])
-        with Daemon(Path(name), f"mqtt.listen=127.0.0.1:{port}", config=config) as daemon:
+        settings = [f"mqtt.listen=127.0.0.1:{port}", *_STAND_INS * args.stand_ins]
+        with Daemon(Path(name), *settings, config=config) as daemon:
             asyncio.run(measure(daemon, args.slots, args.slot_s, port))
 
 

@@ -112,7 +112,7 @@ async def test_a_stricter_rating_applies_to_the_buffer_that_a_restart_takes_up(t
     channel = SimulatedChannel(tmp_path, judge=judge(cruel.__contains__), reruns=False)
     async with channel.on_air():
         await asyncio.sleep(300)
-        waiting = [channel.pipeline._backlog[n].passage.text for n in (1, 2, 3)]
+        waiting = [channel.pipeline.backlog[n].passage.text for n in (1, 2, 3)]
     cruel.add(waiting[1])
     rate(channel, "children")
     count = len(channel.aired)
