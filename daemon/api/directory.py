@@ -67,6 +67,9 @@ class Directory(Protocol):
     def listings(self) -> Mapping[str, Listing]:
         """By channel, in the config's order."""
 
+    def for_others(self, url: str) -> str:
+        """A base URL that other machines can open, if `url` is loopback and they may."""
+
     def guide(self, now: float) -> dict[str, list[GuideEntry]]:
         """For each channel, in order and with no gap. Any thread may call it."""
 

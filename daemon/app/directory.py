@@ -10,6 +10,7 @@ from typing import get_args
 from daemon.api.commands import Refused
 from daemon.api.directory import Episode, GuideEntry, Listing
 from daemon.api.status import ChannelStatus
+from daemon.app.addresses import is_local, page_url
 from daemon.app.brands import read_brand
 from daemon.app.guide import description_of, guide_of
 from daemon.app.podcast import Podcast, Transcoder
@@ -91,6 +92,9 @@ class StationDirectory:
     def withdraw(self, channel: str, story: int) -> None:
         if podcast := self._podcasts.get(channel):
             podcast.withdraw(story)
+
+    def for_others(self, url: str) -> str:
+        return page_url(self._config.http, url) if is_local(url) else url
 
     def guide(self, now: float) -> dict[str, list[GuideEntry]]:
         config = self._config

@@ -3,9 +3,8 @@
 import argparse
 import json
 
-from daemon.app.addresses import is_local, page_url
+from daemon.app.addresses import is_local
 from daemon.cli.client import Client, add_client_arguments, printable
-from daemon.cli.options import config_from
 from daemon.system.errors import Failure
 
 
@@ -16,9 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     client = Client.from_arguments(args)
-    # The daemon answers with the address that it was asked at, which is of no use to a television.
-    reached = client.url if args.url else page_url(config_from(args).http, client.url)
-    links = json.loads(json.dumps(client.links()).replace(f'"{client.url}/', f'"{reached}/'))
+    links = client.links()
     if (name := client.channel) is not None:
         if name not in links["channels"]:
             raise Failure(

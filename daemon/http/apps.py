@@ -66,7 +66,11 @@ def routes(control: Control, guards: Guards) -> list[web.RouteDef]:
 
     async def links(request: web.Request) -> web.Response:
         request[PRIVATE] = True
-        link = partial(guards.link, request)
+        base = control.directory.for_others(guards.base_url(request))
+
+        def link(path: str) -> str:
+            return guards.with_key(base + path)
+
         channels = {
             name: ChannelLinks(
                 each.title,

@@ -11,6 +11,7 @@ from aiohttp import web
 
 from daemon.api.commands import Refused
 from daemon.api.control import Control
+from daemon.api.directory import Listing
 from daemon.http.api import find_channel
 from daemon.http.apps import find_listing
 from daemon.http.connections import connection_cap
@@ -22,6 +23,7 @@ from stages.outputs.broadcast import Write
 from stages.outputs.hls import HlsOutput
 from stages.outputs.transport_stream import TransportStreams
 from stages.outputs.webrtc.viewers import Viewers
+from stages.playout.feed import Feed
 
 _SEND_BUFFER = 32_768
 """Left alone, the system would hold minutes of MP3 for a listener who has stopped reading."""
@@ -59,14 +61,17 @@ def routes(control: Control, guards: Guards, viewers: Viewers) -> list[web.Route
             raise Refused("this HLS segment is not in the window; load index.m3u8 again", 404)
         return web.Response(body=data, content_type="video/mp2t")
 
+    def admit(request: web.Request) -> tuple[Feed, Listing]:
+        guards.require_allowed_site(request)
+        starts.spend(sender(request))
+        return find_channel(control, request)[1], find_listing(control, request)
+
     async def endless(
         request: web.Request,
         headers: dict[str, str],
         play: Callable[[Write], Awaitable[None]],
         send_buffer: int,
     ) -> web.StreamResponse:
-        guards.require_allowed_site(request)
-        starts.spend(sender(request))
         response = web.StreamResponse(headers={**headers, "X-Accel-Buffering": "no"})
         if request.method == "HEAD":  # Speakers ask for the type before they play.
             return response
@@ -82,7 +87,8 @@ def routes(control: Control, guards: Guards, viewers: Viewers) -> list[web.Route
         return response
 
     async def audio(request: web.Request) -> web.StreamResponse:
-        (channel, feed), listing = find_channel(control, request), find_listing(control, request)
+        feed, listing = admit(request)
+        channel = listing.name
         headers = {
             "Content-Type": "audio/mpeg",
             "icy-name": listing.title,
@@ -103,7 +109,7 @@ def routes(control: Control, guards: Guards, viewers: Viewers) -> list[web.Route
         return await endless(request, headers, play, _SEND_BUFFER)
 
     async def video(request: web.Request) -> web.StreamResponse:
-        (_, feed), listing = find_channel(control, request), find_listing(control, request)
+        feed, listing = admit(request)
         play = partial(transports.watch, feed, listing.video, listing.title)
         return await endless(request, {"Content-Type": "video/mp2t"}, play, _VIDEO_SEND_BUFFER)
 

@@ -11,17 +11,18 @@ from playwright.async_api import expect
 from pydantic import ValidationError
 from yarl import URL
 
+from daemon.app import addresses
 from daemon.cli import main
 from daemon.config.sections.http import HttpSettings
 from daemon.http.guards import Guards
 from rigs.waiting import until
 from stages.encoding.packets import Track
+from stages.outputs import broadcast
 from tests.apps.rig import save_logo, with_store
 from tests.browser import open_browser
 from tests.http.schemas import operations
-from tests.http.station import BEARER, TOKEN, playing, serving
-from tests.playout.media import flash_and_beep
-from tests.recording.rig import TINY, decode, on_air
+from tests.http.station import BEARER, TOKEN, serving
+from tests.recording.rig import Rig, decode, flashes, on_air
 
 PRIVATE = {"token": TOKEN, "public_watch": False}
 
@@ -31,23 +32,45 @@ async def key_of(station):
         return URL((await reply.json())["playlist"]).query["key"]
 
 
-async def test_a_late_viewer_shares_the_encode_and_plays_in_sync():
+async def test_a_late_viewer_shares_the_encode_and_plays_in_sync(tmp_path, monkeypatch):
+    """The clock stands still while ffmpeg starts, so it joins between two keyframes."""
+    monkeypatch.setattr(broadcast, "_WAIT_S", 120)
+    rig = Rig("hls://", tmp_path, 0)
+
+    async def play(segments=()):
+        await rig.play(0.1, segments, wait=False)
+        await until(lambda: not any(each._packets for each in feed._subscriptions), "the muxer")
+
     async with serving(**PRIVATE) as station:
-        feed = station.feeds["main"]
+        feed = station.feeds["main"] = rig.feed
         async with station.http.get("/playlist.m3u", headers=BEARER) as reply:
             url = (await reply.text()).split()[-1]
-        async with playing(feed, lambda seq: flash_and_beep(2 * seq), TINY):
-            async with station.http.head(url) as reply:
-                assert reply.content_type == "video/mp2t" and not feed.wanted
-            async with station.http.get(url) as first:
-                await first.content.readexactly(20_000)
-                late = asyncio.create_task(
-                    asyncio.to_thread(decode, url, "-analyzeduration", "500000", "-t", "3.5")
-                )
-                await until(lambda: station.viewers.count("main") == 2, "the second viewer")
-                assert len(feed._subscriptions) == 1 and feed.wanted == {Track.H264, Track.PCM}
-                (await late).assert_in_sync(3)
-            await until(lambda: not feed.wanted, "the encoder to stop")
+        async with station.http.head(url) as reply:
+            assert reply.content_type == "video/mp2t" and not feed.wanted
+        async with station.http.get(url) as first:
+            await until(lambda: feed.wanted, "the encoder")
+            for segments in (flashes(60), *[()] * 22):
+                await play(segments)
+            options = ("-analyzeduration", "500000", "-t", "3")
+            late = asyncio.create_task(asyncio.to_thread(decode, url, *options))
+            await until(lambda: station.viewers.count("main") == 2, "the second viewer")
+            assert len(feed._subscriptions) == 1 and feed.wanted == {Track.H264, Track.PCM}
+            while not late.done():
+                await play()
+                await asyncio.sleep(0.03)
+            late.result().assert_in_sync(3)
+            assert await first.content.readexactly(1) == b"G"
+        async with asyncio.timeout(60):
+            while feed.wanted:  # Only a write finds that a viewer has gone.
+                await play()
+
+
+async def test_the_links_are_for_other_machines_if_they_may_connect(monkeypatch):
+    monkeypatch.setattr(addresses, "_network_address", lambda: "192.0.2.7")
+    async with serving(token=TOKEN) as station:
+        station.configure(http={"listen": "0.0.0.0:1", "token": TOKEN})
+        links = await (await station.http.get("/api/links")).json()
+    assert links["guide"] == station.url.replace("127.0.0.1", "192.0.2.7") + "/guide.xml"
 
 
 async def test_a_radio_is_told_the_channel_and_the_story():
