@@ -112,6 +112,7 @@ export class Draft {
     const found = [];
     const add = (when, message, ...keys) => when && found.push({ key: this.path(...keys)(), message });
     add(this.isNew && this.takenNames.some((each) => each.toLowerCase() === this.name.toLowerCase()), "another channel has this name; choose a different one");
+    add(this.isNew && !this.values.title && !this.chosenName.trim(), "give the channel a title", "title");
     add(this.reads && !this.values.read, "choose the book to read", "read");
     for (const show of this.shows) {
       add(!show.name && !show.settings.title, "give the show a title", "shows", this.showName(show), "title");

@@ -87,9 +87,9 @@ export async function preview(draft, fail, show) {
     if (!found) return;
     const parts = [
       found.picture && showBlob(make("img", { alt: "The sample’s picture" }), decoded(found.picture, "image/jpeg")),
+      found.sound && player,
       found.title && make("h3", { dir: "auto" }, found.title),
       found.text && make("p", { className: "told", dir: "auto", role: "status" }, found.text),
-      found.sound && player,
       ...found.notes.map((note) => make("p", { className: "notice" }, note)),
       make("small", {}, "Nothing has been saved, and none of this goes on air."),
     ];
