@@ -9,7 +9,7 @@ do_without() {
     [[ ${CI:-} != true ]] || exit 1
 }
 
-packages=(chromium coturn ffmpeg fonts-noto-core git iproute2 libsrt1.5-gnutls
+packages=(chromium coturn ffmpeg firefox-esr fonts-noto-core git iproute2 libsrt1.5-gnutls
     libxml-libxml-perl libxmltv-perl mosquitto nftables openssl systemd)
 missing=()
 for package in "${packages[@]}"; do

@@ -45,6 +45,7 @@ _PACKAGES = {
     "chromium": "chromium",
     "ffmpeg": "ffmpeg",
     "ffprobe": "ffmpeg",
+    "firefox-esr": "firefox-esr",
     "git": "git",
     "ip": "iproute2",
     "llama-server": "llama.cpp",

@@ -2,6 +2,7 @@ import asyncio
 import time
 from urllib.parse import urlsplit
 
+import numpy as np
 from aiohttp import web
 from aiohttp.test_utils import TestServer as Server
 from playwright.async_api import expect
@@ -9,7 +10,8 @@ from playwright.async_api import expect
 from daemon.api.commands import Refused, Suggest
 from daemon.api.status import ModelStatus
 from rigs.waiting import until
-from tests.browser import MARKUP, open_browser
+from tests.browser import MARKUP, READ_PICTURE, open_browser
+from tests.firefox import open_firefox
 from tests.http.station import TOKEN, playing, serving
 from tests.playout.media import textured_picture
 
@@ -60,6 +62,41 @@ async def test_a_stock_browser_plays_with_no_network_but_loopback():
         await expect(viewer.page.locator("#connection")).to_be_empty()
         assert station.viewers.count("main") == 1
         assert not viewer.errors
+
+
+async def test_firefox_plays_picture_and_sound(tmp_path):
+    """Debian's build has no H.264 for WebRTC, so it plays over HTTP."""
+    # With no sound card, Firefox runs no AudioContext. It can still record.
+    loudest = f"""(async () => {{
+      const stream = {VIDEO}.captureStream?.() ?? {VIDEO}.mozCaptureStream();
+      const recorder = new MediaRecorder(new MediaStream(stream.getAudioTracks()));
+      recorder.start();
+      setTimeout(() => recorder.stop(), 1000);
+      const {{data}} = await new Promise((resolve) => (recorder.ondataavailable = resolve));
+      const decoder = new OfflineAudioContext(1, 1, 8000);
+      const sound = await decoder.decodeAudioData(await data.arrayBuffer()).catch(() => null);
+      return Math.max(0, ...(sound?.getChannelData(0) ?? []));
+    }})()"""
+
+    async def picture():
+        return np.array(await firefox.evaluate(f"({READ_PICTURE})([16, 9])"))
+
+    async def changed():
+        return np.abs(await picture() - first).mean() > 10
+
+    async with serving(play=True) as station, open_firefox(tmp_path) as firefox:
+        station.air("The fox came.")
+        await firefox.goto(station.url)
+        await until(lambda: firefox.evaluate(f"{VIDEO}.currentTime > 0.5"), "playback")
+        first = await picture()
+        await until(changed, "the picture to change")
+        await firefox.evaluate("document.getElementById('sound').click()")
+        assert not await firefox.evaluate(f"{VIDEO}.muted")
+        await until(lambda: firefox.evaluate(f"await {loudest} > 0.1"), "sound")
+        shown = await firefox.evaluate("document.body.innerText")
+        assert "The fox came." in shown and "onnecting" not in shown
+        assert station.viewers.count("main") == 1
+        assert not firefox.errors
 
 
 async def test_the_page_tells_the_story_and_its_troubles_as_text():
