@@ -2,7 +2,7 @@
 
 import { command } from "./api.js";
 import { byId, flash, make } from "./dom.js";
-import { awaitNewStory, awaitResume, isWaitingForStory } from "./pending.js";
+import { awaitAnswer, awaitNewStory, awaitResume, isWaitingForStory } from "./pending.js";
 
 let target = { name: "", paused: false, idle: false, story: null };
 let refresh = () => {};
@@ -29,7 +29,7 @@ export const sends = (choose) => async (event) => {
   const { name } = target;
   button.ariaDisabled = "true";
   try {
-    await command(name, payload);
+    await awaitAnswer(button.ariaLabel ?? button.textContent, command(name, payload));
     tell(done);
     accepted?.(name);
   } catch (error) {

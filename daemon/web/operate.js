@@ -45,7 +45,6 @@ export async function showOperate(status, name) {
   setFigure("reserve", duration(channel.reserve_s));
   setFigure("unspoken", channel.segments_unspoken.toLocaleString(), channel.unspoken);
   setFigure("aired", channel.segments_aired.toLocaleString());
-  setFigure("viewers", channel.viewers.toLocaleString());
   setFigure("economy", capital(spaced(channel.economy)), economising);
   byId("economy").title = economising ? ECONOMY : "";
   setList(byId("outputs"), channel.outputs, drawOutput, (output) => output.name);

@@ -1,4 +1,4 @@
-// The commands from this tab that were accepted and have yet to show on air.
+// The commands from this tab that have yet to show on air.
 
 import { byId, make, setList, setText } from "./dom.js";
 
@@ -34,6 +34,13 @@ export function awaitDrill(kind, fault) {
   // Another worker does not have the damage.
   const isOver = (now) => (pid && now.models[kind]?.pid !== pid) || now.incidents.some(({ id, model }) => model === kind && !known.has(id));
   waiting.set(`drill ${kind}`, { isOver, words: (now) => `The drill “${fault}” shows at the ${kind} model’s next job${ifPaused(now)}.` });
+}
+
+/** For a command that the daemon has not answered yet, as when a drill waits for a busy model. */
+export function awaitAnswer(label, answer) {
+  const key = `answer ${label}`;
+  waiting.set(key, { isOver: () => false, words: () => `${label}: waiting for its turn.` });
+  return answer.finally(() => waiting.delete(key));
 }
 
 function drawPending() {

@@ -16,5 +16,5 @@ export function showPlay(name, { shows, show_title: title, stories_to_play: left
   if (!chosen?.isConnected) show.selectedIndex = 0;
   show.hidden = !shows.length;
   byId("end-play").hidden = !left;
-  setText(byId("playing"), left ? `Playing${title && ` ${title}`}: ${left === 1 ? "the last story" : `${left} stories to go`}` : "");
+  setText(byId("playing"), left ? `Playing${title && ` ${title}`}: ${left} ${left === 1 ? "story" : "stories"} to go` : "");
 }

@@ -72,6 +72,8 @@ class Station:
         self.pictures = {}
         self.commands = []
         self.refusal = None
+        self.may_answer = asyncio.Event()
+        self.may_answer.set()
         self.changes = {}
         """Fields of every channel's status."""
         self.directory = StationDirectory(Config(), None)
@@ -174,6 +176,7 @@ class Station:
         if self.refusal:
             raise self.refusal
         self.commands.append((channel, command, sender))
+        await self.may_answer.wait()
         if command.action in ("pause", "resume"):
             self.paused = command.action == "pause"
 

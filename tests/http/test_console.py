@@ -105,9 +105,12 @@ async def test_a_command_that_has_to_wait_is_pending_until_it_shows(visit):
         page = (await visit(f"{station.url}/?operate")).page
         reply, pending = page.locator("#operate-reply"), page.locator("#pending li")
         await expect(page.locator("#coming p")).to_be_visible()
+        station.may_answer.clear()
         await page.get_by_role("button", name="Drill the speech model: silence").click()
+        await expect(pending).to_contain_text(["silence: waiting for its turn"])
+        station.may_answer.set()
         await page.get_by_role("button", name="New story").click()
-        await expect(pending).to_have_count(2)
+        await expect(pending).to_contain_text(["next job", "A new story begins"])
         await page.get_by_role("button", name="New story").click()
         await expect(reply).to_contain_text("on its way already")
         await page.get_by_role("button", name="Skip").click()

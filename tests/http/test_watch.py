@@ -1,6 +1,5 @@
 """What the public sees and presses, in Chromium."""
 
-import asyncio
 import re
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -170,16 +169,10 @@ async def test_a_suggestion_is_checked_in_plain_words_and_sent_once(visit):
         await expect(reply).to_have_text("That is 240 characters too long. The limit is 500.")
         await expect(box).to_have_value("a" * 740)
 
-        answer, take = asyncio.Event(), station.command
-
-        async def slowly(*command):
-            await take(*command)
-            await answer.wait()
-
-        station.command = slowly
+        station.may_answer.clear()
         await box.fill(longest := "🦊" * 499 + "a")
         await button.dblclick()
-        answer.set()
+        station.may_answer.set()
         await expect(reply).to_contain_text("Thank you")
         await button.click()
         await expect(reply).to_contain_text("Thank you")

@@ -1,7 +1,9 @@
 from pathlib import Path
 
 import pytest
+from pydantic import SecretStr
 
+from daemon.channel.outputs import OutputRunner
 from stages.graphics.settings import VideoSettings
 from stages.outputs.protocol import OutputContext
 from stages.outputs.push.address import srt_address
@@ -102,3 +104,13 @@ def test_a_gap_in_the_frames_is_not_made_up_with_a_burst():
     filler = Filler(3000, 30)
     filler.pad(b"k", 0)
     assert len(filler.pad(b"p", 60 * VIDEO_RATE)) <= 375_000 / 2
+
+
+async def test_outputs_on_one_host_are_told_apart_by_their_place_and_not_their_key():
+    first, other, last = map(SecretStr, ["rtmp://localhost/a/1", "hls://", "rtmp://localhost/a/2"])
+    runner = OutputRunner(CONTEXT)
+    await runner.set([last])
+    await runner.set([first, other, last])
+    names = [each.name for each in runner.statuses()]
+    await runner.set([])
+    assert names == ["rtmp (no. 1)", "hls", "rtmp (no. 3)"]
