@@ -75,8 +75,10 @@ class Replica:
             await self._recover(worker, ticket, refusal)
 
     async def check(self, worker: Worker) -> None:
-        """Repair what the worker's checks show."""
-        if fault := await _probe(worker):
+        """Do the probe in place of a job, and repair what that shows."""
+        try:
+            await worker.call(Verify(as_job=True))
+        except Fault as fault:
             await self.supervisor.repair(fault)
 
     async def _attempt_together(self, worker: Worker, tickets: Sequence[Ticket]) -> None:

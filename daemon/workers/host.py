@@ -84,6 +84,8 @@ class Host:
                 if request.probe:
                     self._verify()
                 return Done(self._abilities())
+            case Verify(as_job=True):
+                self._run(self._verify)
             case Verify():
                 self._verify()
             case Reclone():

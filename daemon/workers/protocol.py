@@ -50,6 +50,9 @@ class RunBatch:
 class Verify:
     """Check the canary and do the kind's probe job."""
 
+    as_job: bool = False
+    """It stands in for the next job, so a drill that waits for one strikes now."""
+
 
 @dataclass(frozen=True)
 class Reclone:
