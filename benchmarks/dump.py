@@ -21,7 +21,7 @@ import av
 import numpy as np
 from playwright.async_api import async_playwright
 
-from benchmarks.stand_ins import Babbler, Buzzer
+from benchmarks.stand_ins import Babbler
 from rigs.network import free_port, leave_the_network
 from rigs.running import Daemon
 from rigs.waiting import until
@@ -29,7 +29,7 @@ from rigs.waiting import until
 OUTPUTS = ("webrtc", "http", "rtmp", "srt", "mp3")
 _SETTINGS = (
     "models.text=[{backend: 'benchmarks.dump:SlowWriter'}]",
-    "models.speech=[{backend: 'benchmarks.dump:SlowVoice'}]",
+    "models.speech=[{backend: 'benchmarks.stand_ins:SlowVoice'}]",
     "models.image=[{backend: sketch}]",
     "moderation.judge=false",
     "channels.main.reruns=false",
@@ -69,11 +69,6 @@ class SlowWriter(Babbler):
     def generate(self, job):
         time.sleep(2)
         return super().generate(job)
-
-
-class SlowVoice(Buzzer):
-    def speak(self, text, voice, speed):
-        return super().speak(4 * text, voice, speed)
 
 
 class Receiver:

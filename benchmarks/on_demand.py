@@ -13,7 +13,6 @@ from pathlib import Path
 import psutil
 
 from benchmarks.observer import MIB, hardware
-from benchmarks.on_air import LOAD
 from rigs.listening import WAYS, listening
 from rigs.network import leave_the_network
 from rigs.running import Daemon
@@ -49,6 +48,7 @@ async def _cost(daemon: Daemon, name: str, seconds: float) -> None:
 
 async def _visit(daemon: Daemon, way: str, seconds: float) -> None:
     began, before = time.monotonic(), daemon.channel()
+    load = psutil.getloadavg()[0]
     lowest_s, loaded_s = before["buffer_s"], None
     async with listening(daemon, way) as ear:
         while (elapsed_s := time.monotonic() - began) < seconds:
@@ -62,7 +62,7 @@ async def _visit(daemon: Daemon, way: str, seconds: float) -> None:
         f"{ear.longest_silence_s:.1f} s; models back after {loaded_s or float('nan'):.0f} s; "
         f"buffer from {before['buffer_s']:.0f} down to {lowest_s:.0f} s; "
         f"dead air {after['dead_air_s'] - before['dead_air_s']:.1f} s, "
-        f"reruns {after['rerun_s'] - before['rerun_s']:.1f} s",
+        f"reruns {after['rerun_s'] - before['rerun_s']:.1f} s; system load {load:.1f}",
         flush=True,
     )
 
@@ -88,7 +88,8 @@ def main() -> None:
     args = parser.parse_args()
     leave_the_network()
     settings = [
-        LOAD,
+        "models.image=[{backend: sketch}]",
+        "models.speech=[{backend: piper, model: en_US-ljspeech-medium}]",
         f"models.text=[{{backend: transformers, model: '{args.model}'}}]",
         "channels.main={on_demand: true, outputs: ['hls://', 'record://']}",
         "unload_after_s=20",

@@ -39,6 +39,11 @@ class Buzzer:
         return Waveform(_buzz(max(3, len(text) // 7)), _RATE)
 
 
+class SlowVoice(Buzzer):
+    def speak(self, text, voice, speed):
+        return super().speak(4 * text, voice, speed)
+
+
 class Gradients:
     def __init__(self, spec, context):
         self._y, self._x = np.mgrid[0:1:96j, 0:1:96j]
