@@ -16,6 +16,11 @@ class Demanding(Protocol):
     def needs(self, kind: Kind) -> bool: ...
 
 
+def _is_busy(model: Model) -> bool:
+    state = model.status().state
+    return state == "loading" or (model.waiting > 0 and state != "down")
+
+
 async def follow_demand(
     channels: Mapping[str, Demanding],
     models: Mapping[Kind, Model],
@@ -25,10 +30,11 @@ async def follow_demand(
     while True:
         for name, channel in channels.items():
             channel.follow_audience(viewers(name))
-        # A channel's work passes from model to model, so each would go while the next loads.
-        loading = any(model.status().state == "loading" for model in models.values())
+        on_air = {kind for kind in models if any(each.needs(kind) for each in channels.values())}
+        # Work for later passes from model to model, so each would go while the next has it.
+        busy = any(_is_busy(model) for kind, model in models.items() if kind not in on_air)
         for kind, model in models.items():
-            if loading:
+            if busy:
                 model.stay_loaded()
-            model.review_need(any(each.needs(kind) for each in channels.values()), unload_after_s())
+            model.review_need(kind in on_air, unload_after_s())
         await asyncio.sleep(_LOOK_S)

@@ -93,9 +93,11 @@ async def test_each_viewer_goes_on_where_the_last_left_off(tmp_path, load_s):
 
 
 @simulated
-async def test_no_model_goes_while_it_waits_for_another_to_load(tmp_path):
-    async with on_air(channel(tmp_path, load_s=2 * UNLOAD_S)) as rig:
-        await asyncio.sleep(2 * UNLOAD_S + 30)
+async def test_no_model_goes_while_it_waits_for_another(tmp_path):
+    rig = channel(tmp_path, load_s=2 * UNLOAD_S)
+    rig.backends["text"].job_s = 2 * UNLOAD_S
+    async with on_air(rig):
+        await asyncio.sleep(5 * UNLOAD_S)
         assert [len(each.launches) for each in rig.backends.values()] == [1, 1, 1, 1]
 
 
