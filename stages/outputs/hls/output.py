@@ -15,6 +15,8 @@ _EPOCH = 1_700_000_000
 _MAX_CLIENTS = 1024
 _GONE_AFTER_S = 3 * TARGET_S
 """A player asks for the playlist at least once in each target duration."""
+_WAKING_S = 8.0
+"""A player gives up at an error, and the models that are loading may slow the first segment."""
 
 
 class HlsOutput:
@@ -27,7 +29,7 @@ class HlsOutput:
         self._feed = context.feed
         self._asked_at = float("-inf")
         self._now = 0
-        self._awaited = context.feed.resting
+        self._has_rested = self._awaited = context.feed.resting
         """The next segment is the first after a rest, so a player waits for it."""
         self._cut_at: int | None = None
 
@@ -66,7 +68,8 @@ class HlsOutput:
         Chromium reloads as playback starts, and gives up if that brings no new segment.
         """
         self._asked_at = monotonic()
-        deadline = self._asked_at + TARGET_S
+        waking = self._has_rested and self._window.newest is None
+        deadline = self._asked_at + (_WAKING_S if waking else TARGET_S)
         while self._window.newest in (None, self._last_fetched.get(client)):
             if monotonic() > deadline:
                 return
@@ -82,7 +85,7 @@ class HlsOutput:
     def _rest(self) -> None:
         """The next viewer must not begin with what the last one saw."""
         self._window.not_before = max(self._window.not_before, self._now)
-        self._awaited, self._cut_at = True, None
+        self._has_rested, self._awaited, self._cut_at = True, True, None
 
     def _notice(self, packet: Packet) -> None:
         """An awaited segment is made as short as a segment may be."""
