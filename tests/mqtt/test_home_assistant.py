@@ -77,7 +77,7 @@ async def test_the_selector_shows_and_plays_shows_whatever_their_titles(broker, 
             seen.publish(parts[button]["command_topic"], parts[button]["payload_press"])
         await until(lambda: len(control.commands) == 6)
     assert control.actions == ["play"] * 5 + ["end_play"]
-    assert [each.show for _, each in control.commands[:5]] == ["", *shows, None]
+    assert [each[1].show for each in control.commands[:5]] == ["", *shows, None]
 
 
 async def test_devices_go_with_their_channel_and_with_the_setting(broker, seen):
