@@ -27,7 +27,7 @@ _BETWEEN_PLAYS_S = 10
 _STAND_INS = (
     "models.text=[{backend: 'benchmarks.stand_ins:Babbler'}]",
     "models.image=[{backend: 'benchmarks.stand_ins:Gradients'}]",
-    "models.speech=[{backend: 'benchmarks.stand_ins:Buzzer'}]",
+    "models.speech=[{backend: 'benchmarks.stand_ins:Hummer'}]",
     "moderation.judge=false",
 )
 
@@ -98,6 +98,9 @@ async def measure(daemon: Daemon, count: int, slot_s: int, port: int) -> None:
         listening.cancel()
     print("A show's start after its time:", _spread([delay_s(at) for at, s in slots if s != "off"]))
     print("A play's start after the command:", _spread([delay_s(at) for at in asked]))
+    firsts = [next(told for at, told in segments if at >= since) for since in asked]
+    print("Plays that began a story again:", sum(bool(each["rerun"]) for each in firsts))
+    print("Unspoken segments:", daemon.channel()["segments_unspoken"])
     print(f"Load average: {os.getloadavg()[1]:.1f}")
     print(f"Dead air on schedule: {on_schedule['dead_air_s']} s")
     print(f"Dead air with the plays: {daemon.channel()['dead_air_s']} s")
