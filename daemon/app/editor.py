@@ -12,7 +12,6 @@ from functools import partial
 from pathlib import Path
 
 from daemon.api.commands import Refused
-from daemon.api.editing import EditedChannel, EditorState, Sample
 from daemon.app.preview import Previews
 from daemon.channel.channel import Shared
 from daemon.config.edits import uploads
@@ -29,6 +28,7 @@ from daemon.config.edits.history import (
 )
 from daemon.config.edits.layers import BY_COMMAND_LINE, RULE, Layered, layered
 from daemon.config.edits.problems import KeyProblem, Misfit
+from daemon.config.edits.protocol import EditedChannel, EditorState, Sample
 from daemon.config.edits.uploads import Upload, UploadKind
 from daemon.config.edits.view import edited_form, file_form, form_of
 from daemon.config.load import Loaded

@@ -8,13 +8,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from daemon.api.commands import Refused
-from daemon.api.editing import Sample
 from daemon.api.status import Kind
 from daemon.channel.channel import Shared
 from daemon.channel.gate import ChannelGate, Gate, blocklist_for
 from daemon.channel.producer import Producer
 from daemon.channel.tellers import make_teller
 from daemon.config.edits.forms import Trial
+from daemon.config.edits.protocol import Sample
 from daemon.config.schema import ChannelSettings, Config
 from daemon.healing.incidents import Incidents
 from daemon.models.model import Model

@@ -10,9 +10,9 @@ from aiohttp.typedefs import Handler
 from pydantic import ValidationError
 
 from daemon.api.commands import Refused
-from daemon.api.editing import Editing
 from daemon.config.edits.forms import Change, Form, Revision, Trial
 from daemon.config.edits.problems import Misfit, in_plain_words
+from daemon.config.edits.protocol import Editing
 from daemon.config.edits.uploads import MAX_BYTES
 from daemon.http.guards import Guards, sender
 from daemon.http.limits import Rate, read_body

@@ -15,7 +15,7 @@ from aiohttp.typedefs import Handler
 
 from daemon.api.commands import Refused
 from daemon.api.control import Control
-from daemon.api.editing import Editing
+from daemon.config.edits.protocol import Editing
 from daemon.config.sections.http import HttpSettings
 from daemon.http import api, apps, console, edits, live, page, streams, whep
 from daemon.http.connections import IDLE_S, ConnectionLimit

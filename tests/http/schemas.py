@@ -12,7 +12,6 @@ from pydantic.json_schema import GenerateJsonSchema
 
 from daemon.api.commands import Command
 from daemon.api.drills import Drills
-from daemon.api.editing import EditorState, Sample
 from daemon.api.status import (
     BufferedPassage,
     DumpReport,
@@ -23,6 +22,7 @@ from daemon.api.status import (
 )
 from daemon.api.trend import Trend
 from daemon.config.edits.forms import Change, Revision, Trial
+from daemon.config.edits.protocol import EditorState, Sample
 from daemon.config.edits.uploads import Upload
 from daemon.http.api import Access
 from daemon.http.apps import Links
