@@ -4,32 +4,49 @@ import argparse
 import asyncio
 import tempfile
 import time
+from contextlib import closing
 from itertools import cycle
 from pathlib import Path
 from xml.etree import ElementTree
 
 import aiohttp
 
+from daemon.api.status import timestamp
+from daemon.config.sections.history import HistorySettings
+from daemon.store.journal import Journal
+from daemon.store.store import Store
 from rigs.network import leave_the_network
 from rigs.running import Daemon
+from rigs.sounds import syllables
 from stages.encoding.mp3 import FILE_KBPS
+from stages.rating.protocol import VARIABLE as JUDGE
+from stages.segment import SAMPLE_RATE, Passage, Segment, Speech
 
-_CHAPTERS, _PARAGRAPHS = 40, 6
 _DOWNLOADS = 8
-# More speech than the daemon keeps encoded, so that every download costs its full price.
-_EPISODES = 12
+# More segments than the daemon keeps encoded, so that every download costs its full price.
+_EPISODES, _SEGMENTS = 12, 6
+_TEXT = "The fox crossed the bridge at dusk, with a letter in his mouth."
+_STAND_INS = (
+    "models.text=[{backend: 'benchmarks.stand_ins:Babbler'}]",
+    "models.speech=[{backend: 'benchmarks.stand_ins:Hummer'}]",
+    "models.image=[{backend: 'benchmarks.stand_ins:Gradients'}]",
+    "channels.main={title: Harbour Tales, picture_every_s: 30}",
+)
 
 
-def write_book(path: Path) -> None:
-    def chapter(number: int) -> str:
-        text = (
-            "The fox crossed bridge number {} at dusk, with a letter in his mouth. The river "
-            "was loud below him, and the lamp of the lighthouse had just been lit."
-        )
-        paragraphs = (text.format(number * 10 + n) for n in range(_PARAGRAPHS))
-        return "\n\n".join([f"Chapter {number}", *paragraphs])
-
-    path.write_text("\n\n".join(map(chapter, range(1, _CHAPTERS + 1))))
+def store_episodes(state_dir: Path) -> None:
+    state_dir.mkdir()
+    with closing(Store(state_dir)) as store:
+        journal = Journal(store, "main", HistorySettings())
+        for index in range(_EPISODES * _SEGMENTS):
+            story, place = divmod(index, _SEGMENTS)
+            ends = {"opens_story": place == 0, "closes_story": place == _SEGMENTS - 1}
+            pcm = (syllables(7 + index / 50, SAMPLE_RATE) * 20_000).astype("<i2").tobytes()
+            passage = Passage(_TEXT, (), story=story + 1, **ends)
+            segment = Segment("main", index + 1, passage, Speech(pcm))
+            journal.voiced(segment)
+            journal.aired(segment, timestamp())
+            store.post(lambda db: None).result(60)
 
 
 def enclosures(daemon: Daemon) -> list[str]:
@@ -71,10 +88,6 @@ async def phase(daemon: Daemon, name: str, stream: str, downloads: int, seconds:
 
 async def measure(daemon: Daemon, seconds: float) -> None:
     await daemon.aired(1)
-    while len(enclosures(daemon)) < _EPISODES:
-        await daemon.wait(lambda now: now["channels"]["main"]["buffer_s"] > 20, "a buffer")
-        daemon.command("skip")
-        await asyncio.sleep(0.3)
     await daemon.ready_for_trouble()
     dead_air_s = daemon.channel()["dead_air_s"]
     await phase(daemon, "live.mp4", "live.mp4", 0, seconds)
@@ -89,9 +102,8 @@ def main() -> None:
     seconds = parser.parse_args().seconds
     leave_the_network()
     with tempfile.TemporaryDirectory() as folder:
-        write_book(book := Path(folder, "book.txt"))
-        channel = f"channels.main={{read: {book}, title: Harbour Tales, picture_every_s: 30}}"
-        with Daemon(Path(folder), "models.image=[{backend: sketch}]", channel) as daemon:
+        store_episodes(Path(folder, "state"))
+        with Daemon(Path(folder), *_STAND_INS, env={JUDGE: "off"}) as daemon:
             asyncio.run(measure(daemon, seconds))
 
 
