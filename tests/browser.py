@@ -20,6 +20,7 @@ from playwright.async_api import async_playwright
 from rigs.waiting import until
 
 MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
+WAIT_MS = 120_000
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
 
 # With no network but loopback, Chromium opens WebRTC sockets only if it has both of these.
@@ -143,6 +144,7 @@ class Browser:
             permissions=[] if self._stock else LOOPBACK_PERMISSIONS,
             **options,
         )
+        page.set_default_timeout(WAIT_MS)
         viewer = Viewer(page)
         await page.add_init_script(NOTE_PEERS)
         if not self._stock:

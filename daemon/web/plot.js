@@ -74,6 +74,7 @@ export class Plot {
    * Each of `series` has a `name`, a `kind` and `steps` values, the last of them at `end`.
    * `steps` is a multiple of `TABLE_ROWS`. Each of `marks` has a `time` and a `kind`.
    * `bands` are like `series`, with the seconds of each step that were spent in some way.
+   * A step has the colour of the first that has any.
    * An open table is filled again when `subject` changes.
    */
   show(data) {
@@ -125,7 +126,7 @@ export class Plot {
       parts.push(shape("text", { x: atAge(ageS), y: HEIGHT - 5, "text-anchor": ageS ? "middle" : "end" }, ago(ageS)));
     }
     for (const { kind, values } of bands) {
-      for (const run of runs(steps, (index) => values[index])) {
+      for (const run of runs(steps, (index) => bands.find((each) => each.values[index])?.values === values)) {
         parts.push(shape("path", { class: `band ${kind}`, d: `M${x(run[0] - 1)} ${floor}V${TOP}H${x(run.at(-1))}V${floor}Z` }));
       }
     }

@@ -32,10 +32,11 @@ async def test_no_trouble_names_the_machinery_though_no_token_is_set(visit):
         await expect(page.locator("#state")).to_have_text(state)
         assert not MACHINERY.findall(await page.inner_text("body") + await page.title())
 
-    async with serving() as station:
+    async with serving(webrtc={"max_viewers": 1}) as station:
+        only_seat = await station.http.get("/main/live.mp4")
         station.state = "starting"
         station.models["text"] = ModelStatus("loading", "x", None, 0, detail="piper: 1 of 4 MB")
-        viewer = await visit(station.url)
+        viewer = await visit(station.url, plays=True)
         page = viewer.page
         await shows("Starting")
         await expect(page.get_by_role("progressbar")).to_have_js_property("position", 0.25)
@@ -49,9 +50,6 @@ async def test_no_trouble_names_the_machinery_though_no_token_is_set(visit):
         station.changes = {"idle": True}
         await shows("Back soon")
 
-        full = {"status": 503, "json": {"error": "raise webrtc.max_viewers"}}
-        await page.route("**/whep", lambda route: route.fulfill(**full))
-        await page.clock.fast_forward(6000)
         await expect(page.locator("#connection")).to_contain_text("Every seat is taken")
         ways = (PollOption(1, "Left", 0), PollOption(2, "Right", 0))
         station.changes = {"poll": PollStatus("1", "Which way?", ways, 9, None)}
@@ -68,6 +66,7 @@ async def test_no_trouble_names_the_machinery_though_no_token_is_set(visit):
         await expect(page.locator("#notices")).to_contain_text("the disk is full")
         await page.get_by_role("link", name="Watch").click()
         await shows("On air")
+        only_seat.close()
     await shows("Offline")
 
 
@@ -192,6 +191,7 @@ async def test_an_unknown_channel_says_so_and_leads_to_the_others(visit, query):
         await page.get_by_role("link", name="main").click()
         await expect(page.locator("#state")).to_have_text("On air")
         await expect(page.get_by_role("button", name="Suggest")).to_be_visible()
+        await expect(page.locator("#connection")).to_contain_text("This browser cannot play")
 
 
 async def test_on_any_screen_the_words_can_be_read_and_no_button_covers_the_picture(visit):
