@@ -27,7 +27,7 @@ _BETWEEN_PLAYS_S = 10
 _STAND_INS = (
     "models.text=[{backend: 'benchmarks.stand_ins:Babbler'}]",
     "models.image=[{backend: 'benchmarks.stand_ins:Gradients'}]",
-    "models.speech=[{backend: 'benchmarks.stand_ins:Hummer'}]",
+    "models.speech=[{backend: 'benchmarks.stand_ins:SlowVoice'}]",
     "moderation.judge=false",
 )
 

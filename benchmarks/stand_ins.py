@@ -44,13 +44,6 @@ class SlowVoice(Buzzer):
         return super().speak(4 * text, voice, speed)
 
 
-class Hummer(Buzzer):
-    """As slow as a voice."""
-
-    def speak(self, text, voice, speed):
-        return Waveform(_buzz(10 * max(1, len(text) // 16)), _RATE)
-
-
 class Gradients:
     def __init__(self, spec, context):
         self._y, self._x = np.mgrid[0:1:96j, 0:1:96j]
