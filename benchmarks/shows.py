@@ -108,7 +108,9 @@ async def measure(daemon: Daemon, count: int, slot_s: int, port: int) -> None:
         if show in ("", "bedtime"):
             at, last = next(each for each in reversed(segments) if each[0] < end)
             card_s = end - at - float(str(last["duration_s"]))
-            fate = "ended" if any(at < each < end for each in ends) else "ran to the end of the slot"
+            fate = (
+                "ended" if any(at < each < end for each in ends) else "ran to the end of the slot"
+            )
             print(f"{show or 'own'}: {fate}, {card_s:.0f} s of card: {last['text']}")
 
 

@@ -105,7 +105,7 @@ async def test_the_storyteller_goes_on_with_its_story(folder):
     settings, saved = await resumed(folder, "main")
     teller, was = Storyteller("main", settings, saved), json.loads(left)
     now = json.loads(teller.save())
-    assert not any([step.pop("detour") for step in now["current"]["steps"]])
+    assert {step.pop("detour") for step in now["current"]["steps"]} == {False}
     assert {key: now["current"][key] for key in was["current"]} == was["current"]
     for key in ("story", "turn", "cast", "chronicle", "used", "told"):
         assert now[key] == was[key]
