@@ -16,6 +16,7 @@ from stages.moderation.settings import ModerationSettings
 from stages.runtime.backoff import Backoff
 from stages.story.persona import Persona
 from stages.story.planning import record
+from stages.story.planning.scenes import prose
 from stages.text.ending import Ending
 from tests.story.scripted import babble
 from tests.story.writer import Show, kind_of, nonsense, planner, said, usual
@@ -345,3 +346,17 @@ def test_the_facts_of_a_plot_are_told_and_a_hook_ends_on_a_question():
     openings = [job.opening for job in show.asked("scene")]
     assert openings[8].endswith(' a red flag on the roof.\n\n"Who')
     assert sum(opening.endswith('.\n\n"') for opening in openings[:8]) >= 5
+
+
+@pytest.mark.parametrize(
+    ("written", "told"),
+    [
+        ('"Who is it, Ada?" Ada asked.', '"Who is it?" Ada asked.'),
+        ('"Ada, come and see," said Ada.', '"Come and see," said Ada.'),
+        ('"Who is it, Ada?" Tom asked.', None),
+        ('"I am Ada," said Ada.', None),
+        ('"Run, Ada!" Ada turned.', None),
+    ],
+)
+def test_speakers_do_not_call_themselves_by_name(written, told):
+    assert prose(written) == (told or written)

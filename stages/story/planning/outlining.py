@@ -43,6 +43,7 @@ _VAGUE = (
     "ultimately", "understanding", "unique", "work together", "worked together",
 )  # fmt: skip
 _ABOUT_ITSELF = regex.compile(r"(?i)\b(?:episode|series|plot of|the story)\b")
+_NUMBERED = regex.compile(r"(?i)^(?:part|episode|chapter) \w+")
 # A hook that goes on explains itself.
 _HOOK_TAIL = rf"{TAIL}|(?<=(?:\S+ ){{4}}\S+), (?:and|but|so|which) "
 _WHERE = "They were {}. {}\nWhere are they now?"
@@ -225,7 +226,7 @@ def title_question(desk: Desk, episode: Episode) -> Question:
 
     def check(reply: str) -> str:
         title = prompts.read_title(reply.strip().removeprefix("Title:").split('" ')[0])
-        if not any(map(str.isalnum, title)) or is_assistant_talk(title):
+        if not words(_NUMBERED.sub("", title)) or is_assistant_talk(title):
             raise BadAnswer("it is no title")
         return title
 

@@ -23,6 +23,10 @@ _FACTS = ("trouble", "setup", "turn")
 
 _SCRIPT = regex.compile(r"(?<=[\n.!?\"] *)\p{Lu}[\w.]*(?: \p{Lu}\w*)?: *[(\"]")
 _SHOUTING = regex.compile(r'["“]?(?:\b\p{Lu}[\p{Lu}\'’]+[ ,!?.]+){3}')
+_TAGGED = regex.compile(
+    r'"(?<said>\w[^"\n]*[,!?])"(?<tag> (?:said (?<name>\p{Lu}\w+)'
+    r"|(?<name>\p{Lu}\w+) (?:said|asked|replied|whispered|exclaimed|wondered))\b)"
+)
 
 # Target, least and most tokens.
 _FIRST_LENGTH = (40, 30, 90)
@@ -133,9 +137,20 @@ def scene_job(desk: Desk, episode: Episode, tries: int, hurried: bool = False) -
     )
 
 
+def _not_to_oneself(found: regex.Match[str]) -> str:
+    name = regex.escape(found["name"])
+    said = regex.sub(rf", {name}(?=[,.!?]+$)", "", found["said"])
+    if rest := regex.match(rf"{name}, (\w.*)", said):
+        said = capital(rest[1])
+    return f'"{said}"{found["tag"]}'
+
+
 def prose(reply: str) -> str:
-    """Up to where the reply turns into a script or capitals, which every later scene would copy."""
-    return _SHOUTING.split(_SCRIPT.split(reply)[0])[0]
+    """Up to where the reply turns into a script or capitals, which every later scene would copy.
+
+    A small writer also has speakers call themselves by name: `"Who is it, Ada?" Ada asked.`
+    """
+    return _TAGGED.sub(_not_to_oneself, _SHOUTING.split(_SCRIPT.split(reply)[0])[0])
 
 
 def remember(episode: Episode, request: str, reply: str) -> None:
