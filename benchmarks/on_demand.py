@@ -35,6 +35,8 @@ def _usage(daemon: Daemon) -> tuple[float, float, float]:
 
 
 async def _cost(daemon: Daemon, name: str, seconds: float) -> None:
+    await daemon.wait(lambda status: status["channels"]["main"]["idle"], "the last passage's end")
+    await asyncio.sleep(1)
     began, (before_s, *_) = time.monotonic(), _usage(daemon)
     await asyncio.sleep(seconds)
     cpu_s, pss, rss = _usage(daemon)
@@ -56,10 +58,10 @@ async def _visit(daemon: Daemon, way: str, seconds: float) -> None:
             lowest_s = min(lowest_s, status["channels"]["main"]["buffer_s"])
             loaded_s = loaded_s or (elapsed_s if _all_are("healthy")(status) else None)
             await asyncio.sleep(0.5)
-    after = daemon.channel()
+    after, back = daemon.channel(), f"after {loaded_s:.0f} s" if loaded_s else "only later"
     print(
         f"{way}: first sound after {ear.first_sound_s:.2f} s, longest silence "
-        f"{ear.longest_silence_s:.1f} s; models back after {loaded_s or float('nan'):.0f} s; "
+        f"{ear.longest_silence_s:.1f} s; models back {back}; "
         f"buffer from {before['buffer_s']:.0f} down to {lowest_s:.0f} s; "
         f"dead air {after['dead_air_s'] - before['dead_air_s']:.1f} s, "
         f"reruns {after['rerun_s'] - before['rerun_s']:.1f} s; system load {load:.1f}",
