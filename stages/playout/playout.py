@@ -220,6 +220,13 @@ class Playout:
         except BaseException as error:
             handover.fail(error)
 
+    def _pass_idle(self, blocks: int) -> bool:
+        """In a rest that nobody sees, only the clock moves."""
+        with self._lock:
+            if idle := self.resting and not (self._schedule.playing or self._feed.wanted):
+                self._schedule.advance(blocks * BLOCK)
+            return idle
+
     def _tick(self, renderer: Renderer, handover: Handover, stop: threading.Event) -> None:
         pacer = Pacer(monotonic(), self.now, self._video.fps)
         while True:
@@ -227,6 +234,8 @@ class Playout:
             due = self.now + (blocks - 1) * BLOCK
             if stop.wait(max(0.0, -pacer.late_s(monotonic(), due))):
                 return
+            if self._pass_idle(blocks):
+                continue
             packets: list[Packet] = []
             for _ in range(blocks):
                 with self._lock:
