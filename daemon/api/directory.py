@@ -25,7 +25,7 @@ class Listing:
 
     @property
     def logo_path(self) -> str | None:
-        return self.logo and f"/{self.name}/logo.png?v={self.logo.edition}"
+        return f"/{self.name}/logo.png?v={self.logo.edition}" if self.logo else None
 
     @property
     def cover_path(self) -> str:
