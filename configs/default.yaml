@@ -1,8 +1,9 @@
 # The built-in settings, written out. Every key is optional: keep only what you change.
 # `storycast check -c FILE --json` shows every key, and `storycast doctor -c FILE` tries them.
+# What is edited in the browser wins over this file. `storycast check -c FILE` lists those keys.
 version: 1
 
-# Stories, incidents and recordings. null: $STATE_DIRECTORY, else the user's state folder.
+# Stories, edits, incidents and recordings. null: $STATE_DIRECTORY, else the user's state folder.
 state_dir: null
 
 # true lets `storycast drill` damage a model on purpose.
@@ -61,5 +62,10 @@ channels:
     temperature: 0.8
     # 0 paints for every segment, if there is time. 30 spares a small machine.
     picture_every_s: 0
+    # To rest, and unload the models, while nobody watches:
+    # on_demand: true
+    # To tell other things at other times of day, in the top-level `timezone` or the machine's:
+    # shows: {bedtime: {gentle: true}}
+    # schedule: [{at: "08:00"}, {at: "19:00", show: bedtime}, {at: "21:00", show: "off"}]
     # Further destinations, such as rtmp://… or srt://…
     outputs: []
