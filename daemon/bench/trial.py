@@ -36,6 +36,7 @@ def _free_address() -> str:
 def _private(config: Config, folder: Path) -> Config:
     """A benchmark must not go on air, nor disturb a daemon that is."""
     unplugged: dict[str, object] = {"outputs": (), "twitch": None, "facts": {}}
+    unplugged |= {"on_demand": False, "shows": {}, "schedule": ()}  # Or it might play nothing.
     embedded = config.mqtt.broker.get_secret_value() == "embedded"
     mqtt = {"listen": _free_address()} if embedded else {"broker": "off"}
     changes = {

@@ -34,6 +34,9 @@ def _summary(status: dict[str, Any]) -> Iterator[str]:
         keys = ("paused", "resting", "rerun", "unspoken")
         marks = "".join(f" ({key})" for key in keys if channel.get(key))
         yield f"{name}{marks}{title}"
+        if slot := channel.get("next_slot"):
+            now, then = (each["show"] or "its own stories" for each in (channel, slot))
+            yield f"  schedule: {now}, then {then} from {slot['at']}"
         yield (
             f"  buffer {channel['buffer_s']:.1f} s, dead air {channel['dead_air_s']:.1f} s, "
             f"segments {channel['segments_aired']}, viewers {channel['viewers']}"

@@ -2,6 +2,8 @@
 
 import asyncio
 import math
+import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -45,13 +47,16 @@ class Condition:
     trouble: str = ""
     """For people: the last fault."""
     _trial_until: float | None = None
+    _clock: Callable[[], float] = time.monotonic
+    """The event loop's. It is kept, as tellers are made in threads, and ask which model leads."""
 
     def show_progress(self, message: str) -> None:
         self.progress = message
 
     def begin_trial(self) -> None:
         """The worker takes jobs, but is not called well until one succeeds."""
-        self._trial_until = asyncio.get_running_loop().time() + _TRIAL_S
+        self._clock = asyncio.get_running_loop().time
+        self._trial_until = self._clock() + _TRIAL_S
 
     def hold_trial(self) -> None:
         self._trial_until = math.inf
@@ -62,7 +67,7 @@ class Condition:
     @property
     def on_trial(self) -> bool:
         until = self._trial_until
-        return until is not None and asyncio.get_running_loop().time() < until
+        return until is not None and self._clock() < until
 
     def describe(self, healer: Healer, lineup: Lineup) -> tuple[ModelState, str]:
         if self.phase is Phase.RESTING:

@@ -1,9 +1,12 @@
 """An endless stream that is encoded once for all who take it, and only while somebody does."""
 
 import asyncio
+import logging
 from collections.abc import Awaitable, Callable, Coroutine
 
 from stages.playout.feed import Feed
+
+log = logging.getLogger(__name__)
 
 Write = Callable[[bytes], Awaitable[None]]
 Encode = Callable[[Feed, Callable[[bytes], None]], Coroutine[None, None, None]]
@@ -42,3 +45,5 @@ class Broadcasts:
                 del self._running[feed]
                 encoding.cancel()
                 await asyncio.wait([encoding])
+                if not encoding.cancelled():
+                    log.error("a stream could not be encoded", exc_info=encoding.exception())

@@ -33,6 +33,7 @@ def wanted(monkeypatch):
     [
         (4, 16, (), "Kokoro speaks"),
         (4, 16, ("channels.c0.voice=bf_emma", "models.image=[{backend: sketch}]"), "Kokoro speaks"),
+        (4, 16, ("channels.c0.shows={late: {}}",), "Kokoro speaks"),
         (2, 16, (), "needs 0.7 cores"),
         (4, 3, (), "needs 1.6 GB"),
         (4, 16, ("channels.c1={}",), "needs 1.4 cores"),

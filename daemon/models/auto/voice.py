@@ -39,7 +39,7 @@ def voice_choice(config: Config) -> VoiceChoice:
     if "speech" in config.models.model_fields_set or model == "off" or on_ray:
         return VoiceChoice()
     spec, channels = SpeechSpec(backend="kokoro", model=model), config.personas().values()
-    needed = _CORES_FOR_A_CHANNEL * len(channels)
+    needed = _CORES_FOR_A_CHANNEL * len(config.channels)
     cores = min(cores_left(config) - _CORES_FOR_PICTURES, MOST_BUSY * threads_for("speech", spec))
     if not all(map(is_english, channels)):
         reason = "it has voices for more languages than Kokoro"
