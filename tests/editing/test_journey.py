@@ -46,6 +46,13 @@ def press(scope, name):
     return scope.locator(named).filter(visible=True).click()
 
 
+async def edit(page, title):
+    """Until the form opens, it still holds the fields of the last channel."""
+    await press(page, f"Edit {title}")
+    await expect(form := page.locator("#editor")).to_be_visible()
+    return form
+
+
 def box(scope, label):
     return scope.get_by_label(label, exact=True)
 
@@ -140,8 +147,7 @@ async def mend_and_preview(form, viewer):
 
 
 async def edit_beside_someone_else(page, daemon):
-    await press(page, "Edit Family Tales")
-    form = page.locator("#editor")
+    form = await edit(page, "Family Tales")
     await box(part(form, "Channel"), "Title").fill(MARKUP)
     theirs = {"family-tales": {"style": "charcoal"}}
     body = {"revision": daemon.json("/api/edits")["revision"], "channels": theirs}
@@ -157,8 +163,7 @@ async def edit_beside_someone_else(page, daemon):
 
 
 async def take_things_out(page, daemon):
-    await press(page, "Edit Family Tales")
-    form = page.locator("#editor")
+    form = await edit(page, "Family Tales")
     for thing in ("the logo", "character 2", "pronunciation 1", "show 3", "time 1"):
         await press(form, f"Remove {thing}")
     await expect(form).to_contain_text("Not in the schedule yet: Daytime.")
@@ -219,12 +224,11 @@ async def test_a_family_channel_is_made_previewed_changed_and_removed(tmp_path, 
             await expect(channels).not_to_contain_text("Family Tales")
             assert [*daemon.status()["channels"]] == ["main"]
 
-            await press(channels, "Edit main")
-            form = page.locator("#editor")
+            form = await edit(page, "main")
             await box(form, "Pace").select_option("Brisk")
             await press(form, "Save")
             await expect(channels).to_contain_text("Edited here, over the config file: pace.")
-            await press(channels, "Edit main")
+            await edit(page, "main")
             await press(form, "Use the file’s pace")
             await press(form, "Save")
             await expect(channels).not_to_contain_text("Edited here")
