@@ -79,6 +79,8 @@ async def test_the_producer_tells_the_teller_its_buffer(buffer_s, rewrites):
     asked = []
 
     class Text:
+        lead_s = 0
+
         async def story_ended(self):
             pass
 

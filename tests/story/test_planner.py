@@ -286,6 +286,8 @@ def test_it_resumes_from_any_turn_with_the_same_story(series):
 
 async def test_planning_does_not_make_the_producer_back_off(monkeypatch):
     class Writer:
+        lead_s = 0
+
         async def submit(self, job, buffer_s, accept):
             return accept(usual(job))
 
