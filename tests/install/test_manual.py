@@ -28,6 +28,7 @@ def test_the_messages_in_the_troubleshooting_page_are_the_products_own():
     sources = (path for name in ("daemon", "stages") for path in (ROOT / name).rglob("*.py"))
     nodes = (node for path in sources for node in ast.walk(ast.parse(path.read_text())))
     texts = "\n".join(str(node.value) for node in nodes if isinstance(node, ast.Constant))
+    texts += "\n".join(path.read_text() for path in (ROOT / "daemon/web").glob("*.js"))
     page = (ROOT / "docs/troubleshooting.md").read_text().partition("## Starting")[2]
     messages = re.findall(r"^\| `([^`]+)`", page, re.MULTILINE)
     assert len(messages) > 10

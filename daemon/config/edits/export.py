@@ -6,8 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import yaml
-from pydantic import BaseModel, SecretStr
-from pydantic_core import to_jsonable_python
+from pydantic import BaseModel, SecretStr, TypeAdapter
 
 from daemon.config.masked import masked
 from daemon.config.schema import Config
@@ -48,7 +47,9 @@ class _Writer:
             return self._variable(key)
         if key in self._written:
             return self._written[key]
-        return bare.replace("${", "$${") if isinstance(bare, str) else to_jsonable_python(bare)
+        if isinstance(bare, str):
+            return bare.replace("${", "$${")
+        return TypeAdapter(object).dump_python(bare, mode="json")
 
     def _variable(self, key: Key) -> str:
         """Only a lone variable stays as written, since the text around one may be secret too."""
