@@ -144,6 +144,11 @@ def test_the_things_are_those_that_are_there():
     [
         ("a witch with a broom, a wart, and a toad on her hat", "person", "sex", "female"),
         ("a middle-aged man", "person", "age", None),
+        ("her patient grandfather in a yellow coat", "person", "sex", "male"),
+        ("freckles and boots. His little sister", "person", "sex", "female"),
+        ("her dog", "dog", "sex", None),
+        ("his hair is red", "person", "sex", "male"),
+        ("a pirate, her parrot on one arm", "person", "sex", "female"),
         ("a horse with a glossy black coat", "horse", "fur", "3c3846"),
         ("a hare in a black coat", "rabbit", "coat", "3c3846"),
         ("a man in a straw hat", "person", "hat", "straw"),

@@ -41,6 +41,7 @@ _PELT = re.compile(r"\bwith an? (\w+,? ){1,3}coat\b")
 _HER_NAME = re.compile(r"[A-Z]\w+(a|elle|ette|ine|lyn)\b")
 """A guess, for someone of whom nothing else is known."""
 _PAIRS = re.compile(r"\b(bow(?= tie)|guinea(?= pig)|sea(?= lion)|red(?= panda)|lab(?= coat)) (\w+)")
+_OWNED = re.compile(r"(?i)(?:^|(?<=\. ))(?:her|his) (?=([^.,;]*))")
 _LONGEST_LOOK = 1000
 _PLURALS = {"men", "women", "children", "mice", "geese", "wolves", "elves", "oxen", "fishermen"}
 
@@ -152,10 +153,20 @@ def _come_alive(look: str) -> tuple[Creature, dict[str, str]] | None:
     return found
 
 
+def _unowned(look: str) -> str:
+    """In "his little sister" the pronoun is someone else, but in "her long hair" it is not."""
+
+    def reworded(found: re.Match[str]) -> str:
+        phrase = [*takewhile(lambda word: word not in _JOINS, split(found[1]))]
+        return "a " if any(nouns(phrase[-1:], _beings())) else found[0]
+
+    return _OWNED.sub(reworded, look)
+
+
 def _described(look: str) -> tuple[Creature | None, dict[str, str]]:
     """Later phrases add what the first leaves out, as in "a young woman, baker"."""
     years = re.search(r"(\d{1,3})[- ]years?[- ]old", look)
-    look = re.sub(r"\byears?[- ]old\b|\bmiddle[- ]aged\b", "", look)
+    look = re.sub(r"\byears?[- ]old\b|\bmiddle[- ]aged\b", "", _unowned(look))
     look = _PAIRS.sub(r"\1\2", look.replace("artificial intelligence", "AI"))
     look = re.sub(r"(?i)german shepherd|border collie|great dane", "dog", look)
     creature, traits = _said(split(look))
