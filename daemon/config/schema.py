@@ -21,6 +21,7 @@ from daemon.config.sections.mqtt import MqttSettings, TopicFilter
 from daemon.config.sections.ray import RaySettings
 from daemon.config.sections.shows import (
     OFF,
+    SHORT_NAME,
     Schedule,
     ShowName,
     ShowSettings,
@@ -45,7 +46,7 @@ _RESERVED = ("api", "static", "metrics", "healthz", "readyz", "availability", "s
 
 
 def _check_channel_name(name: str) -> str:
-    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}", name):
+    if not SHORT_NAME.fullmatch(name):
         raise ValueError(
             "a channel's name has up to 64 of a-z, A-Z, 0-9, - and _, and starts with a letter "
             "or digit, because it is used in URLs, topics and folders"

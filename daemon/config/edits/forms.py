@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
-from daemon.config.sections.shows import Day
+from daemon.config.sections.shows import SHORT_NAME, Day
 from stages.rating.rules import Rating
 
 FROM_CONFIG = "config"
@@ -35,7 +35,7 @@ def _check_voice(voice: str) -> str:
 
 
 def _check_name(name: str) -> str:
-    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}", name):
+    if not SHORT_NAME.fullmatch(name):
         raise ValueError(
             "use up to 64 letters from a to z, digits, - and _, and start with a letter or digit"
         )

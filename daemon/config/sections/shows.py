@@ -11,6 +11,8 @@ from pydantic import AfterValidator, Field, field_validator
 from stages.settings import Settings
 from stages.story.persona import Persona
 
+SHORT_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
+"""Of a channel or a show. It is used in URLs, topics and folders."""
 OFF = "off"
 """In place of a show's name: the channel is off the air."""
 
@@ -26,7 +28,7 @@ def _check_title(title: str) -> str:
 
 
 def _check_show_name(name: str) -> str:
-    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}", name):
+    if not SHORT_NAME.fullmatch(name):
         raise ValueError(
             "a show's name has up to 64 of a-z, A-Z, 0-9, - and _, and starts with a letter or "
             "digit; give it a `title` for anything else"
