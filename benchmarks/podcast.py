@@ -28,7 +28,7 @@ _EPISODES, _SEGMENTS = 12, 6
 _TEXT = "The fox crossed the bridge at dusk, with a letter in his mouth."
 _STAND_INS = (
     "models.text=[{backend: 'benchmarks.stand_ins:Babbler'}]",
-    "models.speech=[{backend: 'benchmarks.stand_ins:Hummer'}]",
+    "models.speech=[{backend: 'benchmarks.stand_ins:SlowVoice'}]",
     "models.image=[{backend: 'benchmarks.stand_ins:Gradients'}]",
     "channels.main={title: Harbour Tales, picture_every_s: 30}",
 )
