@@ -64,7 +64,8 @@ def run(args: argparse.Namespace) -> int:
     for warning in result.warnings():
         print(f"storycast: {printable(warning)}", file=sys.stderr)
     if args.yaml:
-        print(as_yaml(config, loaded.with_variables, result.applied), end="")
+        # A config file is UTF-8, whatever the locale.
+        sys.stdout.buffer.write(as_yaml(config, loaded.with_variables, result.applied).encode())
         return 0
     source = args.config or "defaults"
     if lacking := missing(config, module_folders(args.config)):

@@ -30,7 +30,8 @@ _ASSISTANT = regex.compile(
     r"|\b(?:this|next|last|final|following|previous) (?:scene|chapter)\b|\bthis (?:story|tale)\b"
     r"|\bthe (?:reader|protagonist|user|narrative|prompt|scene (?:ends|shifts|opens))\b"
     r"|\bthe story (?:ends|continues|begins|of how)\b|\bthanks? (?:you )?for (?:read|listen)"
-    r"|\bwhat do you think\b|\ba listener\b|^(?:remember|earlier|characters):",
+    r"|\bwhat do you think\b|\ba listener\b|^(?:remember|earlier|characters):"
+    r"|\b(?:in|use) the past tense\b",
     regex.I,
 )
 _LECTURE = regex.compile(

@@ -24,6 +24,7 @@ def kept(reply, told=(), opening="", asked=""):
         f"{STORY}\n\n1. She finds a key.\n2. She goes home.",
         f"{STORY} I hope you enjoyed this story! Let me know if you want more.",
         f"{STORY} Would you like me to continue?",
+        f"{STORY} She sighed, her worry clear in the past tense.",
         f"{STORY}\n\nThe End.",
         f"{STORY}\n(Word count: 6)",
         f"{STORY} She had learned a valuable lesson about friendship.",
