@@ -117,6 +117,18 @@ def test_the_past_episode_that_is_nearest_in_meaning_is_recalled(story):
     assert f"Ada remembered the time when {retold}" in show.stories(6).text(6)
 
 
+def test_a_new_problem_and_title_are_kept_from_what_earlier_ones_used():
+    state = Show().stories(3).state
+    titles = {entry.title for entry in state.record.episodes}
+    state.record.episodes[0].problem = "a man dropped a silver necklace off a bridge by the mill"
+    state.record.thread = state.upcoming = None
+    show = Show(planner(state.model_dump_json())).stories(5)
+    wants = [job for job in show.asked("beat") if "necklace" in job.banned]
+    assert wants and all(len(job.history) == 1 for job in wants)
+    assert not {"man", "bridge", "mill"} & {word for job in wants for word in job.banned}
+    assert all(titles) and titles <= {*show.asked("title")[-1].banned}
+
+
 def test_a_later_problem_starts_from_what_the_hero_always_has_to_do():
     first, second = Show().stories(2).state.record.episodes[:2]
     assert "had to" not in first.problem and second.problem.startswith("Ada had to mend ")

@@ -9,7 +9,7 @@ from stages.story.editor import is_assistant_talk
 from stages.story.phrases import noun_phrases
 from stages.story.planning import record, shapes
 from stages.story.planning.casting import introductions, read_place
-from stages.story.planning.problems import choose, comparison, wants_another
+from stages.story.planning.problems import choose, comparison, used_up, wants_another
 from stages.story.planning.questions import (
     TAIL,
     BadAnswer,
@@ -171,7 +171,8 @@ def _beat_question(desk: Desk, episode: Episode, index: int) -> Question:
         given += _duty(desk, episode)
     job = _plot_job(desk, episode, index, _asked(desk, episode, beat), given)
     tail = _HOOK_TAIL if beat.role == "hook" else TAIL
-    job = replace(job, until=tail)
+    used = used_up(desk, episode) if beat.role == "want" else ()
+    job = replace(job, until=tail, banned=(*used, *job.banned))
 
     def check(reply: str) -> str:
         text = answer_sentence(reply, given, tail)
@@ -222,7 +223,8 @@ def title_question(desk: Desk, episode: Episode) -> Question:
     own = " ".join(beat.what for beat in episode.beats[:2] if beat.role == "own")
     request = prompts.in_language(f"{own} Give this episode a short title.".strip(), desk.persona)
     job = _plot_job(desk, episode, len(episode.beats[:planned]), request, 'Title: "')
-    job = replace(job, max_tokens=20, until='["\n]')
+    taken = [past.title for past in desk.state.record.episodes if past.title]
+    job = replace(job, max_tokens=20, until='["\n]', banned=(*reversed(taken), *job.banned))
 
     def check(reply: str) -> str:
         title = prompts.read_title(reply.strip().removeprefix("Title:").split('" ')[0])

@@ -5,10 +5,12 @@ from itertools import pairwise
 
 import regex
 
+from stages.story.nouns import BEINGS
+from stages.story.phrases import noun_phrases
 from stages.story.planning import record
 from stages.story.planning.questions import BadAnswer, Desk, Question, stopped
 from stages.story.planning.state import Beat, Episode
-from stages.story.words import capital, words
+from stages.story.words import capital, stems, words
 from stages.text.protocol import TextJob
 
 # Nearness in meaning, from 0 for unrelated sentences to 1 for the same.
@@ -16,6 +18,8 @@ OFF_PREMISE = 0.2
 TOO_ALIKE = 0.72
 _NEAR_ENOUGH = 0.45
 _MOST_CANDIDATES = 3
+# Episodes, or about two hours.
+_USED_FOR = 40
 
 
 def _nameless(text: str, desk: Desk) -> str:
@@ -33,6 +37,24 @@ def _past(desk: Desk, episode: Episode) -> list[tuple[int, str]]:
     if state.current and state.current is not episode:
         entries += filter(None, [record.entry_for(state.current, 0)])
     return [(entry.story, f"{entry.problem}. {entry.trouble}") for entry in entries]
+
+
+def used_up(desk: Desk, episode: Episode) -> tuple[str, ...]:
+    """What recent problems brought in. A model has favourites, and the same necklace in other
+    words is not near enough in meaning to be refused."""
+    if episode.arc == "pays":
+        return ()
+    series = desk.state.series
+    heads = (
+        words(phrase)[-1]
+        for entry in reversed(desk.state.record.episodes[-_USED_FOR:])
+        for phrase in noun_phrases(entry.problem)
+        if phrase.startswith(("a ", "an "))
+    )
+    needed = stems(f"{series.premise} {series.task} {episode.about}")
+    return tuple(
+        dict.fromkeys(head for head in heads if head not in BEINGS and not stems(head) & needed)
+    )
 
 
 def _after(episode: Episode, beat: Beat) -> Beat:

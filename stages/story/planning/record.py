@@ -64,9 +64,10 @@ def entry_for(episode: Episode, story: int) -> Entry | None:
     """An episode on one of the channel's own plots has none."""
     beats = (episode.beat("want"), episode.beat("trouble"), episode.beat("ending"))
     problem, trouble, outcome = (beat.clause if beat else "" for beat in beats)
-    return (
-        Entry(story=story, problem=problem, trouble=trouble, outcome=outcome) if problem else None
-    )
+    if not problem:
+        return None
+    title = episode.title or ""
+    return Entry(story=story, problem=problem, trouble=trouble, outcome=outcome, title=title)
 
 
 def renumber(record: Record, story: int, by: int) -> None:

@@ -148,6 +148,7 @@ class Entry(BaseModel):
     problem: str
     trouble: str = ""
     outcome: str
+    title: str = ""
     recalled: int = 0
 
 
