@@ -223,7 +223,8 @@ def title_question(desk: Desk, episode: Episode) -> Question:
     own = " ".join(beat.what for beat in episode.beats[:2] if beat.role == "own")
     request = prompts.in_language(f"{own} Give this episode a short title.".strip(), desk.persona)
     job = _plot_job(desk, episode, len(episode.beats[:planned]), request, 'Title: "')
-    taken = [past.title for past in desk.state.record.episodes if past.title]
+    told = (*desk.state.record.episodes, desk.state.current)
+    taken = [past.title for past in told if past and past.title]
     job = replace(job, max_tokens=20, until='["\n]', banned=(*reversed(taken), *job.banned))
 
     def check(reply: str) -> str:
