@@ -14,6 +14,7 @@ from daemon.config.tree import Key
 from stages.story.character_cards import read_card
 from stages.story.persona import Character
 
+_ANY = TypeAdapter(object)
 _HEADING = "# storycast's settings, with the edits that are in force.\n"
 
 
@@ -49,7 +50,7 @@ class _Writer:
             return self._written[key]
         if isinstance(bare, str):
             return bare.replace("${", "$${")
-        return TypeAdapter(object).dump_python(bare, mode="json")
+        return _ANY.dump_python(bare, mode="json")
 
     def _variable(self, key: Key) -> str:
         """Only a lone variable stays as written, since the text around one may be secret too."""

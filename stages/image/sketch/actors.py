@@ -135,11 +135,15 @@ def _said(words: list[str]) -> tuple[Creature | None, dict[str, str]]:
     return creature, traits
 
 
+def _first_phrase(text: str) -> list[str]:
+    return [*takewhile(lambda word: word not in _JOINS, split(text))]
+
+
 def _come_alive(look: str) -> tuple[Creature, dict[str, str]] | None:
     """The thing that a look calls its bearer, as in "a red kettle with a whistle"."""
     found = None
     for sentence in look.split(". "):
-        words = [*takewhile(lambda word: word not in _JOINS, split(sentence))]
+        words = _first_phrase(sentence)
         beings = (word for _, word in nouns(words, _beings()))
         if any(word in creatures() or about_people("nouns")[word] for word in beings):
             return None
@@ -157,8 +161,7 @@ def _unowned(look: str) -> str:
     """In "his little sister" the pronoun is someone else, but in "her long hair" it is not."""
 
     def reworded(found: re.Match[str]) -> str:
-        phrase = [*takewhile(lambda word: word not in _JOINS, split(found[1]))]
-        return "a " if any(nouns(phrase[-1:], _beings())) else found[0]
+        return "a " if any(nouns(_first_phrase(found[1])[-1:], _beings())) else found[0]
 
     return _OWNED.sub(reworded, look)
 
